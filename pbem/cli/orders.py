@@ -71,7 +71,9 @@ def _as_json(kind: str, text: str, reading: Reading) -> dict[str, Any]:
         # The emptied line keeps the numbers of those below it.
         "text": text.replace(f"\n{QUOTATION}\n", "\n\n"),
         "orders": [_order_as_json(order) for order in reading.orders],
-        "problems": [vars(problem) for problem in reading.problems],
+        "problems": [
+            {"line": p.line, "message": p.message, "text": p.text} for p in reading.problems
+        ],
         "loose": reading.loose,
     }
 

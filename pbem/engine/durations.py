@@ -17,7 +17,16 @@ _UNITS = {
     **dict.fromkeys(["m", "min", "mins", "minute", "minutes", "minuto", "minutos"], (0, 60)),
     **dict.fromkeys(["s", "sec", "second", "seconds", "seg", "segundo", "segundos"], (0, 1)),
 }
-_PART = re.compile(r"([0-9]{1,8}) ?([a-z]+) ?")
+_COUNTS = {
+    **dict.fromkeys(["a", "an", "one", "un", "una"], 1),
+    **dict.fromkeys(["two", "dos"], 2),
+    **dict.fromkeys(["three", "tres"], 3),
+}
+_COUNT = rf"[0-9]{{1,8}} ?|(?:{'|'.join(_COUNTS)}) "
+_UNIT = rf"(?:{'|'.join(_UNITS)})(?![a-z])"
+_PART = re.compile(rf"({_COUNT})({_UNIT})")
+# A whole length, in text with no accents. The order language uses it too.
+LENGTH = rf"(?:{_COUNT}){_UNIT}(?:,? ?(?:(?:y|and) )?(?:{_COUNT}){_UNIT}){{0,4}}"
 
 
 @dataclass(frozen=True)
@@ -30,11 +39,14 @@ class Duration:
     @classmethod
     def parse(cls, typed: str) -> "Duration":
         written = fold(typed)
-        parts = _PART.findall(written)
-        if not parts or _PART.sub("", written) or any(unit not in _UNITS for _n, unit in parts):
+        if not re.fullmatch(LENGTH, written):
             raise ValueError(_("write a whole number and a unit, such as 48h, 3d or 90m"))
-        days = sum(int(count) * _UNITS[unit][0] for count, unit in parts)
-        seconds = sum(int(count) * _UNITS[unit][1] for count, unit in parts)
+        parts = [
+            (_COUNTS.get(count.strip()) or int(count), _UNITS[unit])
+            for count, unit in _PART.findall(written)
+        ]
+        days = sum(count * unit[0] for count, unit in parts)
+        seconds = sum(count * unit[1] for count, unit in parts)
         if not 0 < days * 86400 + seconds <= MAX_DAYS * 86400:
             raise ValueError(
                 _("must be more than nothing and at most %(days)s days", days=MAX_DAYS)

@@ -6,10 +6,13 @@ letter case, against a line with its accents taken off.
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pbem.engine.durations import Duration
 from pbem.engine.orders import Order
+from pbem.engine.texts import fold
 from pbem.i18n import language
 
 
@@ -38,10 +41,21 @@ class Keyword:
     own_name: bool = False
     # What the words that its operands match stand for.
     meanings: Mapping[str, str | int | bool] = field(default_factory=dict)
+    # What else people call it, divided by "|": verbs in the first person, and nouns.
+    wordings: str = ""
+    # The kind of published argument that it answers, which may then be named by its author.
+    answers: str = ""
+    # Its text is a line or two, and no story, so a heading below it needs no capitals.
+    remark: bool = False
 
     @property
     def spellings(self) -> list[str]:
         return f"{self.spanish}|{self.english}".split("|")
+
+    @property
+    def phrases(self) -> list[str]:
+        """Its spellings and wordings, in small letters and with no accents."""
+        return [fold(phrase) for phrase in (*self.spellings, *self.wordings.split("|")) if phrase]
 
     @property
     def name(self) -> str:
@@ -58,7 +72,7 @@ def any_of(phrases: Iterable[str]) -> str:
     return "(?:" + "|".join(phrase.replace(" ", "[ _]+") for phrase in longest_first) + ")"
 
 
-NUMBER_SIGN = r"(?:#|n\.? ?[º°]\.?|№|no\.|num\.)"
+NUMBER_SIGN = r"(?:#|n\.? ?[º°]\.?|№|no\.|num\.|numero |number )"
 DIGITS = r"[0-9]{1,9}(?![^\W_]|[.,:][0-9])"
 SIGNED = r"[-+−–] ?[0-9]{1,2}(?![0-9])"
 STEPS = rf"{SIGNED}|(?<= )0(?![0-9])"
@@ -71,13 +85,21 @@ def number(group: str) -> str:
     return rf"(?:{NUMBER_SIGN} *)?(?P<{group}>{DIGITS})"
 
 
-def letter(group: str, letters: str) -> str:
-    return rf"\(? *\b(?P<{group}>[{letters}])\b(?: *\))?"
+def letter(group: str, letters: str, phrases: Iterable[str] = ()) -> str:
+    """Matches one of the letters, or a phrase that the keyword's `meanings` turn into one."""
+    return rf"\(? *\b(?P<{group}>{any_of([*phrases, f'[{letters}]'])})\b(?: *\))?"
 
 
 TARGET = COLON + number("target")
 TEAMMATE = rf"{COLON}(?:(?:en|a|to) +)?{NAME}"
-WITHDRAW = Keyword("withdraw", "RETIRAR", "WITHDRAW", TARGET, ("#4", "#4"))
+# An argument of the turn in play, by its number or by who wrote it.
+TARGET_OR_AUTHOR = (
+    rf"{COLON}(?:{number('target')}|(?:(?:lo de|el de|de|a) +)?"
+    r"(?P<author>[^\W\d_][^:#0-9]{0,59}?)\b)"
+)
+WITHDRAW = Keyword(
+    "withdraw", "RETIRAR", "WITHDRAW", TARGET, ("#4", "#4"), wordings="retiro|retiramos"
+)
 
 
 def order_from(keyword: Keyword, operands: re.Match[str], line: str) -> Order:
@@ -88,12 +110,20 @@ def order_from(keyword: Keyword, operands: re.Match[str], line: str) -> Order:
         if written is None:
             continue
         words = " ".join(written.lower().replace("_", " ").split())
+        as_typed = " ".join(line[operands.start(group) : operands.end(group)].split())
         if group == "target":
             target = int(words)
         elif group == "name":
-            name = " ".join(line[operands.start(group) : operands.end(group)].split())
+            name = as_typed
+        elif group == "author":
+            details[group] = as_typed
         elif group == "winner":
             name = str(keyword.meanings[words])
+        elif group == "duration":
+            details[group] = words
+            # One that is too long stays as typed, for whoever uses it to say why it is refused.
+            with suppress(ValueError):
+                details[group] = str(Duration.parse(words))
         elif words in keyword.meanings:
             details[group] = keyword.meanings[words]
         elif figure := re.fullmatch(r"(?:\+|([-−–]))? ?([0-9]+)", words):

@@ -3,14 +3,17 @@
 import re
 import textwrap
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 from pbem.engine.orders import Order
 from pbem.engine.texts import MAX_TEXT_LENGTH, canonical, piles_accents
 from pbem.i18n import _
-from pbem.orders.headings import BadHeading, Heading, HeadingReader, Setting
-from pbem.orders.vocabulary import ANYONE, END, arbiters_keywords, players_keywords
-from pbem.rulesets import DEFAULT, installed_rulesets, ruleset_named
+from pbem.orders.lines import Doubt, Heading, Setting, wrapped_lines
+from pbem.orders.names import NO_NAMES, Names
+from pbem.orders.privacy import is_postscript
+from pbem.orders.reader import LineReader, line_reader
+from pbem.orders.talk import is_farewell
+from pbem.orders.vocabulary import END
+from pbem.rulesets import DEFAULT, installed_rulesets
 
 MAX_LENGTH = 1_000_000
 MAX_LINES = 25_000
@@ -18,9 +21,13 @@ MAX_HEADINGS = 200
 
 # Stands where quoted history was taken out, so that the order above it still ends there.
 QUOTATION = "> […]"
+# Starts each line of a quotation that is the sender's own: text, and never a heading.
+OWN_QUOTE = "\ufdd3"
 
 _QUOTED = re.compile(r"\s*>(?![0-9=])")
 _SIGNATURE = re.compile(r"--\s+$")
+# A sign-off still ends a message with this many lines of farewell below it.
+_FAREWELL_LINES = 3
 
 
 @dataclass(frozen=True)
@@ -29,24 +36,40 @@ class Problem:
     message: str
     # The words under the bad heading, which joined no order.
     text: str = ""
+    # The order that was most likely meant, with no text.
+    meant: Order | None = None
+    # The words may not be meant for the arbiter or the opponents.
+    private: bool = False
 
 
 @dataclass(frozen=True)
 class Reading:
     orders: tuple[Order, ...]
     problems: tuple[Problem, ...]
+    # What stands under no heading.
     loose: str
+    # What the sender marked as not to be read: quoted, in a signature, or below END.
+    unread: str = ""
 
 
 @dataclass
 class _Section:
     line: int
-    heading: Heading | BadHeading
+    heading: Heading | Doubt
     below: list[str] = field(default_factory=list)
 
     @property
     def takes_text(self) -> bool:
-        return isinstance(self.heading, BadHeading) or self.heading.keyword.text != "none"
+        return isinstance(self.heading, Doubt) or self.heading.keyword.text != "none"
+
+    @property
+    def is_remark(self) -> bool:
+        return isinstance(self.heading, Heading) and self.heading.keyword.remark
+
+    @property
+    def is_private(self) -> bool:
+        heading = self.heading
+        return heading.private if isinstance(heading, Doubt) else heading.keyword.secret
 
     @property
     def is_empty_story(self) -> bool:
@@ -63,8 +86,10 @@ class _Section:
         return canonical(textwrap.dedent(below))
 
 
-def parse(text: str, arbiter: bool | None = None, ruleset: str = DEFAULT) -> Reading:
-    """Read a player's text (`arbiter=False`), the arbiter's (True) or anybody's (None)."""
+def parse(
+    text: str, arbiter: bool | None = None, ruleset: str = DEFAULT, names: Names = NO_NAMES
+) -> Reading:
+    """Reads a player's text (`arbiter=False`), the arbiter's (True) or anybody's (None)."""
     if reason := _past_limits(text):
         return Reading((), (Problem(1, reason),), "")
     # The bars keep blank lines at either end, and so the line numbers.
@@ -72,7 +97,8 @@ def parse(text: str, arbiter: bool | None = None, ruleset: str = DEFAULT) -> Rea
     if len(lines) > MAX_LINES:
         reason = _("The message has more than %(limit)s lines. Send less.", limit=MAX_LINES)
         return Reading((), (Problem(1, reason),), "")
-    sections, loose = _divide(lines, _reader(arbiter, ruleset))
+    divided = _Division(lines, line_reader(arbiter, ruleset), names)
+    sections = divided.sections
     if len(sections) > MAX_HEADINGS:
         reason = _("The message has more than %(limit)s orders. Send fewer.", limit=MAX_HEADINGS)
         return Reading((), (Problem(sections[MAX_HEADINGS].line, reason),), "")
@@ -80,7 +106,8 @@ def parse(text: str, arbiter: bool | None = None, ruleset: str = DEFAULT) -> Rea
     return Reading(
         tuple(result for result in results if isinstance(result, Order)),
         tuple(result for result in results if isinstance(result, Problem)),
-        re.sub(r"\n{3,}", "\n\n", canonical("\n".join(loose))),
+        _joined(divided.loose),
+        _joined(divided.unread),
     )
 
 
@@ -88,14 +115,6 @@ def is_bare_heading(line: str) -> bool:
     """In any game."""
     readings = (parse(line, ruleset=ruleset.name) for ruleset in installed_rulesets())
     return any(r.problems or any(not order.text for order in r.orders) for r in readings)
-
-
-@cache
-def _reader(arbiter: bool | None, name: str) -> HeadingReader:
-    ruleset = ruleset_named(name)
-    orders = () if arbiter else players_keywords(ruleset)
-    commands = () if arbiter is False else arbiters_keywords(ruleset)
-    return HeadingReader(orders + commands + ANYONE, commands)
 
 
 def _past_limits(text: str) -> str | None:
@@ -109,77 +128,137 @@ def _past_limits(text: str) -> str | None:
     return None
 
 
-def _divide(lines: list[str], reader: HeadingReader) -> tuple[list[_Section], list[str]]:
-    sections: list[_Section] = []
-    loose: list[str] = []
-    current: _Section | None = None
-    has_text = in_signature = False
-    previous = ""
-    last_lines = _last_lines(lines)
-    for number, line in enumerate(lines, start=1):
+def _joined(lines: list[str]) -> str:
+    return re.sub(r"\n{3,}", "\n\n", canonical("\n".join(lines)))
+
+
+class _Division:
+    """Deals a message's lines out to its sections, its loose text and what is not to be read."""
+
+    def __init__(self, lines: list[str], reader: LineReader, names: Names) -> None:
+        self.sections: list[_Section] = []
+        self.loose: list[str] = []
+        self.unread: list[str] = []
+        self._lines, self._reader, self._names = lines, reader, names
+        self._last, self._wrapped = _last_lines(lines, names), set(wrapped_lines(lines))
+        self._current: _Section | None = None
+        self._has_text = self._in_signature = self._in_prose = False
+        self._previous = ""
+        for index, line in enumerate(lines):
+            if not self._deal(index, line):
+                self.unread += lines[index + 1 :]
+                break
+
+    @property
+    def _open_text(self) -> list[str]:
+        if self._current:
+            return self._current.below
+        return self.unread if self._in_signature else self.loose
+
+    def _deal(self, index: int, line: str) -> bool:
+        """Returns whether to read on."""
         if _SIGNATURE.match(line):
-            current, in_signature, previous = None, True, ""
-            continue
-        if _QUOTED.match(line):
-            # A heading may stand above the passage it answers, with its text below.
-            if has_text:
-                current = None
-            if line != QUOTATION:
-                loose.append(line)
-            in_signature, previous = False, ""
-            continue
-        if reader.is_unfilled(line):
-            current, previous = None, ""
-            continue
-        heading = None
-        if line.strip():
-            last = number in last_lines and not in_signature and (has_text or current is None)
-            heading = reader.read(line, Setting(previous, bool(current) or in_signature, last))
-        if heading is None:
-            (current.below if current else loose).append(line)
-            previous = line.strip()
-            has_text = has_text or bool(previous)
-            continue
-        section = _Section(number, heading)
-        current = section if section.takes_text else None
-        if current is None:
-            loose.append(heading.text)
-        if isinstance(heading, Heading) and heading.keyword is END:
-            break
-        sections.append(section)
-        if len(sections) > MAX_HEADINGS:
-            break
-        has_text, in_signature = bool(heading.text), False
-        previous = line.strip() if has_text else ""
-    return sections, loose
+            self._current, self._in_signature, self._previous = None, True, ""
+        elif _QUOTED.match(line):
+            # A heading may stand above the passage it answers, with its text below. What goes on
+            # below a private note is no less private.
+            if self._has_text and not (self._current and self._current.is_private):
+                self._current = None
+            self.unread += [line] if line != QUOTATION else []
+            self._in_signature, self._previous = False, ""
+        elif self._reader.spelt.is_unfilled(line):
+            self._current, self._previous = None, ""
+        elif heading := self._heading(index, line):
+            return self._begin(_Section(index + 1, heading), line)
+        else:
+            self._open_text.append(line.replace(OWN_QUOTE, ""))
+            self._previous = line.strip()
+            self._has_text = self._has_text or bool(self._previous)
+            if self._previous and not (self._current or self._in_prose):
+                self._in_prose = len(self._previous.split(maxsplit=4)) > 4
+        return True
+
+    def _heading(self, index: int, line: str) -> Heading | Doubt | None:
+        if not line.strip() or line.startswith(OWN_QUOTE):
+            return None
+        current = self._current
+        in_remark = bool(current and current.is_remark)
+        setting = Setting(
+            previous=self._previous,
+            following=next(filter(None, map(str.strip, self._lines[index + 1 : index + 3])), ""),
+            in_story=self._in_signature or (current is not None and not in_remark),
+            in_remark=in_remark,
+            in_prose=self._in_prose and current is None,
+            last=index in self._last
+            and not self._in_signature
+            and (self._has_text or current is None),
+            wrapped_here=index in self._wrapped and bool(self._previous),
+            names=self._names,
+        )
+        above = [current.heading.text, *current.below[-40:]] if current else self.loose[-40:]
+        found = self._reader.read(line, setting, above)
+        is_private = self._in_signature or (current and current.is_private)
+        if is_private and isinstance(found, Doubt) and found.private:
+            return None
+        # In a signature only a keyword in capitals counts, at the start of its line.
+        if self._in_signature and not line.strip("*_ ")[:2].isupper():
+            return None
+        return found
+
+    def _begin(self, section: _Section, line: str) -> bool:
+        heading = section.heading
+        if isinstance(heading, Heading):
+            self.loose += [heading.before] if heading.before else []
+            if heading.keyword is END:
+                self.unread.append(heading.text)
+                return False
+        if section.takes_text:
+            self._current = section
+        else:
+            # A READY in the middle of a doubtful postscript does not make the rest of it public.
+            above = self._current.heading if self._current else None
+            self._current = self._current if isinstance(above, Doubt) and above.private else None
+            (self._current.below if self._current else self.loose).append(heading.text)
+        self.sections.append(section)
+        self._has_text, self._in_signature, self._in_prose = bool(heading.text), False, False
+        self._previous = line.strip() if self._has_text else ""
+        return len(self.sections) <= MAX_HEADINGS
 
 
-def _last_lines(lines: list[str]) -> set[int]:
-    """The numbers of the lines that only a signature, a quotation or END comes after."""
-    numbers = set()
-    at_end = True
-    for number in range(len(lines), 0, -1):
-        line = lines[number - 1]
-        if _SIGNATURE.match(line) or _QUOTED.match(line) or line.strip() in END.spellings:
-            at_end = True
-        elif line.strip():
-            if at_end:
-                numbers.add(number)
-            at_end = False
-    return numbers
+def _last_lines(lines: list[str], names: Names) -> set[int]:
+    """Returns the indexes of the lines that a sender may end their own text with."""
+    indexes = set()
+    allowance = _FAREWELL_LINES
+    for index in range(len(lines) - 1, -1, -1):
+        line = lines[index].strip()
+        if not line:
+            continue
+        if _SIGNATURE.match(lines[index]) or _QUOTED.match(line) or line in END.spellings:
+            allowance = _FAREWELL_LINES
+            continue
+        if allowance >= 0:
+            indexes.add(index)
+        is_name = allowance == _FAREWELL_LINES and re.fullmatch(r"[A-ZÁÉÍÓÚÑ]\w+", line)
+        if line[0] in "Pp(" and is_postscript(line):
+            allowance = _FAREWELL_LINES
+        elif allowance >= 0 and (is_name or is_farewell(line, names)):
+            allowance -= 1
+        else:
+            allowance = -1
+    return indexes
 
 
 def _conclude(section: _Section) -> Order | Problem:
     heading = section.heading
     text = section.text if section.takes_text else ""
-    if isinstance(heading, BadHeading):
-        return Problem(section.line, heading.message, text)
+    if isinstance(heading, Doubt):
+        return Problem(section.line, heading.message, text, heading.meant, heading.private)
     if heading.keyword.text == "required" and not text:
         message = _(
             "%(keyword)s has no text. Write the text below it and send it again.",
             keyword=heading.keyword.name,
         )
-        return Problem(section.line, message)
+        return Problem(section.line, message, meant=heading.order)
     if len(text) > MAX_TEXT_LENGTH:
         message = _(
             "The text of %(keyword)s has %(length)s characters, and the limit is %(limit)s. "
@@ -188,5 +267,5 @@ def _conclude(section: _Section) -> Order | Problem:
             length=len(text),
             limit=MAX_TEXT_LENGTH,
         )
-        return Problem(section.line, message, text)
+        return Problem(section.line, message, text, private=heading.keyword.secret)
     return replace(heading.order, text=text, line=section.line)

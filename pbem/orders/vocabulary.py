@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from pbem.engine.keywords import COLON, GAP, TARGET, Keyword, any_of
+from pbem.engine.durations import LENGTH
+from pbem.engine.keywords import COLON, GAP, NAME, Keyword, any_of, number
 from pbem.engine.protocol import Ruleset
 from pbem.engine.schedule import WEEKDAYS
 
@@ -12,8 +13,17 @@ _DELIVERIES = {
     **dict.fromkeys(["weekly", "semanal"], "weekly"),
     **dict.fromkeys(["off", "no"], "instant"),
 }
-DURATION = rf"{COLON}\+?(?P<duration>[0-9]{{1,5}} ?[dhms])(?:ays?|ias?|ours?|oras?|in\w*)?\b"
-WINNER = rf"{COLON}(?P<winner>{any_of(_WINNERS)})\b(?! +\w)"
+DURATION = rf"{COLON}(?:(?:by|por|en) +)?\+?(?P<duration>{LENGTH})(?: +(?:mas|more)\b)?"
+_VICTORY = "(?:(?:victoria +)?(?:para|de|del|for)|ganan?|vencen?|victory for|winner|a favor de) +"
+# Any other name is a team's only before a colon, or if it is written as a name.
+WINNER = (
+    rf"{COLON}(?:{_VICTORY})?(?:(?:(?:el +)?equipo +|team +)?(?P<winner>{any_of(_WINNERS)})\b"
+    rf"(?! +\w)|{NAME})"
+)
+# A held mail by its number, or a player's text by their name.
+WAITING_TEXT = rf"{COLON}(?:{number('target')}|(?:(?:lo de|el de|a) +)?{NAME})"
+# A bare number that runs on is part of the passage, as a phone number is.
+PASSAGE = rf"(?:(?=#|[0-9]+ *(?:$|:)){number('target')})?"
 DELIVERY = (
     rf"{COLON}(?P<delivery>{any_of(_DELIVERIES)})(?:{GAP}(?P<weekday>{any_of(WEEKDAYS)}))?"
     rf"(?:{GAP}(?:(?:at|a las?) +)?(?P<hour>[0-9]{{1,2}})(?::00)? ?h?)?"
@@ -31,27 +41,60 @@ ANYONE = (
     END,
 )
 
+TEAM = Keyword(
+    "team",
+    "EQUIPO",
+    "TEAM",
+    text="required",
+    secret=True,
+    wordings="para el equipo|para mi equipo|al equipo|a mi equipo|nota de equipo|nota del equipo"
+    "|mensaje de equipo|para mis compañeros|a mis compañeros|for the team|for my team|to the team"
+    "|to my team|team note|team message|team only|for my teammates|to my teammates",
+)
+
 PLAYERS = (
-    Keyword("ready", "LISTO|LISTA", "READY", sign_off=True),
-    Keyword("pass", "PASO", "PASS", sign_off=True),
-    Keyword("team", "EQUIPO", "TEAM", text="required", secret=True),
+    Keyword(
+        "ready",
+        "LISTO|LISTA",
+        "READY",
+        sign_off=True,
+        wordings="listos|he terminado|terminé|terminado|he acabado|acabé|done|finished",
+    ),
+    Keyword(
+        "pass",
+        "PASO",
+        "PASS",
+        sign_off=True,
+        wordings="pasamos|no hago nada|no juego|passing|skip|no argument",
+    ),
+    TEAM,
+    Keyword("restore", "REPONER", "RESTORE", wordings="reponlo|repónlo|put it back"),
 )
 
 ARBITER = (
-    Keyword("narrate", "NARRAR", "NARRATE", text="optional"),
+    Keyword("narrate", "NARRAR", "NARRATE", text="optional", wordings="narración|narro|narration"),
     Keyword("start", "EMPEZAR", "START", shy=True),
-    Keyword("extend", "PRORROGAR", "EXTEND", DURATION, ("24h", "24h")),
+    Keyword(
+        "extend",
+        "PRORROGAR",
+        "EXTEND",
+        DURATION,
+        ("24h", "24h"),
+        wordings="prorrogo|prórroga|extension",
+    ),
     Keyword("close", "CERRAR", "CLOSE", final=True),
     Keyword("roll", "TIRAR", "ROLL", final=True),
     Keyword("publish", "PUBLICAR", "PUBLISH", final=True),
-    Keyword("accept", "ACEPTAR", "ACCEPT", TARGET, ("12", "12")),
-    Keyword("discard", "DESCARTAR", "DISCARD", TARGET, ("12", "12")),
+    Keyword("accept", "ACEPTAR", "ACCEPT", WAITING_TEXT, ("Ana", "Ana"), "optional", remark=True),
+    Keyword("discard", "DESCARTAR", "DISCARD", WAITING_TEXT, ("Ana", "Ana")),
+    Keyword("trim", "RECORTAR", "TRIM", PASSAGE, ("#4: …", "#4: …"), "required"),
+    Keyword("blank", "TACHAR", "BLANK", PASSAGE, ("#4: …", "#4: …"), "required"),
     Keyword(
         "verdict", "VEREDICTO", "VERDICT", WINNER, ("A: …", "A: …"), "optional", meanings=_WINNERS
     ),
 )
 # Asked of the server, not of the game. Only a mail can answer them.
-REQUESTS = ("status", "help", "report", "digest", "accept", "discard")
+REQUESTS = ("status", "help", "report", "digest")
 
 
 def players_keywords(ruleset: Ruleset[Any]) -> tuple[Keyword, ...]:

@@ -170,7 +170,6 @@ def test_text_copied_from_a_receipt_loses_the_indentation():
         ("DETENER (DD) #4", "PARRY #4"),
         ("RETIRAR", "WITHDRAW #4"),
         ("LSITO", "READY"),
-        ("2. DETENER #4", "PARRY"),
     ],
 )
 def test_a_nearly_right_heading_is_named_and_keeps_its_text_apart(heading, fix):

@@ -1,3 +1,5 @@
+import textwrap
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -81,4 +83,51 @@ def test_quoted_lines_are_never_orders(text):
 def test_a_story_always_lands_somewhere(above, story):
     reading = parse(f"{above}\n{story}")
     texts = [found.text for found in reading.orders + reading.problems]
-    assert any(story in text for text in [*texts, reading.loose])
+    assert any(story in text for text in [*texts, reading.loose, reading.unread])
+
+
+WORDS = ["el", "la", "río", "carro", "cruza", "noche", "guardias", "rápido", "4", "puente", "y"]
+SHOUTED = ["EQUIPO A", "MORAL", "LISTO", "PASO", "DETENER", "EMPUJAR", "FIN", "equipo", "empujo"]
+
+
+@st.composite
+def paragraphs(draw):
+    """Sentences with keywords in their midst, as a program wraps them at any usual width."""
+
+    def sentence():
+        middle = draw(st.lists(st.sampled_from(WORDS + SHOUTED), min_size=1, max_size=12))
+        # A word in small letters follows each keyword, or the sentence ends there.
+        words = [f"{word} cae" if word in SHOUTED else word for word in middle[:-1]]
+        return (
+            " ".join([draw(st.sampled_from(["Cruzan", "EQUIPO B trae"])), *words, middle[-1]]) + "."
+        )
+
+    text = " ".join(sentence() for _count in range(draw(st.integers(1, 5))))
+    return textwrap.fill(text, draw(st.integers(50, 80)))
+
+
+@seeded
+@given(st.lists(paragraphs(), min_size=1, max_size=3), st.sampled_from([False, None]))
+def test_no_sentence_of_a_story_is_lost_or_made_a_heading_however_it_is_wrapped(story, arbiter):
+    text = "\n\n".join(story)
+    reading = parse(f"EMPUJAR\n{text}\n\nLISTO", arbiter)
+    assert [(o.kind, o.text) for o in reading.orders] == [("thrust", text), ("ready", "")]
+    assert parse(text, False).loose == text
+
+
+OPENERS = ["EQUIPO: ", "EQUIPO\n", "Equipo: ", "team: ", "EQIPO: ", "PD: ", "Para el equipo: "]
+
+
+@seeded
+@given(
+    st.sampled_from(["EMPUJAR\n", "Empujo: ", "EMPUJRA: ", ""]),
+    paragraphs(),
+    st.sampled_from(["\n", "\n\n"]),
+    st.sampled_from(OPENERS),
+    paragraphs(),
+)
+def test_no_private_text_joins_what_opponents_will_read(heading, story, gap, opener, more):
+    reading = parse(f"{heading}{story}{gap}{opener}Es un farol.\n\n{more} Secreto.", False)
+    public = [order.text for order in reading.orders if order.kind != "team"]
+    public += [problem.text for problem in reading.problems if not problem.private]
+    assert "".join([*public, reading.loose]) == story

@@ -38,7 +38,14 @@ _ASPECTS = rf"{COLON}{_THE_ASPECTS}#?(?P<aspect1>[0-9])(?![0-9])" + "".join(
 )
 
 PLAYERS = (
-    Keyword("action", "ACCIÓN", "ACTION", text="required", argument=True),
+    Keyword(
+        "action",
+        "ACCIÓN",
+        "ACTION",
+        text="required",
+        argument=True,
+        wordings="actúo|actuar|actuación",
+    ),
     Keyword("support", "APOYO|APOYAR", "SUPPORT", _PLAYER, ("Ana", "Ana"), "optional"),
     Keyword("use", "USAR|USO", "USE", _ASPECTS, ("1, 3", "1, 3")),
     Keyword(
@@ -56,7 +63,14 @@ PLAYERS = (
         ("ventaja", "advantage"),
         meanings=_SPENDS,
     ),
-    Keyword("concept", "CONCEPTO", "CONCEPT", text="required"),
+    Keyword(
+        "concept",
+        "CONCEPTO",
+        "CONCEPT",
+        text="required",
+        wordings="personaje|character",
+        remark=True,
+    ),
     Keyword(
         "suggest",
         "SUGERIR|SUGERENCIA|SUGIERO",
@@ -65,6 +79,7 @@ PLAYERS = (
         ("Ana: …", "Ana: …"),
         "required",
         secret=True,
+        remark=True,
     ),
     Keyword("fictional", "FICTICIO|FICTICIA", "FICTIONAL"),
     Keyword("points", "PUNTOS", "POINTS", _SCORES, ("0/1 3/2 1/3", "0/1 3/2 1/3")),
@@ -77,6 +92,7 @@ PLAYERS = (
         ("físico +1: …", "physical +1: …"),
         "required",
         meanings=_TRAITS,
+        remark=True,
     ),
     Keyword(
         "sequela",
@@ -86,6 +102,7 @@ PLAYERS = (
         ("mental temporal: …", "mental temporary: …"),
         "required",
         meanings={**_TRAITS, **_LASTING},
+        remark=True,
     ),
     Keyword(
         "armour",
@@ -108,6 +125,7 @@ ARBITER = (
         ("#1 mental 4 5 +1: …", "#1 mental 4 5 +1: …"),
         "optional",
         meanings=_TRAITS,
+        remark=True,
     ),
     Keyword(
         "opposed",
@@ -118,6 +136,7 @@ ARBITER = (
         ("#1 físico +1 ataca a Guardia: …", "#1 physical +1 attacks Guard: …"),
         "optional",
         meanings={**_TRAITS, **_STANCES},
+        remark=True,
     ),
     Keyword("told", "CONTAR", "TELL", TARGET, ("#1", "#1"), "optional"),
     Keyword(
@@ -136,6 +155,7 @@ ARBITER = (
         ("físico -2 Ana: …", "physical -2 Ana: …"),
         "optional",
         meanings=_FIGURES,
+        remark=True,
     ),
     Keyword("reject", "RECHAZAR", "REJECT", TARGET, ("#2", "#2")),
     Keyword("approve", "APROBAR", "APPROVE", TARGET, ("#2", "#2")),

@@ -8,6 +8,7 @@ from pbem.engine.keywords import (
     SIGNED,
     STEPS,
     TARGET,
+    TARGET_OR_AUTHOR,
     TEAMMATE,
     WITHDRAW,
     Keyword,
@@ -26,6 +27,7 @@ _STRENGTHS = {
     "average": "average",
     "medio": "average",
     "media": "average",
+    "normal": "average",
     "weak": "weak",
     "debil": "weak",
     "flojo": "weak",
@@ -52,29 +54,84 @@ _OUTCOMES = {
 }
 _ANSWERS = {"yes": True, "si": True, "no": False}
 
+
+def _lettered(**phrases: str) -> dict[str, str]:
+    """Maps each phrase, in a list divided by "|", to the letter that the rules give it."""
+    return {phrase: key for key, listed in phrases.items() for phrase in listed.split("|")}
+
+
+_SCOPES = _lettered(
+    a="anula|anula totalmente|lo anula|anula todo|anula del todo|lo anula todo|lo anula del todo"
+    "|lo anula totalmente|anula por completo|lo anula por completo|anula el empujar por completo"
+    "|anulacion total|contradice|lo contradice|cancels|cancels it|cancels entirely|cancels all"
+    "|cancels it entirely|cancels completely|cancels it completely|cancels totally"
+    "|cancels the thrust|cancels the thrust entirely|contradicts|contradicts it",
+    b="acepta poco|acepta pequeños elementos|acepta pequeñas partes"
+    "|solo acepta pequeños elementos|acepta solo pequeños elementos|acepta solo pequeñas partes"
+    "|acepta solo detalles|accepts little|accepts small parts|accepts only small parts"
+    "|accepts only small parts of it|accepts only details",
+    c="invierte|lo invierte|invierte el resultado|da la vuelta|le da la vuelta|cambia el resultado"
+    "|da la vuelta al resultado|le da la vuelta al resultado|acepta elementos significativos"
+    "|acepta buena parte|acepta buena parte, pero invierte el resultado|reverses|reverses it"
+    "|reverses the result|turns it round|turns the result round|turns the result around"
+    "|accepts much|accepts much of it|accepts much of it but turns the result round",
+    d="cambia mucho|cambios importantes|hace cambios importantes|grandes cambios|cambios grandes"
+    "|cambia mucho, pero respeta el resultado|respeta el resultado|mismo resultado|changes much"
+    "|changes much but leaves the result|leaves the result|large changes|big changes"
+    "|major changes|same result",
+    e="cambia detalles|cambia solo detalles|solo cambia detalles|solo detalles|detalles"
+    "|pequeños cambios|solo pequeños cambios|hace solo pequeños cambios|cambios pequeños"
+    "|cambios menores|cambia poco|changes only details|changes details|only details|details"
+    "|small changes|only small changes|minor changes",
+)
+_GROUNDS = _lettered(
+    a="contradice|contradice lo ocurrido|contradice los hechos|contradictorio|contradicts"
+    "|contradicts what has happened|contradicts the facts",
+    b="imposible|casi imposible|es casi imposible|improbable|muy improbable|inverosimil"
+    "|impossible|hardly possible|is hardly possible|unlikely",
+    c="absurdo|es absurdo|estupidez|es absurdo en una partida historica|absurd|is absurd"
+    "|is absurd in a historical game",
+)
+
+
 # A bare number that runs on into words is the story's: "THRUST 300 dwarves dig".
 OWN_THRUST = rf"(?:\(?(?={NUMBER_SIGN}|[0-9]+ *(?:$|:|[-–—] )){number('target')}\)?)?"
 PARRIED_THRUST = (
     rf"(?:(?:[-:–—] *(?=#|[0-9]+ *$)|(?:a|al|el|la|the|to) +(?={NUMBER_SIGN}))?"
     rf"\(?{number('target')}\)?)?"
 )
-ASSIGNMENT = rf"{TARGET}(?: *(?:[-:,–—] *)?(?:(?:a|para|to) +)?{NAME})?"
-GROUND = TARGET + GAP + letter("ground", "abc")
+ASSIGNMENT = (
+    rf"{TARGET_OR_AUTHOR}(?(author)(?= *[.!]? *$| +(?:a|para|to) ))"
+    rf"(?: *(?:[-:,–—] *)?(?:(?:a|para|to) +)?{NAME})?"
+)
+GROUND = TARGET_OR_AUTHOR + GAP + "(?:por +)?" + letter("ground", "abc", _GROUNDS)
 PREDECESSOR = rf"{TARGET}{GAP}(?:(?:a|con|tras|to|after) +)?{number('after')}"
 RATING = (
-    rf"{TARGET}{GAP}{COLON}(?P<strength>{any_of(_STRENGTHS)}){GAP}{letter('scope', 'a-e')}"
+    rf"{TARGET_OR_AUTHOR}{GAP}{COLON}(?:(?:como|as) +)?(?P<strength>{any_of(_STRENGTHS)})"
+    rf"{GAP}(?:(?:alcance|scope|y|and) +)?{letter('scope', 'a-e', _SCOPES)}"
     rf"(?:{GAP}(?P<adjust>(?![-–] ){SIGNED}))?"
 )
 ADJUSTMENT = (
-    rf"{TARGET} *(?P<by>{STEPS})"
+    rf"{TARGET_OR_AUTHOR} *(?P<by>{STEPS})"
     rf"(?: +(?:if|si) +{number('thrust')} +(?P<outcome>{any_of(_OUTCOMES)})\b|(?! +(?:if|si)\b))"
 )
 YES_OR_NO = rf"{TARGET}{GAP}{COLON}(?P<met>{any_of(_ANSWERS)})\b"
 MORALE_CHANGE = rf"{COLON}(?P<name>[^\W_][^:]{{0,79}}?) *{COLON}(?P<by>{STEPS})"
 
 
-def _parry(kind: str, spanish: str, english: str, short: str) -> Keyword:
-    return Keyword(kind, spanish, english, PARRIED_THRUST, ("#4", "#4"), "required", short, True)
+def _parry(kind: str, spanish: str, english: str, short: str, wordings: str) -> Keyword:
+    return Keyword(
+        kind,
+        spanish,
+        english,
+        PARRIED_THRUST,
+        ("#4", "#4"),
+        "required",
+        short,
+        argument=True,
+        wordings=wordings,
+        answers="thrust",
+    )
 
 
 PLAYERS = (
@@ -86,17 +143,47 @@ PLAYERS = (
         text="required",
         short="E",
         argument=True,
+        wordings="empujo|empujamos|empuje|empujón|thrusting",
     ),
-    _parry("parry", "DETENER", "PARRY", "D"),
-    _parry("desperate", "DEFENSA DESESPERADA", "DESPERATE DEFENCE|DESPERATE DEFENSE", "DD"),
-    _parry("collaboration", "COLABORACIÓN|ARGUMENTO DE COLABORACIÓN", "COLLABORATION", "AC"),
-    Keyword("delegate", "DELEGAR", "DELEGATE", TEAMMATE, ("Ana", "Ana")),
+    _parry("parry", "DETENER", "PARRY", "D", "detengo|detenemos|detención|parrying"),
+    _parry(
+        "desperate",
+        "DEFENSA DESESPERADA",
+        "DESPERATE DEFENCE|DESPERATE DEFENSE",
+        "DD",
+        "defensa a la desesperada|me defiendo a la desesperada|detengo a la desesperada"
+        "|defiendo desesperadamente|desperate parry",
+    ),
+    _parry(
+        "collaboration",
+        "COLABORACIÓN|ARGUMENTO DE COLABORACIÓN",
+        "COLLABORATION",
+        "AC",
+        "colaboro|colaboramos|colaborar|collaborate",
+    ),
+    Keyword(
+        "delegate",
+        "DELEGAR",
+        "DELEGATE",
+        TEAMMATE,
+        ("Ana", "Ana"),
+        wordings="delego|delego la colaboración|delegar la colaboración|delegate the collaboration",
+    ),
     WITHDRAW,
 )
 
 ARBITER = (
     Keyword("valid", "VÁLIDO", "VALID", ASSIGNMENT, ("#1 Ana", "#1 Ana")),
-    Keyword("invalid", "INVÁLIDO", "INVALID", GROUND, ("#2 b: …", "#2 b: …"), "optional"),
+    Keyword(
+        "invalid",
+        "INVÁLIDO",
+        "INVALID",
+        GROUND,
+        ("#2 b: …", "#2 b: …"),
+        "optional",
+        meanings=_GROUNDS,
+        remark=True,
+    ),
     Keyword("link", "ENLAZAR", "LINK", PREDECESSOR, ("#3 #1", "#3 #1")),
     Keyword(
         "rate",
@@ -105,7 +192,9 @@ ARBITER = (
         RATING,
         ("#4 muy fuerte c: …", "#4 very strong c: …"),
         "optional",
-        meanings=_STRENGTHS,
+        meanings=_STRENGTHS | _SCOPES,
+        wordings="valoro|valoración|rating",
+        remark=True,
     ),
     Keyword(
         "adjust",
@@ -115,6 +204,8 @@ ARBITER = (
         ("#4 +1 si #2 sucede: …", "#4 +1 if #2 happens: …"),
         "optional",
         meanings=_OUTCOMES,
+        wordings="ajusto|ajuste|adjustment",
+        remark=True,
     ),
     Keyword(
         "precondition",
@@ -124,7 +215,9 @@ ARBITER = (
         ("#3 sí", "#3 yes"),
         meanings=_ANSWERS,
     ),
-    Keyword("morale", "MORAL", "MORALE", MORALE_CHANGE, ("B -1: …", "B -1: …"), "optional"),
+    Keyword(
+        "morale", "MORAL", "MORALE", MORALE_CHANGE, ("B -1: …", "B -1: …"), "optional", remark=True
+    ),
     Keyword(
         "track",
         "MARCADOR",
@@ -133,5 +226,6 @@ ARBITER = (
         ("Avance A +1: …", "Progress A +1: …"),
         "optional",
         own_name=True,
+        remark=True,
     ),
 )

@@ -1,0 +1,67 @@
+"""Deciding what one line is: a heading in any form, something doubtful, or prose."""
+
+from functools import cache
+
+from pbem.engine.orders import Order
+from pbem.orders.headings import HeadingReader
+from pbem.orders.lines import Doubt, Heading, Setting, without_bold
+from pbem.orders.natural import NaturalReader
+from pbem.orders.privacy import PrivacyReader
+from pbem.orders.replies import read_reply
+from pbem.orders.talk import words_of
+from pbem.orders.vocabulary import ANYONE, END, arbiters_keywords, players_keywords
+from pbem.rulesets import ruleset_named
+
+
+class LineReader:
+    def __init__(self, arbiter: bool | None, ruleset_name: str) -> None:
+        ruleset = ruleset_named(ruleset_name)
+        orders = () if arbiter else players_keywords(ruleset)
+        commands = () if arbiter is False else arbiters_keywords(ruleset)
+        keywords = orders + commands + ANYONE
+        self.spelt = HeadingReader(keywords, commands)
+        self._natural = NaturalReader(keywords, [k for k in ruleset.players_keywords if k.argument])
+        self._privacy = PrivacyReader(keywords) if orders else None
+        self._wordless = {
+            keyword.kind: keyword
+            for keyword in orders + ANYONE
+            if keyword.text == "none" and not (keyword.operands or keyword.shy or keyword is END)
+        }
+
+    def read(self, written: str, setting: Setting, above: list[str]) -> Heading | Doubt | None:
+        """Returns None for prose. `above` holds the lines of the text that this one would join."""
+        if setting.is_dangling:
+            return None
+        line = without_bold(written)
+        spelt = self.spelt.read(line, setting)
+        natural = self._natural.read(line, setting)
+        if isinstance(spelt, Heading):
+            # In "DETENER el de Berta: …" the words before the colon are not the argument's.
+            says_more = natural and natural.keyword is spelt.keyword and natural.text != spelt.text
+            if not (says_more and natural and spelt.text.endswith(natural.text)):
+                return spelt
+        found = natural or spelt or self._phrase(line, setting)
+        if found or not self._privacy:
+            return found
+        return self._privacy.read(line, setting, above)
+
+    def _phrase(self, line: str, setting: Setting) -> Heading | None:
+        """Reads a whole line, such as "Listo, ya he terminado", as an order that has no text."""
+        if not setting.last or len(line) > 80 or (setting.mid_sentence and setting.may_be_wrapped):
+            return None
+        reply = read_reply(line, list(self._wordless.values()), setting.names)
+        if not reply or len(reply.kinds) != 1 or reply.verdict == "no" or reply.target:
+            return None
+        keyword = self._wordless.get(reply.kinds[0])
+        if keyword is None or "ó" in line.split()[0]:
+            return None
+        if setting.in_story or setting.in_prose:
+            # "Todo listo." ends many a story, so here the keyword must come first.
+            first = words_of(line)[0].upper()
+            is_apart = not setting.previous or line.split()[0].isupper() or "," in line
+            if not (keyword.sign_off and first in keyword.spellings and is_apart):
+                return None
+        return Heading(keyword, Order(keyword.kind), "")
+
+
+line_reader = cache(LineReader)
