@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,23 @@ import click
 
 from pbem.cli.files import Unusable
 from pbem.engine.orders import Order
+from pbem.mail.addresses import reply_tokens
 from pbem.mail.mime import check_size
-from pbem.mail.quoting import own_words
-from pbem.mail.reading import MAX_MESSAGE_BYTES, Unreadable, read_message
+from pbem.mail.own_words import OWN_QUOTE, LeftOut, OwnWords, Sender, own_words
+from pbem.mail.reading import MAX_MESSAGE_BYTES, Unreadable, read_body, read_envelope
 from pbem.mail.scrubbing import scrub
 from pbem.orders.markup import MARKUPS
 from pbem.orders.parser import QUOTATION, Reading, parse
 from pbem.rulesets import DEFAULT, installed_rulesets
+
+
+@dataclass(frozen=True)
+class _Source:
+    kind: str
+    body: str = ""
+    sender: Sender = field(default_factory=Sender)
+    # Marked as bulk or forwarded, it is a message only if it has a heading.
+    needs_heading: bool = False
 
 
 @click.group()
@@ -32,30 +43,33 @@ def orders() -> None:
 )
 def check(file: Path, as_json: bool, markup: str | None, ruleset: str) -> None:
     """Show how FILE would be read: a whole mail (.eml), or the text of one in UTF-8."""
-    kind, body = _read(file)
-    if markup:
-        body = MARKUPS[markup](body)
-    text = scrub(own_words(body)) if kind == "message" else ""
+    source = _read(file)
+    body = MARKUPS[markup](source.body) if markup else source.body
+    kind, words = source.kind, own_words(body, sender=source.sender)
+    text = scrub(words.text)
     reading = parse(text, ruleset=ruleset)
+    if source.needs_heading and not (reading.orders or reading.problems):
+        kind, words, text, reading = "auto-reply", OwnWords("", (), ""), "", parse("")
+    left_out = [replace(piece, text=scrub(piece.text)) for piece in words.left_out]
     if as_json:
-        click.echo(json.dumps(_as_json(kind, text, reading), indent=2))
+        shown = json.dumps(_as_json(kind, text, reading, left_out), indent=2)
+        click.echo(shown.replace(json.dumps(OWN_QUOTE).strip('"'), ""))
     elif kind == "message":
-        click.echo(_as_text(reading))
+        click.echo(_as_text(reading, left_out).replace(OWN_QUOTE, ""))
     else:
         click.echo(f"Automatic mail ({kind}): it holds no orders and gets no answer.")
 
 
-def _read(file: Path) -> tuple[str, str]:
+def _read(file: Path) -> _Source:
     try:
         with file.open("rb") as source:
             raw = source.read(MAX_MESSAGE_BYTES + 1)
         if file.suffix.lower() == ".eml":
-            message = read_message(raw)
-            return message.kind, message.body
+            return _read_mail(raw)
         check_size(raw)
         if (nul := raw.find(b"\0")) >= 0:  # UTF-16 and binary files can pass for UTF-8
             raise UnicodeDecodeError("utf-8", raw, nul, nul + 1, "NUL")
-        return "message", raw.decode("utf-8-sig")
+        return _Source("message", raw.decode("utf-8-sig"))
     except OSError as error:
         raise Unusable(f"{file}: {error.strerror}") from error
     except Unreadable as error:
@@ -65,7 +79,19 @@ def _read(file: Path) -> tuple[str, str]:
         raise Unusable(f"{file}, line {line}: not UTF-8 text. Save it as UTF-8.") from error
 
 
-def _as_json(kind: str, text: str, reading: Reading) -> dict[str, Any]:
+def _read_mail(raw: bytes) -> _Source:
+    envelope = read_envelope(raw)
+    is_reply = reply_tokens(envelope.recipients, envelope.references, envelope.subject)
+    if envelope.kind != "message" and not (envelope.marked and is_reply):
+        return _Source(envelope.kind)
+    message = read_body(raw, envelope)
+    if message.is_reaction:
+        return _Source("auto-reply")
+    sender = Sender([message.sender], [message.sender_name])
+    return _Source("message", message.body, sender, needs_heading=bool(envelope.marked))
+
+
+def _as_json(kind: str, text: str, reading: Reading, left_out: list[LeftOut]) -> dict[str, Any]:
     return {
         "kind": kind,
         # The emptied line keeps the numbers of those below it.
@@ -75,6 +101,7 @@ def _as_json(kind: str, text: str, reading: Reading) -> dict[str, Any]:
             {"line": p.line, "message": p.message, "text": p.text} for p in reading.problems
         ],
         "loose": reading.loose,
+        "left_out": [vars(piece) for piece in left_out],
     }
 
 
@@ -84,7 +111,7 @@ def _order_as_json(order: Order) -> dict[str, Any]:
     return {**fields, **named, **order.details}
 
 
-def _as_text(reading: Reading) -> str:
+def _as_text(reading: Reading, left_out: list[LeftOut]) -> str:
     entries = [(order.line, _summary(order), order.text) for order in reading.orders]
     entries += [(found.line, f"problem: {found.message}", found.text) for found in reading.problems]
     blocks = [_block(f"Line {line}: {title}", text) for line, title, text in sorted(entries)]
@@ -92,6 +119,9 @@ def _as_text(reading: Reading) -> str:
         blocks.append("No orders.")
     if reading.loose:
         blocks.append(_block("Text that joined no order:", reading.loose))
+    for piece in left_out:
+        evidence = piece.evidence.replace("_", " ")
+        blocks.append(_block(f"Left out after line {piece.line} ({evidence}):", piece.text))
     return "\n\n".join(blocks)
 
 

@@ -12,11 +12,11 @@ _LONGEST_LINE = 400
 _MOST_WRAPPED_LINES = 4
 _MOST_HEADER_LINES = 15
 
-_ADDRESS = re.compile(r"\w@\w")
-_CLOCK = re.compile(r"\b\d{1,2}[:.h]\d\d\b")
-_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\b\d{1,2}/\d{1,2}/\d\d\b")
-_WROTE = re.compile(
-    r"wrote|escribi[oó]|escreveu|escriure|[ée]crit|scritto|schrieb|schreef|geschreven|skrev"
+ADDRESS = re.compile(r"\w@\w")
+CLOCK = re.compile(r"(?<![\d.])\d{1,2}[:.h]\d\d(?!\d)")
+YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\b\d{1,2}[/.-]\d{1,2}[/.-]\d\d\b")
+WROTE = re.compile(
+    r"wrote|writes|escribi[oó]|escreveu|escriure|[ée]crit|scritto|schrieb|schreef|geschreven|skrev"
     r"|написал|napisał",
     re.I,
 )
@@ -27,16 +27,16 @@ _FINISHED = re.compile(r"(?<!\bm)[.!?…]$")
 _FIELD = re.compile(r"\s*+\**(\w[\w ]{0,18}?) ?\**[:：]")
 _FROM = re.compile(r"\s*+\**(?:from|de|von|da|van|från|fra|od|от) ?\**:", re.I)
 _SENT = {"sent", "enviado", "enviado el", "enviada", "enviada em", "enviat", "envoyé", "envoyé le"}
-_SENT |= {"gesendet", "inviato", "verzonden", "skickat", "sendt"}
+_SENT |= {"gesendet", "inviato", "verzonden", "skickat", "sendt", "enviat el"}
 _DATE = {"date", "fecha", "data", "datum"}
 _OTHER_FIELDS = {"to", "para", "à", "a", "an", "aan", "till", "til", "cc", "reply to"}
 _OTHER_FIELDS |= {"subject", "asunto", "assunto", "assumpte", "objet", "oggetto", "betreff"}
-_OTHER_FIELDS |= {"onderwerp", "ämne", "emne"}
+_OTHER_FIELDS |= {"onderwerp", "ämne", "emne", "per a", "tema"}
 _FIELDS = _SENT | _DATE | _OTHER_FIELDS
 _RULE = re.compile(r"\s*+(?:_{20,}|-{20,})\s*$")
 _BANNER = re.compile(
     r"\s*+(?:-{2,20} ?(?:original message|forwarded message|mensaje (?:original|reenviado)"
-    r"|mensagem original|message d'origine|messaggio originale|ursprüngliche nachricht) ?-{2,20}"
+    r"|missatge original|mensagem original|message d'origine|messaggio originale|ursprüngliche nachricht) ?-{2,20}"
     r"|begin forwarded message:|inicio del mensaje reenviado:)\s*$",
     re.I,
 )
@@ -68,11 +68,11 @@ def find_attributions(lines: list[str]) -> Iterator[Attribution]:
 
 def names_a_writer(line: str) -> bool:
     """The barest attribution, "Ana wrote:", which only what follows can tell from a story."""
-    return len(line) <= 80 and line.rstrip().endswith(":") and bool(_WROTE.search(line))
+    return len(line) <= 80 and line.rstrip().endswith(":") and bool(WROTE.search(line))
 
 
 def _sentence(lines: list[str], last: int) -> Attribution | None:
-    if "@" not in lines[last] and ">:" not in lines[last] and not _WROTE.search(lines[last][-80:]):
+    if "@" not in lines[last] and ">:" not in lines[last] and not WROTE.search(lines[last][-80:]):
         return None
     for first in range(last, max(last - _MOST_WRAPPED_LINES, -1), -1):
         line = lines[first].strip()
@@ -81,16 +81,16 @@ def _sentence(lines: list[str], last: int) -> Attribution | None:
         if not _OPENING.match(line):
             continue
         sentence = " ".join(lines[first : last + 1])
-        address = bool(_ADDRESS.search(sentence))
-        dated = bool(_YEAR.search(sentence) or _CLOCK.search(sentence))
+        address = bool(ADDRESS.search(sentence))
+        dated = bool(YEAR.search(sentence) or CLOCK.search(sentence))
         if not (address or dated):
             continue
         # The line above may hold the date, if this one only starts with the hour.
         above = lines[first - 1].strip()[:_LONGEST_LINE] if first else ""
-        wrapped = not line[0].isupper() and _OPENING.match(above) and _YEAR.search(above)
+        wrapped = not line[0].isupper() and _OPENING.match(above) and YEAR.search(above)
         start = first - 1 if wrapped and not _FINISHED.search(above) else first
-        return Attribution(start, last + 1, address and dated and bool(_WROTE.search(sentence)))
-    if _ADDRESS.search(lines[last]) and ("<" in lines[last] or _WROTE.search(lines[last])):
+        return Attribution(start, last + 1, address and dated and bool(WROTE.search(sentence)))
+    if ADDRESS.search(lines[last]) and ("<" in lines[last] or WROTE.search(lines[last])):
         return Attribution(last, last + 1, certain=False)
     return None
 
@@ -119,9 +119,9 @@ def _header_block(lines: list[str], at: int) -> Attribution | None:
     if len(fields) < 2 and not banner:
         return None
     when = " ".join(line for name, line in fields.items() if name in _SENT | _DATE)
-    year, clock = bool(_YEAR.search(when)), bool(_CLOCK.search(when))
+    year, clock = bool(YEAR.search(when)), bool(CLOCK.search(when))
     sent = bool(_SENT & fields.keys())
-    if any(_ADDRESS.search(line) for line in block):
+    if any(ADDRESS.search(line) for line in block):
         certain = banner or rule or sent or year
     else:
         certain = (banner and (sent or year)) or (sent and year and clock)

@@ -1,6 +1,8 @@
-"""Turns an HTML mail into plain text, with its quotations marked by "> "."""
+"""Turns an HTML mail into plain text, with its quotations and signatures marked."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from inscriptis.css_profiles import CSS_PROFILES  # type: ignore[import-untyped]
 from inscriptis.html_engine import Inscriptis  # type: ignore[import-untyped]
@@ -8,22 +10,29 @@ from inscriptis.model.config import ParserConfig  # type: ignore[import-untyped]
 from lxml import etree  # type: ignore[import-untyped]
 
 from pbem.i18n import _
+from pbem.mail.html_roles import Role, role_of
+from pbem.mail.line_marks import OWN_QUOTE, SIGNATURE
 from pbem.mail.mime import Unreadable
 
 MAX_TAGS = 40_000
 MAX_NESTING = 200
 MAX_TEXT_LENGTH = 1_000_000
 
-# Noncharacters, which no text holds, carry a quotation's edges through the layout.
-_QUOTE_OPENS, _QUOTE_CLOSES = "\ufdd0", "\ufdd1"
+# Noncharacters, which no text holds, carry the edges of a marked element through the layout.
+_OPENS, _CLOSES = "\ufdd0", "\ufdd1"
 # The layout would drop the space of "-- ", and the no-break space that is Outlook's blank line.
 _KEPT_SPACE = "\ufdd2"
 _DELIMITER = re.compile(r"(?<=>)-- (?=<)")
 _KEEPS_LINES = re.compile(r"white-space: *pre")
 _NO_MARGIN = re.compile(r"margin(?:-bottom)?: *0(?![.0-9])")
-_CONTROL_CODE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0\ufdd1\ufffe\uffff]")
+_CONTROL_CODE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0-\ufdef\ufffe\uffff]")
 # Mail uses tables for layout, so cells are read one after another and not set side by side.
-_BLOCKS = {"table", "tr", "td", "th", "blockquote"}
+_BLOCKS = {"table", "tr", "td", "th", "blockquote", "hr"}
+_EMPHASIS = ("b", "strong", "i", "em")
+_STARRED = re.compile(r"(?<=\*)(?=([^*\s][^*]{0,300})\*)")
+_LIST_ITEM = re.compile(r"( *)(?:[*+o-]|[0-9]+\.) ")
+_LIST_INDENT = 4
+_RULE = "_" * 32
 
 
 class _SimplifiedTree:
@@ -34,6 +43,7 @@ class _SimplifiedTree:
         self._open: list[str] = []
         self._tags = self._length = 0
         self._keeps_lines = [False]
+        self._roles: list[Role | None] = [None]
         self._start("html", {})
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -42,29 +52,34 @@ class _SimplifiedTree:
             raise _too_complex()
         style = attributes.get("style", "")
         tight = "Mso" in attributes.get("class", "") or _NO_MARGIN.search(style)
-        if tag in _BLOCKS or (tag == "p" and tight):
+        role = role_of(tag, attributes)
+        if role or tag in _BLOCKS or (tag == "p" and tight):
             name = "div"
         else:
             name = tag if tag.isascii() and tag.isalnum() else "span"
         keeps_lines = self._keeps_lines[-1] or tag == "pre" or bool(_KEEPS_LINES.search(style))
         self._keeps_lines.append(keeps_lines)
         self._start(name, {"style": "white-space: pre"} if keeps_lines else {})
-        if tag == "blockquote" and _is_quotation(attributes):
-            self._line(_QUOTE_OPENS)
-            self._open[-1] = "blockquote"
+        self._roles.append(role)
+        if role:
+            self._line(_OPENS + role)
+        elif tag == "hr":
+            self._builder.data(_RULE)
+        elif tag == "img" and _is_emoji(picture := attributes.get("alt", "")):
+            self.data(picture)
 
     def end(self, tag: str) -> None:
-        name = self._open.pop()
         self._keeps_lines.pop()
-        if name == "blockquote":
-            self._line(_QUOTE_CLOSES)
-            name = "div"
-        self._builder.end(name)
+        if role := self._roles.pop():
+            self._line(_CLOSES + role)
+        self._builder.end(self._open.pop())
 
     def data(self, text: str) -> None:
         self._length += len(text)
         if self._length > MAX_TEXT_LENGTH:
             raise _too_complex()
+        if self._keeps_lines[-1]:
+            text = text.replace(" ", _KEPT_SPACE)
         self._builder.data(_CONTROL_CODE.sub("", text).replace("\xa0", _KEPT_SPACE))
 
     def close(self) -> object:
@@ -82,29 +97,56 @@ class _SimplifiedTree:
         self._builder.end("div")
 
 
-def html_to_text(html: str) -> str:
+def html_to_text(html: str, plain_twin: str = "") -> str:
+    """Lay the HTML out as lines. Emphasis gets stars where the mail's plain part has them."""
     if html.count("<") > 2 * MAX_TAGS or html.count("&") > 5 * MAX_TAGS:
         raise _too_complex()
     parser = etree.HTMLParser(target=_SimplifiedTree(), encoding="utf-8", huge_tree=True)
     source = _DELIMITER.sub("--" + _KEPT_SPACE, html).encode(errors="replace")
     tree = etree.fromstring(source or b" ", parser)
+    _star_emphasis(tree, plain_twin)
     laid_out = Inscriptis(tree, ParserConfig(css=CSS_PROFILES["strict"])).get_text()
-    lines = []
-    depth = 0
-    for line in laid_out.replace(_KEPT_SPACE, " ").split("\n"):
-        if _QUOTE_OPENS in line:
-            depth += 1
-        elif _QUOTE_CLOSES in line:
-            depth -= 1
+    return "\n".join(_marked_lines(laid_out))
+
+
+def _star_emphasis(tree: etree._Element, plain_twin: str) -> None:
+    found = islice(_STARRED.finditer(plain_twin), MAX_TAGS)
+    starred = {" ".join(match[1].split()) for match in found}
+    for element in tree.iter(*_EMPHASIS):
+        words = (element.text or "").strip(" \n" + _KEPT_SPACE)
+        if not len(element) and " ".join(words.replace(_KEPT_SPACE, " ").split()) in starred:
+            element.text = element.text.replace(words, f"*{words}*")
+
+
+def _marked_lines(laid_out: str) -> Iterator[str]:
+    depths = {"citation": 0, "quotation": 0, "signature": 0}
+    last_blank = None
+    for line in laid_out.split("\n"):
+        _before, edge, role = line.partition(_OPENS if _OPENS in line else _CLOSES)
+        if edge:
+            depths[role.strip()] += 1 if edge == _OPENS else -1
+            continue
+        if depths["citation"]:
+            mark = "> "
         else:
-            lines.append(("> " if depth else "") + line)
-    return "\n".join(lines)
+            mark = SIGNATURE if depths["signature"] else OWN_QUOTE if depths["quotation"] else ""
+        text = _unindented(line).replace(_KEPT_SPACE, " ")
+        text = text if text == "-- " else text.rstrip()
+        if text or mark != last_blank:
+            yield mark + text
+        last_blank = None if text else mark
 
 
-def _is_quotation(attributes: dict[str, str]) -> bool:
-    """Gmail's indent button makes a blockquote too, but one with no bar at its side."""
-    indent = "border:none" in attributes.get("style", "").replace(" ", "")
-    return not indent or "type" in attributes or "quote" in attributes.get("class", "")
+def _unindented(line: str) -> str:
+    """Of the layout's indentation, only that of a list within a list is the writer's."""
+    item = _LIST_ITEM.match(line)
+    nesting = len(item[1]) // _LIST_INDENT if item else 0
+    return " " * (_LIST_INDENT * nesting) + line.lstrip(" ")
+
+
+def _is_emoji(text: str) -> bool:
+    """Some programs send an emoji as a picture, with the character as its description."""
+    return 0 < len(text) <= 12 and not any(c.isalnum() or c.isascii() for c in text)
 
 
 def _too_complex() -> Unreadable:

@@ -1,72 +1,85 @@
-"""Finds what the sender of a reply newly wrote."""
+"""Tells the quoted history in a reply from the lines that its sender wrote."""
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice
 
 from pbem.mail.attributions import MAX_CANDIDATES, Attribution, find_attributions, names_a_writer
+from pbem.mail.introductions import Parties, introduction_above
+from pbem.mail.line_marks import OWN_QUOTE
 from pbem.mail.marks import BOTTOM_MARK, TOP_MARK
+from pbem.mail.own_quotations import Quotation, own_quotations
 from pbem.mail.sent_mail import Comparison, SentMail, letters, letters_by_line
-from pbem.orders.parser import QUOTATION
 
 MAX_SENT = 10
+# Any further quotation is taken for history, unexamined.
+MAX_QUOTATIONS = 200
 # A longer unmarked quotation is taken out whole, with no search for typing in it.
 MAX_COMPARED_LINES = 10_000
 MAX_COMPARED_LENGTH = 500_000
 
-_QUOTED = re.compile(r"[\s\ufeff]*+>")
+_QUOTED = re.compile(rf"[\s\ufeff]*+[>{OWN_QUOTE}]")
 # ">50 men", or the ">From" of a mailbox file.
 _NOT_A_QUOTATION = re.compile(r">(?:[0-9=]|From )")
-_PHONE_FOOTER = re.compile(
-    r"(?:Sent from my|Enviado desde mi) (?:iPhone|iPad|Galaxy|Android)"
-    r"|(?:Get|Obtener) Outlook (?:for|para) (?:iOS|Android)(?: ?<\S+>)?"
-    r"|(?:Sent from|Enviado desde) (?:Outlook|Yahoo Mail) (?:for|para|on) (?:iPhone|iOS|Android)"
-    r"(?: ?<\S+>)?"
-)
 
 
-def own_words(body: str, sent: Sequence[str] = ()) -> str:
-    """The body without its quoted history. A `QUOTATION` line stands between two passages.
+@dataclass(frozen=True)
+class History:
+    # For each line, whether it is a piece of an earlier mail or introduces one.
+    is_history: list[bool]
+    # The lines of quotations that are the sender's own.
+    own: list[range]
+    # Those of history that stand among the sender's lines, with no attribution.
+    excerpts: list[range]
 
-    `sent` holds the plain text of our latest mails to this person, the likeliest first.
-    """
-    reply = _Reply(body, sent[:MAX_SENT])
-    reply.drop_marked_quotations()
+
+def find_history(lines: list[str], sent: Sequence[str], addresses: Sequence[str]) -> History:
+    """Sort a reply's lines, given our latest mails to its sender and the sender's addresses."""
+    reply = _Reply(lines, sent[:MAX_SENT], addresses)
+    reply.settle_edges()
+    quotations = reply.marked_quotations()
+    own = own_quotations(lines, quotations, sent[:MAX_SENT])
+    reply.restore(own)
+    reply.drop_attributions()
     reply.drop_unmarked_quotation()
-    return f"\n\n{QUOTATION}\n\n".join(reply.passages())
+    is_history = reply.history
+    return History(
+        is_history,
+        own=[found.lines for found in own if not is_history[found.lines.start]],
+        excerpts=[
+            found.lines
+            for found in quotations
+            if is_history[found.lines.start] and not (found.attribution or found.has_our_mark)
+        ],
+    )
 
 
 class _Reply:
-    def __init__(self, body: str, sent: Sequence[str]) -> None:
+    def __init__(self, lines: list[str], sent: Sequence[str], addresses: Sequence[str]) -> None:
         self._sent_texts = sent
-        self._lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        self._history = [bool(_QUOTED.match(line)) for line in self._lines]
+        self._lines = lines
+        self.history = [bool(_QUOTED.match(line)) for line in self._lines]
         self._tops = self._marked_by(TOP_MARK)
         self._bottoms = self._marked_by(BOTTOM_MARK)
         unmarked = ["" if quoted else line for line, quoted in self._with_history()]
         for top in self._tops[:1]:
             # Some programs run their attribution and our first line together.
             unmarked[top] = unmarked[top].partition(TOP_MARK)[0]
+        self._unmarked = unmarked
         self._attributions = list(find_attributions(unmarked))
+        self._first_of_ours = next((i for i, line in enumerate(lines) if TOP_MARK in line), None)
+        self._parties = Parties(self._our_names(), addresses)
 
     @cached_property
     def _sent(self) -> list[SentMail]:
         """Most replies mark their quotation, and never need these."""
         return [SentMail(text) for text in self._sent_texts]
 
-    def passages(self) -> Iterable[str]:
-        for history, run in groupby(self._with_history(), key=lambda pair: pair[1]):
-            if history:
-                continue
-            lines = [line for line, _history in run]
-            while lines and _is_trailer(lines[-1]):
-                lines.pop()
-            if lines:
-                yield "\n".join(lines).strip()
-
-    def drop_marked_quotations(self) -> None:
-        lines, history = self._lines, self._history
+    def settle_edges(self) -> None:
+        """Mend the last line of each marked quotation, which its ">" may not tell truly."""
+        lines, history = self._lines, self.history
         edges = (
             index
             for index in range(len(lines))
@@ -77,6 +90,36 @@ class _Reply:
                 history[last] = False
             elif last + 1 < len(lines) and self._spills_over(lines[last], lines[last + 1]):
                 history[last + 1] = True
+
+    def marked_quotations(self) -> list[Quotation]:
+        """The runs of quoted lines, each with the attribution that stands above it."""
+        runs: list[range] = []
+        start = 0
+        for (quoted, _in_html), run in groupby(
+            (history, line.startswith(OWN_QUOTE)) for line, history in self._with_history()
+        ):
+            end = start + sum(1 for _line in run)
+            if quoted and len(runs) < MAX_QUOTATIONS:
+                runs.append(range(start, end))
+            start = end
+        for first in [run.start for run in runs] + self._tops[:1]:
+            self._note_introduction(first)
+        above = {self._first_text(found.end): found for found in self._attributions}
+        return [
+            Quotation.of(self._lines, run, above.get(self._first_text(run.start))) for run in runs
+        ]
+
+    def restore(self, own: list[Quotation]) -> None:
+        """Give these back to the sender, with the lines that introduce them."""
+        for quotation in own:
+            self.history[quotation.lines.start : quotation.lines.stop] = [False] * len(
+                quotation.lines
+            )
+        introductions = {quotation.attribution for quotation in own}
+        self._attributions = [a for a in self._attributions if a not in introductions]
+
+    def drop_attributions(self) -> None:
+        history = self.history
         unexplained = []
         for attribution in self._attributions:
             below = self._first_text(attribution.end)
@@ -87,9 +130,8 @@ class _Reply:
             else:
                 unexplained.append(attribution)
         self._attributions = unexplained
-        first_of_ours = next((i for i, line in enumerate(lines) if TOP_MARK in line), None)
-        if first_of_ours is not None:
-            self._drop_attribution_above(first_of_ours)
+        if self._first_of_ours is not None:
+            self._drop_attribution_above(self._first_of_ours)
 
     def drop_unmarked_quotation(self) -> None:
         end = len(self._lines)
@@ -110,6 +152,26 @@ class _Reply:
         elif (start := self._first_line_of_our_wording()) is not None:
             self._drop_unannounced(start)
 
+    def _our_names(self) -> list[str]:
+        """We write under the campaign's title, which is also the line below our first."""
+        tops = [text.split("\n", 8)[:8] for text in self._sent_texts]
+        if self._first_of_ours is not None:
+            tops.append(self._lines[self._first_of_ours : self._first_of_ours + 8])
+        titles = (
+            next(filter(None, (line.strip(f"> \t*{OWN_QUOTE}") for line in top[1:])), "")
+            for top in tops
+        )
+        return ["pbem", *{title for title in titles if 2 < len(title) <= 200}]
+
+    def _note_introduction(self, first: int) -> None:
+        """What is known by its place above a quotation prevails over what is known by its words."""
+        glued = first in self._tops[:1] and bool(self._unmarked[first].strip())
+        found = introduction_above(self._unmarked, first + glued, self._parties)
+        if found is None or any(self.history[found.start : first]):
+            return
+        apart = [a for a in self._attributions if a.end <= found.start or a.start >= found.end]
+        self._attributions = sorted([*apart, found], key=lambda attribution: attribution.start)
+
     def _drop_our_mail(self, start: int, least_wording: int = 0) -> None:
         """Drop from `start` to our last line, or the end, except for what was typed in between."""
         end = self._bottoms[-1] + 1 if self._bottoms else len(self._lines)
@@ -121,7 +183,7 @@ class _Reply:
         else:
             self._drop(start, end)
         for mark in self._tops + self._bottoms:
-            self._history[mark] = True
+            self.history[mark] = True
         # Below our mail may come another one's history.
         for attribution in self._attributions:
             if attribution.certain and attribution.start >= end:
@@ -144,7 +206,7 @@ class _Reply:
     def _letters_from(self, start: int) -> list[str] | None:
         lines = [
             "" if history else line
-            for line, history in zip(self._lines[start:], self._history[start:], strict=True)
+            for line, history in zip(self._lines[start:], self.history[start:], strict=True)
         ]
         if len(lines) > MAX_COMPARED_LINES or sum(map(len, lines)) > MAX_COMPARED_LENGTH:
             return None
@@ -159,14 +221,14 @@ class _Reply:
 
     def _keep_only(self, start: int, typed: set[int]) -> None:
         """Blank lines and rows of symbols belong to the typing if it goes on after them."""
-        was_history = self._history[start:]
+        was_history = self.history[start:]
         by_line = self._letters_from(start) or []
         self._drop(start, len(self._lines))
         typing_since = None
         for offset, line in enumerate(by_line):
             if offset in typed:
                 first = offset if typing_since is None else typing_since
-                self._history[start + first : start + offset + 1] = was_history[first : offset + 1]
+                self.history[start + first : start + offset + 1] = was_history[first : offset + 1]
                 typing_since = offset
             elif line:
                 typing_since = None
@@ -192,9 +254,9 @@ class _Reply:
         """Whether the sender typed between an attribution and the marked quotation it opens."""
         following = next((a.start for a in self._attributions if a.start >= attribution.end), None)
         stop = len(self._lines) if following is None else following
-        if True not in self._history[attribution.end : stop]:
+        if True not in self.history[attribution.end : stop]:
             return False
-        quoted = self._lines[self._history.index(True, attribution.end)]
+        quoted = self._lines[self.history.index(True, attribution.end)]
         # Programs that write a block of headers seldom mark what they quote.
         return TOP_MARK in quoted or not attribution.is_header_block
 
@@ -209,19 +271,14 @@ class _Reply:
         return [
             index
             for index, line in enumerate(self._lines)
-            if mark in line and not self._history[index]
+            if mark in line and not self.history[index]
         ]
 
     def _with_history(self) -> Iterable[tuple[str, bool]]:
-        return zip(self._lines, self._history, strict=True)
+        return zip(self._lines, self.history, strict=True)
 
     def _drop(self, start: int, end: int) -> None:
-        self._history[start:end] = [True] * (end - start)
-
-
-def _is_trailer(line: str) -> bool:
-    """What may be left off the end of a passage, an empty signature included."""
-    return not line.strip() or line == "-- " or bool(_PHONE_FOOTER.fullmatch(line.strip()))
+        self.history[start:end] = [True] * (end - start)
 
 
 def _is_same_mail(comparison: Comparison) -> bool:

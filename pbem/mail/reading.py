@@ -1,16 +1,18 @@
 """Reads a raw mail: its headers, its text and the names of its attachments."""
 
-import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from email.errors import InvalidBase64LengthDefect
 from email.message import Message
 
 from pbem.i18n import _
+from pbem.mail.charsets import decode
 from pbem.mail.envelope import Envelope, read_envelope
 from pbem.mail.flowed import unflow
 from pbem.mail.html_text import html_to_text
+from pbem.mail.line_marks import without_marks
 from pbem.mail.mime import (
     MAX_MESSAGE_BYTES,
     Unreadable,
@@ -18,6 +20,7 @@ from pbem.mail.mime import (
     header_text,
     parse_whole,
 )
+from pbem.mail.reactions import is_reaction
 
 __all__ = [
     "MAX_MESSAGE_BYTES",
@@ -36,52 +39,60 @@ _SIGNATURES = (
     "application/x-pkcs7-signature",
 )
 _TRANSFER_ENCODINGS = ("", "7bit", "8bit", "binary", "base64", "quoted-printable")
-# Python decodes with these, but they are no charsets, and some take quadratic time.
-_NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 _CLEARSIGNED = re.compile(r"\s*+-----BEGIN PGP SIGNED MESSAGE-----\n(?:.+\n){0,10}\n")
 
 
 @dataclass(frozen=True)
 class Incoming(Envelope):
-    # All of the text, quoted history included.
+    # All of the text, quoted history included. Lines from HTML may start with `line_marks`.
     body: str
     attachments: tuple[str, ...]
+    is_reaction: bool
 
 
 def read_message(raw: bytes, envelope_sender: str | None = None) -> Incoming:
     return read_body(raw, read_envelope(raw, envelope_sender))
 
 
-def read_body(raw: bytes, envelope: Envelope, salvage: bool = False) -> Incoming:
-    """`salvage` marks each undecodable byte with \ufffd, for a person to judge the rest."""
+def read_body(raw: bytes, envelope: Envelope) -> Incoming:
     try:
-        body, attachments = _content(raw, salvage)
+        return _read(raw, envelope)
     except Unreadable:
         # Automatic mail is never answered, so its text can be done without.
-        if envelope.kind == "message":
+        if envelope.kind == "message" or envelope.marked:
             raise
-        body, attachments = "", ()
-    return Incoming(**vars(envelope), body=body, attachments=attachments)
+        return Incoming(**vars(envelope), body="", attachments=(), is_reaction=False)
 
 
-def _content(raw: bytes, salvage: bool) -> tuple[str, tuple[str, ...]]:
+def _read(raw: bytes, envelope: Envelope) -> Incoming:
     try:
-        parts = list(_shown_parts(parse_whole(raw)))
-        texts = [
-            (part, _salvaged(part) if salvage else _decoded(part))
-            for part in parts
-            if _is_text(part)
-        ]
+        message = parse_whole(raw)
+        plain, rich = (list(_shown_parts(message, subtype)) for subtype in ("plain", "html"))
+        body = _without_pgp_armour(_best_text(plain, rich))
+        # The pictures that only the HTML has are its decoration.
         attachments = tuple(
-            _file_name(part) or part.get_content_type() for part in parts if not _is_text(part)
+            _file_name(part) or part.get_content_type() for part in plain if not _is_text(part)
         )
+        reaction = is_reaction(message, body)
     except (TypeError, ValueError) as error:  # how the library meets malformed MIME parameters
         raise _damaged() from error
-    check_line_count(sum(text.count("\n") for _part, text in texts))
-    return _without_pgp_armour(_as_plain_text(texts)), attachments
+    return Incoming(**vars(envelope), body=body, attachments=attachments, is_reaction=reaction)
 
 
-def _shown_parts(part: Message) -> Iterator[Message]:
+def _best_text(plain: list[Message], rich: list[Message]) -> str:
+    """The HTML's text, which has whole paragraphs; the plain one if that is empty or unreadable."""
+    if rich == plain:
+        return _as_plain_text(plain)
+    plain_text = ""
+    with suppress(Unreadable):
+        plain_text = _as_plain_text(plain)
+    with suppress(Unreadable):
+        if without_marks(text := _as_plain_text(rich, plain_text)).strip():
+            return text
+    return plain_text or _as_plain_text(plain)
+
+
+def _shown_parts(part: Message, preferred: str) -> Iterator[Message]:
     """The parts that a mail program would show or list, with one of each set of alternatives."""
     content_type = part.get_content_type()
     if content_type in _SEALED:
@@ -93,19 +104,29 @@ def _shown_parts(part: Message) -> Iterator[Message]:
     if not part.is_multipart():
         raise _damaged()
     children = [
-        list(_shown_parts(child)) for child in part.get_payload() if isinstance(child, Message)
+        list(_shown_parts(child, preferred))
+        for child in part.get_payload()
+        if isinstance(child, Message)
     ]
     if content_type == "multipart/alternative" and children:
-        yield from min(children, key=_preference)
+        yield from min(children, key=lambda child: _preference(child, preferred))
     else:
         for child in children:
             yield from child
 
 
-def _preference(alternative: list[Message]) -> tuple[bool, bool]:
-    """Plain text comes first, unless the sender's program left it empty."""
-    filled = [part for part in alternative if _is_text(part) and _bytes(part).strip()]
-    return not filled, any(part.get_content_subtype() == "html" for part in filled)
+def _preference(alternative: list[Message], preferred: str) -> tuple[bool, bool]:
+    """The preferred subtype comes first, unless the sender's program left it empty."""
+    filled = [part for part in alternative if _is_text(part) and _is_filled(part)]
+    has_html = any(part.get_content_subtype() == "html" for part in filled)
+    return not filled, has_html != (preferred == "html")
+
+
+def _is_filled(part: Message) -> bool:
+    try:
+        return bool(_bytes(part).strip())
+    except Unreadable:  # its alternative may be whole
+        return True
 
 
 def _is_text(part: Message) -> bool:
@@ -132,35 +153,20 @@ def _bytes(part: Message) -> bytes:
 
 
 def _decoded(part: Message) -> str:
-    charset = part.get_content_charset() or "utf-8"
-    try:
-        codec = codecs.lookup(charset).name
-        if codec in _NOT_CHARSETS:
-            raise LookupError(codec)
-        # As in browsers, this label means Windows' superset, which has the curly quotes.
-        text = _bytes(part).decode("cp1252" if codec == "iso8859-1" else codec)
-    except (LookupError, ValueError):
-        raise Unreadable(
-            _(
-                "The message's text cannot be read as %(charset)s. Send it again in UTF-8.",
-                charset=header_text(charset)[:40],
-            )
-        ) from None
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = without_marks(decode(_bytes(part), part.get_content_charset()))
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _salvaged(part: Message) -> str:
-    return re.sub(r"\r\n?", "\n", _bytes(part).decode(errors="replace").replace("\0", ""))
-
-
-def _as_plain_text(texts: list[tuple[Message, str]]) -> str:
+def _as_plain_text(parts: list[Message], plain_twin: str = "") -> str:
+    texts = [(part, _decoded(part)) for part in parts if _is_text(part)]
+    check_line_count(sum(text.count("\n") for _part, text in texts))
     pieces = []
     # All HTML parts are converted as one, so that the limits hold for the whole message.
     html = [text for part, text in texts if part.get_content_subtype() == "html"]
     for part, text in texts:
         if part.get_content_subtype() == "html":
             if html:
-                pieces.append(html_to_text("\n".join(html)))
+                pieces.append(html_to_text("\n".join(html), plain_twin))
             html = []
         elif str(part.get_param("format")).lower() == "flowed":
             pieces.append(unflow(text, str(part.get_param("delsp")).lower() == "yes"))

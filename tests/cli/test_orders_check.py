@@ -42,6 +42,33 @@ def test_automatic_mail_has_no_orders(check):
     assert (shown["kind"], shown["orders"]) == ("auto-reply", [])
 
 
+@pytest.mark.parametrize(
+    ("to", "text", "kind"),
+    [
+        (f"pbem+{'a' * 24}@example.org", "PASO", "message"),
+        (f"pbem+{'a' * 24}@example.org", "Estoy de viaje.", "auto-reply"),
+        ("pbem@example.org", "PASO", "auto-reply"),
+    ],
+)
+def test_bulk_mail_counts_with_a_token_and_a_heading(check, to, text, kind):
+    result = check("reply.eml", f"To: {to}\nPrecedence: bulk\n\n{text}".encode(), "--json")
+    shown = json.loads(result.stdout)
+    assert (shown["kind"], len(shown["orders"])) == (kind, kind == "message")
+
+
+def test_a_reaction_is_automatic(check):
+    result = check("like.eml", "Content-Disposition: reaction\n\n👍".encode(), "--json")
+    assert json.loads(result.stdout)["kind"] == "auto-reply"
+
+
+def test_what_was_left_out_is_shown(check):
+    text = b"PASO\n\nSent from my iPhone"
+    assert json.loads(check("a.txt", text, "--json").stdout)["left_out"] == [
+        {"text": "Sent from my iPhone", "line": 1, "evidence": "stock_line"}
+    ]
+    assert "after line 1 (stock line):\n    Sent from my iPhone" in check("a.txt", text).stdout
+
+
 def test_a_forum_post(check):
     result = check("post.txt", b"[quote]\nPASO\n[/quote]\n[b]LISTO[/b]", "--markup", "bbcode")
     assert result.stdout == "Line 1: ready\n"
@@ -53,7 +80,7 @@ def test_a_forum_post(check):
         ("absent.txt", None, "No such file"),
         ("latin.txt", b"EMPUJAR\na\xf1o", "line 2: not UTF-8"),
         ("wide.txt", "PASO".encode("utf-16-le"), "line 1: not UTF-8"),
-        ("odd.eml", b"Content-Type: text/plain; charset=elvish\n\nPASO", "elvish"),
+        ("odd.eml", b"Content-Type: text/plain; charset=elvish\n\na\xf1o", "elvish"),
     ],
 )
 def test_an_unusable_file(check, name, content, cause):

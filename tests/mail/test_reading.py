@@ -36,6 +36,8 @@ def test_the_headers():
         ("<3@x>", "<2@x>", "<1@x>"),
         "Re: Acción ya ñ",
         None,
+        "Ana",
+        None,
     )
 
 
@@ -76,6 +78,13 @@ def test_automatic_mail(header, envelope_sender, kind):
         ("utf-16", "utf-16"),
         ("iso-8859-1", "cp1252"),
         ("macintosh", "mac_roman"),
+        ("latin-1", "cp1252"),
+        ("us-ascii", "utf-8"),
+        ("us-ascii", "cp1252"),
+        ("iso-8859-1", "utf-8"),
+        ("utf-7", "utf-7"),
+        ("unknown-8bit", "utf-8"),
+        ("punycode", "utf-8"),
     ],
 )
 def test_the_declared_charset_is_used(label, codec):
@@ -85,6 +94,11 @@ def test_the_declared_charset_is_used(label, codec):
         "Content-Transfer-Encoding: Base64 ",
     )
     assert read_message(raw).body == "“Añoro”\nel sol"
+
+
+def test_a_label_that_only_browsers_know():
+    raw = mail("ข้าม".encode("cp874"), "Content-Type: text/plain; charset=windows-874")
+    assert read_message(raw).body == "ข้าม"
 
 
 def test_flowed_text_is_joined():
@@ -98,7 +112,7 @@ def test_html_keeps_its_lines_lists_and_signature():
         "<style>p {color: red}</style><o:p></o:p><p class=MsoNormal><b>DETENER</b>&nbsp;#4</p>"
         "<div>Est&aacute; <span>mo</span>jada.<ol><li>Llueve</li></ol></div>-- <br>Ana"
     )
-    assert [line.lstrip() for line in lines if line] == [
+    assert [line for line in lines if line] == [
         "DETENER #4",
         "Está mojada.",
         "1. Llueve",
@@ -117,19 +131,90 @@ def test_html_quotations_are_marked_but_indented_text_is_not():
 
 def test_outlooks_empty_paragraph_is_a_blank_line():
     lines = html_lines("<p class=MsoNormal>a<p class=MsoNormal>&nbsp;<p class=MsoNormal>b")
-    assert lines == ["a", " ", "b"]
+    assert lines == ["a", "", "b"]
 
 
 def test_text_after_the_end_of_the_html_is_kept():
     assert html_lines("<html><body><div>a</div></body></html><div>b</div>") == ["a", "b"]
 
 
-@pytest.mark.parametrize(("plain", "body"), [("PASO", "PASO"), (" ", "LISTO")])
-def test_plain_text_is_preferred_unless_it_is_empty(plain, body):
+def both_parts(plain, html):
     message = EmailMessage()
     message.set_content(plain)
-    message.add_alternative("<p>LISTO</p>", subtype="html")
-    assert read_message(message.as_bytes()).body.strip() == body
+    message.add_alternative(html, subtype="html")
+    return message
+
+
+@pytest.mark.parametrize(
+    ("html", "body"),
+    [("<p>LISTO</p>", "LISTO"), (" ", "PASO"), ("<p><img src=a></p>", "PASO"), ("<i>x" * 300, "PASO")],
+    ids=["whole", "empty", "no text", "too deep"],
+)
+def test_html_is_preferred_if_it_can_be_read(html, body):
+    assert read_message(both_parts("PASO", html).as_bytes()).body.strip() == body
+
+
+def test_a_logo_in_the_html_is_no_attachment():
+    message = both_parts("PASO", "<p>PASO<img src=cid:logo></p>")
+    message.get_body(["html"]).add_related(b"png", "image", "png", cid="<logo>")
+    assert read_message(message.as_bytes()).attachments == ()
+
+
+def test_html_adds_no_layout_and_keeps_what_was_typed():
+    html = (
+        "<div>Es <b>muy</b> <i>hondo</i> <img alt='🙂'><img alt=logo><br></div><div>Sigue.</div>"
+        "<div><br></div><div><br></div><ul><li>uno<ul><li>dos</li></ul></li></ul>"
+        "<dl><dd>&nbsp; sangrado</dd></dl><pre>a\n  b</pre>"
+    )
+    body = read_message(both_parts("Es *muy* hondo", html).as_bytes()).body
+    assert body.strip() == "Es *muy* hondo 🙂\nSigue.\n\n* uno\n    + dos\n  sangrado\na\n  b"
+
+
+@pytest.mark.parametrize(
+    ("headers", "marked"),
+    [
+        (["Precedence: bulk"], "bulk"),
+        (["Precedence: junk", "Subject: Re: Vacaciones en Roma"], "bulk"),
+        (["Auto-Submitted: auto-generated", "Precedence: bulk"], "forwarded"),
+        (["X-MS-Exchange-Inbox-Rules-Loop: ana@example.org"], "forwarded"),
+        (["Auto-Submitted: auto-replied", "Precedence: bulk"], None),
+        (["Auto-Submitted: auto-generated", "Subject: Resposta automàtica: Turno 2"], None),
+        (["Precedence: bulk", "X-Autoreply: yes"], None),
+        (["Precedence: bulk", "Return-Path: <>"], None),
+        (["Auto-Submitted: auto-generated", "List-Id: <torre.pbem.example.org>"], None),
+        (["Auto-Submitted: auto-generated", f"Message-ID: <pbem.{'a' * 24}@example.org>"], None),
+    ],
+)
+def test_mail_that_is_only_marked_as_automatic(headers, marked):
+    message = read_message(mail(b"PASO", *headers))
+    assert (message.kind, message.marked, message.body) == ("auto-reply", marked, "PASO")
+
+
+def test_marked_mail_that_cannot_be_read_says_so():
+    with pytest.raises(Unreadable):
+        read_message(mail(b"UEFTT", "Precedence: bulk", "Content-Transfer-Encoding: base64"))
+
+
+def test_gmails_reaction():
+    message = both_parts("👍\n\nAna ha reaccionado con Gmail", "<p>👍</p>")
+    assert not read_message(message.as_bytes()).is_reaction
+    message.add_alternative('{"version":1,"emoji":"👍"}', subtype="vnd.google.email-reaction+json")
+    assert read_message(message.as_bytes()).is_reaction
+
+
+@pytest.mark.parametrize(
+    ("text", "headers", "is_reaction"),
+    [
+        ("👍", ["Content-Disposition: reaction"], True),
+        ("EMPUJAR\nCavan.", ["Content-Disposition: reaction"], False),
+        ("👍", [], False),
+        (f"[like]  Ana reacted to your message:\n{'_' * 32}\nFrom: pbem", [], True),
+        (f"Ana ha reaccionado a su mensaje:\n{'_' * 32}\nDe: pbem", [], True),
+        ("El rey ha reaccionado a su mensaje:\nnos cuelga.", [], False),
+    ],
+)
+def test_other_reactions(text, headers, is_reaction):
+    assert read_message(mail(text.encode(), *headers)).is_reaction == is_reaction
 
 
 def test_text_around_attachments_is_read_and_they_are_named():
@@ -158,7 +243,7 @@ NESTED = "".join(
 MIXED = "Content-Type: multipart/mixed; boundary=0"
 UNREADABLE = {
     "mislabelled": (mail(b"a\xf1o", "Content-Type: text/plain; charset=utf-8"), "as utf-8"),
-    "unknown charset": (mail(b"a", "Content-Type: text/plain; charset=elvish"), "as elvish"),
+    "unknown charset": (mail(b"a\xf1o", "Content-Type: text/plain; charset=elvish"), "as elvish"),
     "cut base64": (mail(b"UEFTT", "Content-Transfer-Encoding: base64"), "damaged"),
     "no boundary": (mail(b"PASO", MIXED), "damaged"),
     "encrypted": (mail(b"", "Content-Type: application/pkcs7-mime"), "encrypted"),

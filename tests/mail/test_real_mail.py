@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.mail.quoting import own_words
+from pbem.mail.own_words import own_words
 from pbem.mail.reading import read_message
 from pbem.mail.scrubbing import scrub
 from pbem.orders.parser import parse
@@ -25,7 +25,7 @@ def test_kinds_are_right_own_words_stay_and_history_goes():
             mistakes.append((name, "kind"))
         if entry["kind"] != "message":
             continue
-        text = scrub(own_words(message.body if message else raw.decode()))
+        text = scrub(own_words(message.body if message else raw.decode()).text)
         words = " ".join(text.split())
         mistakes += [(name, "lost", kept) for kept in entry["keep"] if kept not in words]
         mistakes += [(name, "left", gone) for gone in entry["drop"] if gone in words]

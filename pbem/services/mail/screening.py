@@ -10,7 +10,8 @@ from pbem.db.mail_tables import IncomingMail, OutgoingMail
 from pbem.db.tables import Campaign, Note, Person, Seat
 from pbem.i18n import speaking
 from pbem.mail.addresses import reply_tokens
-from pbem.mail.quoting import MAX_SENT, own_words
+from pbem.mail.own_words import Sender, own_words
+from pbem.mail.quoting import MAX_SENT
 from pbem.mail.reading import Envelope, Unreadable, read_body, read_envelope
 from pbem.mail.scrubbing import scrub
 from pbem.services.kept_texts import active_seats
@@ -143,12 +144,9 @@ def screen(work: Work, mail: IncomingMail) -> Screened:
         with speaking(routed.language):
             message = read_body(mail.raw, routed.envelope)
     except Unreadable as reason:
-        routed = replace(routed, unreadable=str(reason))
-        try:
-            message = read_body(mail.raw, routed.envelope, salvage=True)
-        except Unreadable:
-            return routed
-    words = own_words(message.body, _sent_lately(work, person_id, mail, routed.envelope))
+        return replace(routed, unreadable=str(reason))
+    sent = _sent_lately(work, person_id, mail, routed.envelope)
+    words = own_words(message.body, sent, Sender([message.sender], [message.sender_name])).text
     clean = scrub(words, _private_passages(work, person_id))
     return replace(routed, words=clean, scrubbed=clean != words, attachments=message.attachments)
 

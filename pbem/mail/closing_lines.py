@@ -1,0 +1,255 @@
+"""Says what one line near the end of a mail looks like: a name, a contact, prose or an order."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from pbem.engine.texts import fold
+from pbem.mail.line_marks import OWN_QUOTE
+from pbem.orders.parser import is_bare_heading, parse
+
+# No line of a signature is longer, a legal notice aside.
+LONGEST_LINE = 250
+
+# Bare: with nothing on its line to say that it is a way of reaching somebody.
+Contact = Literal["senders_address", "labelled", "bare_number", "bare_address"]
+
+_WORD = re.compile(r"[^\W\d_]+")
+_PARTICLES = {
+    "de",
+    "del",
+    "la",
+    "las",
+    "los",
+    "y",
+    "i",
+    "da",
+    "do",
+    "dos",
+    "van",
+    "von",
+    "of",
+    "and",
+}
+_SENTENCE_END = re.compile(r"[.!?…][\"'”’»)*_]*$")
+_SEPARATOR = re.compile(r"[|·•,;()\[\]<>/]| [-–—] ")
+_LIST_ITEM = re.compile(r"(?:[-*•+]|\d{1,2}[.)]) |[—–«“\"¿¡]")
+_RULE = re.compile(r"\s*[-_=*~—–·.]{2,}\s*")
+_LINK = re.compile(r"(?:https?://|www\.)[^\s|]+|<(?:mailto|tel):[^>]*>|\[(?:cid|image):[^\]]*\]")
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)*")
+_NUMBER = re.compile(r"(?<![\w,.])\(?\+?\(?\d[\d ().\xa0-]{5,22}\d(?!\w)")
+_DIALLED = re.compile(r"\(?(?:\+|00)\(?[1-9](?!\d{0,2}\.\d+$)")
+_NOT_A_PHONE = re.compile(
+    r"\d{1,4}[.-]\d\d?[.-]\d{2,4}(?: .*)?|\d+\.\d+(?: .*)?|\d{1,3}(?:\.\d{3})+|.*[ .]000|[1-5](?:\D*\d){8}"
+)
+_LABEL = re.compile(
+    r"\b(?:tel[eéè]fon[oe]?s?|t[eé]l[eé]phone|telem[oó]vel|t[eé]l|telfs?|tlfn?o?|tfno?|tf|m[oóò][vb]il"
+    r"|m[oó]v|mobile|mob|celular|cell?|phone|ph|fax|fijo|whats ?app|telegram|handy|contacto|ext"
+    r"|e-?mail|mail|correo(?: electr[oó]nico)?|correu|web)\b\.?"
+    r"(?: (?:fijo|m[oó]vil|directo|oficina|personal|de contacto))?\s*:?"
+    r"|\b(?:directo?|oficina|office|centralita)\s*:|(?<![\w.])[tmfepwc](?:\s*[:.]|(?= [+(\d]))|[☎☏✆📞📱✉📧]",
+    re.I,
+)
+_TRADE = re.compile(
+    r"(?:director|jef[ea]|gerente|responsable|coordinador|t[eé]cnic[oa]|ingenier|abogad|profesor"
+    r"|consultor|analista|administra|secretari|presiden|departamento|dpto|[aá]rea de|servicio de"
+    r"|manager|head of|senior|ceo\b)",
+    re.I,
+)
+_COMPANY = re.compile(r"\b(?:S\.? ?[LA]\.?(?: ?[UP]\.?)?|Inc\.?|Ltda?\.?|LLC|GmbH|C\.V\.)\**$")
+_POSTAL = re.compile(
+    r"(?:C/|Calle |Avda|Av\.|Avenida |Plaza |Paseo |Carrer ).*\d|.*\b\d{5},? [A-ZÁ]"
+)
+_FAREWELL = re.compile(
+    r"(?:(?:muchas |muchos )?gracias(?: y|,) )?(?:(?:recib\w+ )?(?:un|una|um|muchos|muchas|moltes"
+    r"|cordiale?s?|fuerte|best|kind|warm|many|with|mit|viele|freundlichen?|met|vriendelijke|cordiali"
+    r"|bien|com|os|melhores) )*"
+    r"(?:saludos?|salu2|abrazos?|besos?|atentamente|atte|cordialmente|gracias|hasta (?:pronto|luego)"
+    r"|salut|salutacions|abracada|atentament|gracies|saudos?|agur|cumprimentos|abracos?|obrigad[oa]"
+    r"|atenciosamente|regards|wishes|best|cheers|thanks|thank you|sincerely|yours|cordialement"
+    r"|saluti|grussen?|gruss|groet(?:en)?|mvh)"
+    r"(?: (?:cordial(?:es)?|fuerte|a tod[oa]s|sincerely|faithfully))?\b"
+)
+_POSTSCRIPT = re.compile(
+    r"\W{0,2}(?:(?i:p\.? ?[ds]\.? ?\d?:|p\. ?[ds]\.|pos?t?data\b)|P[DS]\b\.?(?= ))"
+)
+_CAPITALS = re.compile(r"\W{0,3}([A-ZÁÉÍÓÚÑ]{2,}\b(?: [A-ZÁÉÍÓÚÑ]{2,}\b){0,2}|[A-Z](?= ?#))")
+
+
+@dataclass(frozen=True)
+class Sender:
+    addresses: Sequence[str] = ()
+    # Real names: From's display name, and the name at the table.
+    names: Sequence[str] = ()
+    # The `OwnWords.ending` of each of their last few mails.
+    endings: Sequence[str] = ()
+
+    @cached_property
+    def _name_words(self) -> set[str]:
+        mailboxes = (address.partition("@")[0] for address in self.addresses)
+        return set(_WORD.findall(fold(" ".join([*self.names, *mailboxes])))) - _PARTICLES
+
+    def is_named_by(self, line: str) -> bool:
+        """Whether the line is their name, perhaps with a title after a comma or a bar."""
+        name = _SEPARATOR.split(line.strip(" *_-–—").removeprefix("Fdo.").lstrip(": "))[0]
+        words = set(_WORD.findall(fold(name))) - _PARTICLES
+        if not words & self._name_words or ":" in name or not is_short(line):
+            return False
+        if _SENTENCE_END.search(line) and not _COMPANY.search(line):
+            return set(_WORD.findall(fold(line))) - _PARTICLES <= self._name_words
+        return words <= self._name_words or _is_capitalised(name)
+
+
+def is_short(line: str) -> bool:
+    return len(line) <= LONGEST_LINE and not line.startswith(OWN_QUOTE)
+
+
+def is_rule(line: str) -> bool:
+    return is_short(line) and bool(_RULE.fullmatch(line))
+
+
+def is_finished(line: str) -> bool:
+    return bool(_SENTENCE_END.search(line.rstrip()[-10:]))
+
+
+def has_link(line: str) -> bool:
+    return bool(_LINK.search(line))
+
+
+def is_farewell(line: str) -> bool:
+    """A line such as "Un saludo," or "Gracias, Ana"."""
+    if len(line) > 70 or not is_short(line):
+        return False
+    folded = fold(line).lstrip("¡*_ ")
+    found = _FAREWELL.match(folded)
+    if not found:
+        return False
+    rest = folded[found.end() :]
+    count = len(_WORD.findall(rest))
+    signed = rest[:1] in ",.!" and count <= 3 and _is_capitalised(" ".join(line.split()[-count:]))
+    return count == 0 or signed
+
+
+def is_name_or_trade(line: str) -> bool:
+    """A line such as "Ana Ejemplo", "Jefa de compras" or "Ejemplo S.L."."""
+    line = line.strip(" *_")
+    if not is_card_line(line) or ":" in line:
+        return False
+    first = _SEPARATOR.split(line)[0]
+    words = first.split()
+    is_name = 0 < len(words) <= 4 and all(word[0].isupper() for word in words)
+    return bool(is_name or _TRADE.match(line) or _COMPANY.search(line))
+
+
+def is_card_line(line: str) -> bool:
+    """Whether it could be printed on a visiting card, which a sentence could not."""
+    if not is_short(line):
+        return False
+    line = _LINK.sub("", line).strip()
+    if _LIST_ITEM.match(line) or (line.endswith(":") and not _LABEL.fullmatch(line)):
+        return False
+    line = line.strip("*_<> ")
+    if " | " in line or " · " in line or not _WORD.search(line):
+        return True
+    words = line.split()
+    if _COMPANY.search(line) or _POSTAL.match(line):
+        return sum(word.islower() and word not in _PARTICLES for word in words) <= 3
+    if is_finished(line):
+        return False
+    return (len(words) == 1 and "." in line) or (len(words) <= 9 and not line[0].islower())
+
+
+def is_plainly_card_line(line: str) -> bool:
+    """A name, a trade, a link or a postal address, and not just any short line."""
+    if not is_card_line(line):
+        return False
+    is_laid_out = " | " in line or " · " in line or not _WORD.search(line)
+    return (
+        is_laid_out
+        or has_link(line)
+        or bool(_POSTAL.match(line))
+        or is_name_or_trade(line)
+        or _is_capitalised(line)
+    )
+
+
+def contact_in(line: str, sender: Sender) -> Contact | None:
+    """What the line gives to reach somebody by, unless that is inside a sentence."""
+    if not is_short(line):
+        return None
+    line = _LINK.sub("|", line)
+    addresses = {address.lower() for address in _ADDRESS.findall(line)}
+    rest = _ADDRESS.sub("|", line)
+    numbers = [number for number in _NUMBER.findall(rest) if 7 <= _digits(number) <= 15]
+    if not addresses and not numbers:
+        return None
+    rest, labels = _LABEL.subn("|", _NUMBER.sub("|", rest))
+    is_senders = bool(addresses & {address.lower() for address in sender.addresses})
+    pieces = [piece.strip(" .*_-–—") for piece in _SEPARATOR.split(rest)]
+    if " | " not in line and " · " not in line:
+        if not all(_stands_by_contact(piece, sender) for piece in pieces):
+            return None
+        if not (is_senders or labels) and re.search(r"\w:", rest):
+            return None  # "Botín: 650 300 120"
+    if is_senders:
+        return "senders_address"
+    if labels or any(_DIALLED.match(number) and _digits(number) >= 9 for number in numbers):
+        return "labelled"
+    if any(9 <= _digits(number) <= 11 and not _NOT_A_PHONE.fullmatch(number) for number in numbers):
+        named = [piece for piece in pieces if _WORD.search(piece)]
+        if any(sender.is_named_by(piece) or is_farewell(piece) for piece in named):
+            return "labelled"
+        return "bare_number" if all(" " in piece for piece in named) else None
+    return "bare_address" if addresses else None
+
+
+def starts_order(line: str, beside_contact: bool) -> bool:
+    """Whether it is a heading or a postscript, and not a signature's "Equipo: Ventas"."""
+    line = line.strip()[:LONGEST_LINE]
+    if line.startswith(OWN_QUOTE) or not line:
+        return False
+    if _POSTSCRIPT.match(line):
+        return True
+    head, colon, rest = (part.strip(" *") for part in line.partition(":"))
+    capitals = _CAPITALS.match(line)
+    if colon and rest and is_card_line(rest):
+        is_label = not head.isupper() and "#" not in head
+        if is_label or (beside_contact and _is_capitalised(rest)) or _LINK.match(rest):
+            return False
+    if capitals:
+        words = capitals[1].split()
+        if any(is_bare_heading(" ".join(words[:count])) for count in range(1, len(words) + 1)):
+            return not (beside_contact and len(words) > 1 and not is_bare_heading(head))
+    if colon and beside_contact and not head.isupper() and not is_finished(rest):
+        return False
+    return len(head.split()) <= 5 and is_bare_heading(head + colon)
+
+
+def lacks_text(heading: str) -> bool:
+    """True of "EMPUJAR", but not of "LISTO" or "EMPUJAR: Cavan"."""
+    return is_short(heading) and is_bare_heading(heading) and not parse(heading).orders
+
+
+def _stands_by_contact(piece: str, sender: Sender) -> bool:
+    return (
+        not _WORD.search(piece)
+        or _is_capitalised(piece)
+        or bool(_TRADE.match(piece))
+        or is_farewell(piece)
+        or sender.is_named_by(piece)
+    )
+
+
+def _is_capitalised(text: str) -> bool:
+    words = _WORD.findall(text)
+    return (
+        bool(words)
+        and words[-1][0].isupper()
+        and all(w[0].isupper() or w in _PARTICLES for w in words)
+    )
+
+
+def _digits(number: str) -> int:
+    return sum(character.isdigit() for character in number)
