@@ -36,7 +36,8 @@ _FIELDS = _SENT | _DATE | _OTHER_FIELDS
 _RULE = re.compile(r"\s*+(?:_{20,}|-{20,})\s*$")
 _BANNER = re.compile(
     r"\s*+(?:-{2,20} ?(?:original message|forwarded message|mensaje (?:original|reenviado)"
-    r"|missatge original|mensagem original|message d'origine|messaggio originale|ursprüngliche nachricht) ?-{2,20}"
+    r"|missatge original|mensagem original"
+    r"|message d'origine|messaggio originale|ursprüngliche nachricht) ?-{2,20}"
     r"|begin forwarded message:|inicio del mensaje reenviado:)\s*$",
     re.I,
 )

@@ -34,5 +34,5 @@ def _meanings(label: str) -> list[str]:
     name = aliases.get(name, name)
     # Codecs that are no charsets, such as the quadratic punycode, are in neither registry.
     strict = [name] if name in aliases.values() else []
-    browsers = webencodings.lookup(label)
+    browsers = webencodings.lookup("latin1" if name == "latin_1" else label)
     return [*strict, "utf-8", *([browsers.codec_info.name] if browsers else [])]

@@ -25,7 +25,7 @@ _KEPT_SPACE = "\ufdd2"
 _DELIMITER = re.compile(r"(?<=>)-- (?=<)")
 _KEEPS_LINES = re.compile(r"white-space: *pre")
 _NO_MARGIN = re.compile(r"margin(?:-bottom)?: *0(?![.0-9])")
-_CONTROL_CODE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0-\ufdef\ufffe\uffff]")
+_CONTROL_CODE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0\ufdd1\ufdd3\ufdd4\ufffe\uffff]")
 # Mail uses tables for layout, so cells are read one after another and not set side by side.
 _BLOCKS = {"table", "tr", "td", "th", "blockquote", "hr"}
 _EMPHASIS = ("b", "strong", "i", "em")
@@ -78,9 +78,8 @@ class _SimplifiedTree:
         self._length += len(text)
         if self._length > MAX_TEXT_LENGTH:
             raise _too_complex()
-        if self._keeps_lines[-1]:
-            text = text.replace(" ", _KEPT_SPACE)
-        self._builder.data(_CONTROL_CODE.sub("", text).replace("\xa0", _KEPT_SPACE))
+        text = _CONTROL_CODE.sub("", text).replace("\xa0", _KEPT_SPACE)
+        self._builder.data(text.replace(" ", _KEPT_SPACE) if self._keeps_lines[-1] else text)
 
     def close(self) -> object:
         while self._open:

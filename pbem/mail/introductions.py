@@ -28,11 +28,10 @@ _RULE_OR_BANNER = re.compile(
     rf"|{_DASHES}{{2,}}+[^-]{{0,25}}(?:orig|oorspr|urspr|forward|reenv|reply)[^-]{{0,25}}{_DASHES}{{2,}}",
     re.I,
 )
-_OPENERS = "On El En Le Em Il Am Op Den På W Dne Dňa Dana No Na Missatge Mensaje Quoting Citando"
-_OPENER = re.compile(rf"[-\s]*+(?:{'|'.join(_OPENERS.split())})\b")
+_OPENERS = "On El En Le Em Il Am Op Den På W Dne Dňa Dana O Missatge Mensaje Quoting Citando"
+_OPENER = re.compile(rf"[-\s]*+(?:{'|'.join(_OPENERS.split())}|No dia)\b")
 _LINKING_WORDS = (
-    "a à al am às at cest cet d da de del dia día dniu do gmt h ha hat het kl l la las les m o om"
-    " p pm por s um utc va"
+    "al am às at cest cet da de del dia día dniu do gmt ha het kl la las les om pm por um utc va"
 )
 _CALENDAR_LANGUAGES = "es en ca gl eu pt fr it de nl sv da nb fi pl cs ro ru tr"
 
@@ -92,7 +91,9 @@ def _header_block(lines: list[str], last: int, parties: Parties) -> Attribution 
             start = index
     if start is None or not (fields > 2 or "date" in seen):
         return None
-    return Attribution(_banner_over(lines, start), last + 1, certain="date" in seen, is_header_block=True)
+    return Attribution(
+        _banner_over(lines, start), last + 1, certain="date" in seen, is_header_block=True
+    )
 
 
 def _banner_over(lines: list[str], start: int) -> int:
@@ -123,7 +124,8 @@ def _sentence(lines: list[str], last: int, parties: Parties) -> Attribution | No
         return None
     start, sentence = last, lines[last].strip()
     for above in range(last - 1, max(last - _MOST_WRAPPED_LINES, -1), -1):
-        is_whole = _OPENER.match(sentence) and _facts(sentence, parties) & {"year", "clock"}
+        is_opened = _OPENER.match(sentence) and not sentence.startswith(tuple(parties.our_names))
+        is_whole = is_opened and _facts(sentence, parties) & {"year", "clock"}
         if is_whole or not lines[above].strip() or len(lines[above]) > _LONGEST_LINE:
             break
         if _ends_story(lines[above].strip(), parties):
@@ -151,8 +153,13 @@ def _was_wrapped_off(head: str, rest: str, parties: Parties) -> bool:
     unknown = _unknown_words(f"{head} {rest}", parties) - _unknown_words(rest, parties)
     if not unknown:
         first_word = "".join(_WORD.findall(head.split()[0])).casefold()
-        opens = _OPENER.match(head) or (first_word in _calendar_words() and "," in head)
-        return bool(gained or opens)
+        is_weekday = first_word in _calendar_words() and head.split()[0][-1] in ".,"
+        return bool(gained or _OPENER.match(head) or (is_weekday and not rest[0].isupper()))
+    if _WHOLE_ADDRESS.match(rest.lstrip("(<")) and _OPENER.match(head):
+        # Between the date and the address stands a name, which need not be ours.
+        return not known & {"year", "clock"} and any(map(str.isdigit, head))
+    if len(unknown) > (6 if "address" in gained else 3):
+        return False
     if "address" in gained or {"year", "clock"} <= gained:
         # No program wraps narrower, so a shorter line above a whole "Ana wrote:" is the story's.
         return len(head) + len(rest.split()[0]) > 40 or not rest[0].isupper()
@@ -163,7 +170,7 @@ def _was_wrapped_off(head: str, rest: str, parties: Parties) -> bool:
 def _ends_story(line: str, parties: Parties) -> bool:
     """A full stop may also end "dl." or "p. m."."""
     end = _ENDS_SENTENCE.search(line[-30:])
-    if end is None or line.endswith(tuple(parties.our_names)):
+    if end is None or line.count("(") > line.count(")") or line.endswith(tuple(parties.our_names)):
         return False
     return not end[1] or len(end[1]) > 4 or len(_unknown_words(line, parties)) > 0
 
@@ -184,7 +191,7 @@ def _unknown_words(text: str, parties: Parties) -> set[str]:
     words = set(_WORD.findall(_WHOLE_ADDRESS.sub("", text).casefold()))
     known = " ".join([_OPENERS, _LINKING_WORDS, "mailto", *parties.our_names])
     words -= set(_WORD.findall(known.casefold()))
-    return {word for word in words - _calendar_words() if not WROTE.match(word)}
+    return {word for word in words - _calendar_words() if len(word) > 1 and not WROTE.match(word)}
 
 
 @cache

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from pbem.mail.attributions import CLOCK, YEAR, Attribution, find_attributions
+from pbem.mail.attributions import ADDRESS, CLOCK, YEAR, Attribution
 from pbem.mail.line_marks import OWN_QUOTE
 from pbem.mail.marks import BOTTOM_MARK, TOP_MARK
 from pbem.mail.sent_mail import letters
@@ -32,6 +32,17 @@ class Quotation:
     @property
     def has_our_mark(self) -> bool:
         return TOP_MARK in self.text or BOTTOM_MARK in self.text
+
+    @property
+    def holds_attribution(self) -> bool:
+        """Apple's programs, among others, put it inside the quotation."""
+        opening = " ".join(line[:400] for line in self.opening)
+        return all(fact.search(opening) for fact in (ADDRESS, YEAR, CLOCK))
+
+    @property
+    def is_excerpt(self) -> bool:
+        """Whether nothing shows it to be a whole mail, or the start of one."""
+        return not (self.attribution or self.has_our_mark or self.holds_attribution)
 
     @property
     def opening(self) -> list[str]:
@@ -94,8 +105,7 @@ def _is_attributed(lines: list[str], quotation: Quotation, can_compare: bool) ->
     if above := quotation.attribution:
         said = " ".join(lines[above.start : above.end])
         return "@" in said or bool(YEAR.search(said) and (CLOCK.search(said) or not can_compare))
-    # Apple's programs put the attribution inside the quotation.
-    return any(found.certain for found in find_attributions(quotation.opening))
+    return quotation.holds_attribution
 
 
 def _is_own(lines: list[str], quotation: Quotation, ours: _EarlierMail) -> bool:
@@ -103,7 +113,8 @@ def _is_own(lines: list[str], quotation: Quotation, ours: _EarlierMail) -> bool:
         return False
     start = quotation.lines.start
     above = next((line for line in reversed(lines[max(0, start - 3) : start]) if line.strip()), "")
-    introduced = above.rstrip().endswith(":") and not is_bare_heading(above[:200])
+    is_typed = not above.lstrip().startswith(">")
+    introduced = is_typed and above.rstrip().endswith(":") and not is_bare_heading(above[:200])
     found = ours.found_letters(quotation)
     if introduced or _is_html_quotation(quotation):
         return found < _TELLING_LENGTH

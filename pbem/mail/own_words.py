@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from pbem.mail.closing_lines import Sender
 from pbem.mail.line_marks import OWN_QUOTE, SIGNATURE, without_marks
 from pbem.mail.quoting import find_history
-from pbem.mail.signatures import Evidence, find_signatures
-from pbem.orders.parser import MAX_LENGTH, MAX_LINES, QUOTATION
+from pbem.mail.signatures.finding import find_signatures
+from pbem.mail.signatures.looks import Sender
+from pbem.mail.signatures.section import Evidence
+from pbem.orders.parser import QUOTATION
 
 __all__ = ["OWN_QUOTE", "LeftOut", "OwnWords", "Sender", "own_words"]
 
@@ -56,22 +57,16 @@ def own_words(body: str, sent: Sequence[str] = (), sender: Sender = _NOBODY) -> 
     passages = [list(run) for is_history, run in runs if not is_history]
     passages = [passage for passage in passages if any(lines[i].strip() for i in passage)]
 
-    evidence: dict[int, Evidence] = {}
-    # The parser refuses a longer text, with or without its signature.
-    if _within_limits([lines[index] for passage in passages for index in passage]):
-        in_html_signature = {i for i, line in enumerate(marked) if line.startswith(SIGNATURE)}
-        evidence = find_signatures(lines, passages, in_html_signature, sender)
-    for excerpt in history.excerpts if passages else []:
+    written = [index for passage in passages for index in passage]
+    in_html_signature = {index for index, line in enumerate(marked) if line.startswith(SIGNATURE)}
+    evidence = find_signatures(lines, written, in_html_signature, sender)
+    for excerpt in history.excerpts:
         text = "\n".join(lines[excerpt.start : excerpt.stop])
         is_listed = len(text) <= MAX_EXCERPT_LENGTH and QUOTATION not in text
         if is_listed and _borders_on_own_text(excerpt, lines, history.is_history):
             evidence |= dict.fromkeys(excerpt, "quotation")
     text, left_out = _assemble(lines, history.is_history, evidence)
     return OwnWords(text, left_out, _ending(lines, passages))
-
-
-def _within_limits(lines: list[str]) -> bool:
-    return len(lines) <= 2 * MAX_LINES and sum(map(len, lines)) <= 2 * MAX_LENGTH
 
 
 def _borders_on_own_text(excerpt: range, lines: list[str], is_history: list[bool]) -> bool:
@@ -102,9 +97,7 @@ def _assemble(
 
 
 def _trimmed(lines: list[str]) -> str:
-    """Blank lines at the edges of the sender's quotations are the HTML's layout."""
-    text = "\n".join("" if line == OWN_QUOTE else line for line in lines).strip()
-    return re.sub(rf"(?<!\n)\n{{3,}}+(?={OWN_QUOTE})", "\n\n", text)
+    return "\n".join("" if line == OWN_QUOTE else line for line in lines).strip()
 
 
 def _ending(lines: list[str], passages: list[list[int]]) -> str:

@@ -51,7 +51,7 @@ def find_history(lines: list[str], sent: Sequence[str], addresses: Sequence[str]
         excerpts=[
             found.lines
             for found in quotations
-            if is_history[found.lines.start] and not (found.attribution or found.has_our_mark)
+            if is_history[found.lines.start] and found.is_excerpt
         ],
     )
 

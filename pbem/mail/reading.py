@@ -21,6 +21,7 @@ from pbem.mail.mime import (
     parse_whole,
 )
 from pbem.mail.reactions import is_reaction
+from pbem.mail.sent_mail import letters
 
 __all__ = [
     "MAX_MESSAGE_BYTES",
@@ -80,16 +81,29 @@ def _read(raw: bytes, envelope: Envelope) -> Incoming:
 
 
 def _best_text(plain: list[Message], rich: list[Message]) -> str:
-    """The HTML's text, which has whole paragraphs; the plain one if that is empty or unreadable."""
+    """The HTML's text, which has whole paragraphs; or the plain one, if that will not do."""
     if rich == plain:
         return _as_plain_text(plain)
     plain_text = ""
     with suppress(Unreadable):
         plain_text = _as_plain_text(plain)
     with suppress(Unreadable):
-        if without_marks(text := _as_plain_text(rich, plain_text)).strip():
+        text = _as_plain_text(rich, plain_text)
+        if without_marks(text).strip() and not _opens_otherwise(text, plain_text):
             return text
     return plain_text or _as_plain_text(plain)
+
+
+def _opens_otherwise(html_text: str, plain_text: str) -> bool:
+    """Whether the HTML lacks the first words of a plain part that is more than a stand-in."""
+    html_lines, plain_lines = (
+        list(filter(None, map(letters, text[:5_000].split("\n"))))
+        for text in (html_text, plain_text)
+    )
+    describes_picture = plain_text.lstrip().startswith("[")
+    if len(plain_lines) < 4 or describes_picture:
+        return False
+    return plain_lines[0][:8] not in "".join(html_lines[:3])
 
 
 def _shown_parts(part: Message, preferred: str) -> Iterator[Message]:

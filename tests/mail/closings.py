@@ -11,6 +11,10 @@ SIGNATURES = [
     "--\nAna Ejemplo\nJefa de compras, Ejemplo S.L.\nTel. 000 000 000",
     "Ana Ejemplo\n600 123 456",
     "Ana - 600123456",
+    "Saludos\nPepe García\nencargado de la tienda\n+34 600 123 456",
+    "Ana Ejemplo\nPedidos y consultas en el 600.123.456",
+    "María del Carmen Ruiz\nTeléfono de atención al cliente: 900 123 456",
+    "Ana Ejemplo\nEjemplo S.L.\nTel. 600 123 456\nJuntos llegamos más lejos.",
     "Saludos, Ana (600 12 34 56)",
     "Ana Ejemplo | Abogada | Móvil 600 123 456 | ana@example.org",
     "E: ana@example.org",
@@ -38,14 +42,16 @@ STOCK_LINES = [
     "Yahoo Mail: busca, organiza, conquista",
     "Отправлено с iPhone",
     "Libre de virus.www.avast.com\n<https://www.avast.com/sig-email?utm_medium=email>",
-    "El software de antivirus Avast ha analizado este correo electrónico en busca de\nvirus.\nwww.avast.com",
+    "El software de antivirus Avast ha analizado este correo electrónico en "
+    "busca de\nvirus.\nwww.avast.com",
 ]
 NOTICES = [
     "AVISO LEGAL: este mensaje es confidencial y se dirige solo a su destinatario.",
     "This e-mail and any attachments are confidential. If you have received it\n"
     "in error, please tell the sender.",
-    "Un saludo,\nAna Ejemplo\nEjemplo S.A.\n\n**********\nPROTECCIÓN DE DATOS\n\nDe conformidad con "
-    "el RGPD, le informamos de que tratamos sus datos personales.\n\nSi no es el destinatario, bórrelo.",
+    "Un saludo,\nAna Ejemplo\nEjemplo S.A.\n\n**********\nPROTECCIÓN DE DATOS\n\n"
+    "De conformidad con el RGPD, le informamos de que tratamos sus datos personales.\n\n"
+    "Si no es el destinatario, bórrelo.",
     "Antes de imprimir este correo, piense en el medio ambiente.",
     "Aquest missatge és confidencial i s'adreça només al seu destinatari.",
 ]

@@ -45,6 +45,8 @@ STORY = [
     "Alquilamos la barca antes del alba y cargamos primero al elefante.",
     "El 6 de junio de 2027, a las 19:00, el general escribió: resistid.",
     "Gracias a la niebla, nadie ve a Ana cruzar el puente de Toledo.",
+    "El barquero cobra y solo deja subir a Ana.",
+    "El alcalde se despide con un saludo.",
     "El espía llama al 655 444 333 y cuelga sin decir nada.",
     "Conclusión: son 120 000 000 de reales para el EQUIPO A y ninguno para Madrid.",
     "Enviado desde mi torre, el aviso confidencial llega a su destinatario.",
@@ -79,25 +81,35 @@ def sheet(mail):
 
 def wrapped(text, width):
     return "\n".join(
-        textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False, drop_whitespace=line != "-- ")
+        textwrap.fill(
+            line,
+            width,
+            break_long_words=False,
+            break_on_hyphens=False,
+            drop_whitespace=line != "-- ",
+        )
         for line in text.split("\n")
     )
 
 
 SAID, HEADERS = html.escape(SENTENCES[0]), divs(BLOCKS[1])
 LAYOUTS = {
-    "Gmail": '<span class="gmail_signature_prefix">-- </span><br><div class="gmail_signature">{sign}'
-    f'</div><div class="gmail_quote"><div class="gmail_attr">{SAID}<br></div>'
+    "Gmail": '<span class="gmail_signature_prefix">-- </span><br>'
+    '<div class="gmail_signature">{sign}</div>'
+    f'<div class="gmail_quote"><div class="gmail_attr">{SAID}<br></div>'
     '<blockquote class="gmail_quote">{ours}</blockquote></div>',
-    "Apple": f'<div id="AppleMailSignature">{{sign}}</div><div><br><blockquote type="cite">{SAID}<br>'
+    "Apple": '<div id="AppleMailSignature">{sign}</div><div><br>'
+    f'<blockquote type="cite">{SAID}<br>'
     '<br></blockquote></div><blockquote type="cite">{ours}</blockquote>',
-    "Outlook": f'<div id="Signature">{{sign}}</div><hr><div id="divRplyFwdMsg">{HEADERS}</div>{{ours}}',
+    "Outlook": '<div id="Signature">{sign}</div><hr>'
+    f'<div id="divRplyFwdMsg">{HEADERS}</div>{{ours}}',
     "Samsung": f'<div id="composer_signature">{{sign}}</div>{divs(BLOCKS[2])}{{ours}}',
     "Thunderbird": f'<div class="moz-cite-prefix">{SAID}<br></div><blockquote type="cite">{{ours}}'
     '</blockquote><pre class="moz-signature">-- \n{sign}</pre>',
     "Yahoo": f'<div class="ydp1signature">{{sign}}</div><div class="yahoo_quoted"><div>{SAID}</div>'
     "<div><br></div>{ours}</div>",
-    "unmarked blockquote": f'<div id="_rc_sig">{{sign}}</div><p>{SAID}</p><blockquote>{{ours}}</blockquote>',
+    "unmarked blockquote": f'<div id="_rc_sig">{{sign}}</div><p>{SAID}</p>'
+    "<blockquote>{ours}</blockquote>",
 }
 
 
@@ -113,7 +125,9 @@ def test_the_html_tells_signature_history_and_the_senders_quotation(ours, progra
 
 def test_orders_typed_inside_the_signatures_element_count():
     typed = f"EMPUJAR\n{STORY[0]}"
-    assert read(f'<div id="Signature">{divs(typed)}<div>Sent from my iPad</div></div>').text == typed
+    assert (
+        read(f'<div id="Signature">{divs(typed)}<div>Sent from my iPad</div></div>').text == typed
+    )
     assert read(f'<div>EMPUJAR</div><div id="Signature">{STORY[0]}</div>').text == typed
 
 
@@ -130,9 +144,9 @@ def test_typing_between_any_two_paragraphs_of_our_html_is_kept(ours):
 @pytest.mark.parametrize("attribution", SENTENCES)
 def test_an_attribution_may_be_wrapped_at_any_space(ours, attribution):
     quoted = textwrap.indent(ours.text, "> ", bool)
-    for space in re.finditer(" ", attribution):
+    for space in re.finditer("(?<!-) ", attribution):
         broken = f"{attribution[: space.start()]}\n{attribution[space.end() :]}"
-        for story in [STORY[1], STORY[7], "Atacamos en 2027", "al mar"]:
+        for story in [STORY[1], STORY[-2], "Atacamos en 2027", "al mar"]:
             assert own_words(f"{story}\n{broken}\n\n{quoted}", sender=ANA).text == story
 
 

@@ -147,11 +147,21 @@ def both_parts(plain, html):
 
 @pytest.mark.parametrize(
     ("html", "body"),
-    [("<p>LISTO</p>", "LISTO"), (" ", "PASO"), ("<p><img src=a></p>", "PASO"), ("<i>x" * 300, "PASO")],
+    [
+        ("<p>LISTO</p>", "LISTO"),
+        (" ", "PASO"),
+        ("<p><img src=a></p>", "PASO"),
+        ("<i>x" * 300, "PASO"),
+    ],
     ids=["whole", "empty", "no text", "too deep"],
 )
 def test_html_is_preferred_if_it_can_be_read(html, body):
     assert read_message(both_parts("PASO", html).as_bytes()).body.strip() == body
+
+
+def test_plain_text_is_read_if_the_html_lacks_its_first_words():
+    plain = "PASO\nUno\nDos\nTres\n"
+    assert read_message(both_parts(plain, "Uno<br>Dos<br>Tres").as_bytes()).body == plain
 
 
 def test_a_logo_in_the_html_is_no_attachment():

@@ -56,6 +56,10 @@ def test_what_is_typed_under_a_signature_stays(closing, typed):
         "Hora H\n06-06-1944 0630",
         "Infantería 1200 3400 560",
         "T: 1914-1918",
+        "Tropas\n650 700 800",
+        "--\nAmanece",
+        "Este mensaje llega por error al destinatario equivocado, y el duque lo quema.",
+        "De acuerdo con el RGPD, el ministro no puede usar esos datos personales.",
         "1. Llueve\n2. 600 123 456",
         "Para: espia@example.org",
         "Este mensaje es confidencial, dice el correo del zar.",
@@ -107,7 +111,8 @@ def test_a_closing_block_that_was_sent_before(block):
 
 
 @pytest.mark.parametrize(
-    "last", ["LISTO", "Listo", "Conclusión\nLa barca es nuestra.", "Ana cruza la última", "1. Llueve"]
+    "last",
+    ["LISTO", "Listo", "Conclusión\nLa barca es nuestra.", "Ana cruza la última", "1. Llueve"],
 )
 def test_an_argument_that_ends_as_before_has_no_signature(last):
     body = f"{STORY}\n\n{last}"

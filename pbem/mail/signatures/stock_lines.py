@@ -1,10 +1,13 @@
-"""Recognises the lines that mail programs and virus scanners add of their own accord."""
+"""Takes the lines that mail programs and virus scanners add of their own accord."""
 
 import re
 
 from pbem.engine.texts import fold
+from pbem.mail.line_marks import OWN_QUOTE
+from pbem.mail.signatures.section import Section
 
 _LONGEST = 400
+_MOST_WRAPPED_LINES = 5
 
 # All of these are matched against folded text: no capitals and no accents.
 _PRODUCT = (
@@ -14,6 +17,7 @@ _PRODUCT = (
     r"|spark|sparrow|edison|mailspring|zoho|gmx|web\.de|mail\.com|mail\.ru|tuta(?:nota)?|yandex"
     r"|libero|orange|movistar|vodafone|telcel|verizon|t-mobile|at&t|smartphone|tablet|tableta"
     r"|movil|mobil|mobile|celular|cellulare|telemovel|handy|mobiltelefon|mi ?mail"
+    r"|telefono|telefon|phone|claro|entel|tigo"
 )
 _SENT = (
     r"sent|get|download|enviad[oa]|enviat|obtener|obten|obtenga|obter|obteniu|descarga|descargar"
@@ -23,14 +27,15 @@ _SENT = (
     r"|отправлено|получить"
 )
 _LINKING = (
-    r"from|my|for|on|with|using|via|the|an?|new|app|mail|e-?mail|secure|device|phone|wireless"
+    r"from|my|for|on|with|using|via|the|an?|new|app|mail|e-?mail|secure|device|wireless"
     r"|desde|mi|de|del|el|la|un|con|para|en|por|traves|aplicacion|electronico|seguro|dispositivo"
-    r"|telefono|inteligente|mensaje|este|des|meu|per|amb|l|telefon|dispositiu|correo|correu|o|do|no|com"
+    r"|inteligente|mensaje|este|des|meu|per|amb|l|dispositiu|correo|correu|o|do|no|com"
     r"|pelo|partir|minha|correio|aparelho|mon|depuis|pour|avec|sur|appareil|application"
     r"|courrier|securisee?|messagerie|da|dal|dall|mio|su|posta|von|meinem|mit|fur|der|dem|aus"
     r"|diese|nachricht|wurde|gerat|sichere|vanaf|vanuit|mijn|met|voor|fran|min|fra|til|z|mojego"
     r"|dla|aplikacji|meho|pe|al|nire|tik|etik|umdan|imdan|ista|с|из|моего|для|please|excuse"
-    r"|brevity|typos|disculpa|disculpe|brevedad|favor|and|y|lte|pro|plus|note|ultra|[a-z]?\d+[a-z]?"
+    r"|brevity|typos|disculpa|disculpe|brevedad|favor|and|y|lte|pro|plus|note|ultra|lite"
+    r"|mini|max|edge|tab|moto|poco|[a-z]?\d+[a-z]?"
 )
 _HAS_PRODUCT = re.compile(rf"\b(?:{_PRODUCT})\b")
 _HAS_SENT = re.compile(rf"\b(?:{_SENT})\b")
@@ -39,6 +44,7 @@ _LINK = re.compile(r"[<(\[]? ?(?:https?://|www\.)\S+ ?[>)\]]?")
 _PIECE = re.compile(r"k-9|web\.de|mail\.(?:com|ru)|t-mobile|at&t|e-mail|\w+")
 _WHOLE_LINE = re.compile(
     r"\W*(?:(?:从|发自)我的 ?(?:iphone|ipad|华为\w*|小米\w*)\w*|(?:iphone|ipad)から送信"
+    r"|(?:sent|enviado) (?:with|con) tuta(?:nota)?\b.{0,100}"
     r"|yahoo mail ?: \w+, \w+,? (?:\w+ )?\w+"
     r"|(?:libre de virus|virus-free|sin virus|no viruses|sem virus|livre de virus|lliure de virus"
     r"|sans virus|garanti sans virus|virenfrei|privo di virus|mail priva di virus|virusvrij)"
@@ -46,7 +52,7 @@ _WHOLE_LINE = re.compile(
 )
 _SCANNED = re.compile(
     r"\W*(?:el software de antivirus|l'absence de virus|no virus found|no se encontraron virus"
-    r"|(?:this|este|esta|aquest|ce|cet|questa|questo|diese|dit|deze) (?:e-?mail|mail|message|mensaje"
+    r"|(?:this|este|esta|aquest|cet?|quest[ao]|diese|dit|deze) (?:e-?mail|mail|message|mensaje"
     r"|correo|correu|missatge|mensagem|courrier|messaggio|nachricht|bericht))\b"
 )
 _SCANNER = re.compile(
@@ -55,9 +61,31 @@ _SCANNER = re.compile(
 )
 
 
+def take_stock_lines(section: Section) -> None:
+    remaining = section.remaining()
+    while count := _wrapped_over(section, remaining):
+        section.take(remaining[-count], remaining[-1] + 1, "stock_line")
+        remaining = [index for index in remaining if index not in section.evidence]
+    # A phone may put the cursor below its line.
+    for index in remaining[:-1]:
+        line, below = section.lines[index], section.lines[index + 1]
+        stands_alone = section.follows_sentence(index) and not below[:1].islower()
+        if stands_alone and is_stock_line(line) and not section.is_introduced(index):
+            section.take(index, index + 1, "stock_line")
+
+
+def _wrapped_over(section: Section, indexes: list[int]) -> int:
+    """Over how many of the last lines a stock line runs; 0 if there is none."""
+    for count in range(1, min(len(indexes), _MOST_WRAPPED_LINES) + 1):
+        text = " ".join(section.lines[index] for index in indexes[-count:])
+        if is_stock_line(text) and not section.continues_sentence(indexes[-count]):
+            return count
+    return 0
+
+
 def is_stock_line(text: str) -> bool:
     """Whether the text is all one such line: "Sent from my iPhone", but not "from my tower"."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or OWN_QUOTE in text:
         return False
     folded = fold(text)
     if _WHOLE_LINE.fullmatch(folded) or (_SCANNED.match(folded) and _SCANNER.search(folded)):

@@ -41,21 +41,26 @@ _LINK = re.compile(r"(?:https?://|www\.)[^\s|]+|<(?:mailto|tel):[^>]*>|\[(?:cid|
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)*")
 _NUMBER = re.compile(r"(?<![\w,.])\(?\+?\(?\d[\d ().\xa0-]{5,22}\d(?!\w)")
 _DIALLED = re.compile(r"\(?(?:\+|00)\(?[1-9](?!\d{0,2}\.\d+$)")
+# A date, a decimal, a sum, a round figure, or nine digits that no Spanish number starts with.
 _NOT_A_PHONE = re.compile(
-    r"\d{1,4}[.-]\d\d?[.-]\d{2,4}(?: .*)?|\d+\.\d+(?: .*)?|\d{1,3}(?:\.\d{3})+|.*[ .]000|[1-5](?:\D*\d){8}"
+    r"\d{1,4}[.-]\d\d?[.-]\d{2,4}(?: .*)?|\d+\.\d+(?: .*)?|\d{1,3}(?:\.\d{3})+|.*[ .]000"
+    r"|[1-5](?:\D*\d){8}"
 )
+_YEARS_OR_DATE = re.compile(r"[12]\d{3} ?- ?[12]\d{3}|\d\d?[.-]\d\d?[.-][12]\d{3}")
 _LABEL = re.compile(
-    r"\b(?:tel[eéè]fon[oe]?s?|t[eé]l[eé]phone|telem[oó]vel|t[eé]l|telfs?|tlfn?o?|tfno?|tf|m[oóò][vb]il"
-    r"|m[oó]v|mobile|mob|celular|cell?|phone|ph|fax|fijo|whats ?app|telegram|handy|contacto|ext"
-    r"|e-?mail|mail|correo(?: electr[oó]nico)?|correu|web)\b\.?"
-    r"(?: (?:fijo|m[oó]vil|directo|oficina|personal|de contacto))?\s*:?"
-    r"|\b(?:directo?|oficina|office|centralita)\s*:|(?<![\w.])[tmfepwc](?:\s*[:.]|(?= [+(\d]))|[☎☏✆📞📱✉📧]",
+    r"\b(?:tel[eéè]fon[oe]?s?|t[eé]l[eé]phone|telem[oó]vel|t[eé]l|telfs?|tlfn?o?|tfno?|tf"
+    r"|m[oóò][vb]il|m[oó]v|mobile|mob|celular|cell?|phone|ph|fax|fijo|whats ?app|telegram|handy"
+    r"|contacto|ext|e-?mail|mail|correo(?: electr[oó]nico)?|correu|web)\b\.?"
+    r"(?: (?:fijo|m[oó]vil|directo|oficina|personal|de contacto|de atenci[oó]n(?: al cliente)?))?"
+    r"\s*:?"
+    r"|\b(?:directo?|oficina|office|centralita)\s*:"
+    r"|(?<![\w.])[tmfepwc](?:\s*[:.]|(?= [+(\d]))|[☎☏✆📞📱✉📧]",
     re.I,
 )
 _TRADE = re.compile(
     r"(?:director|jef[ea]|gerente|responsable|coordinador|t[eé]cnic[oa]|ingenier|abogad|profesor"
     r"|consultor|analista|administra|secretari|presiden|departamento|dpto|[aá]rea de|servicio de"
-    r"|manager|head of|senior|ceo\b)",
+    r"|asesor|comercial|manager|head of|senior|ceo\b)",
     re.I,
 )
 _COMPANY = re.compile(r"\b(?:S\.? ?[LA]\.?(?: ?[UP]\.?)?|Inc\.?|Ltda?\.?|LLC|GmbH|C\.V\.)\**$")
@@ -63,11 +68,12 @@ _POSTAL = re.compile(
     r"(?:C/|Calle |Avda|Av\.|Avenida |Plaza |Paseo |Carrer ).*\d|.*\b\d{5},? [A-ZÁ]"
 )
 _FAREWELL = re.compile(
-    r"(?:(?:muchas |muchos )?gracias(?: y|,) )?(?:(?:recib\w+ )?(?:un|una|um|muchos|muchas|moltes"
-    r"|cordiale?s?|fuerte|best|kind|warm|many|with|mit|viele|freundlichen?|met|vriendelijke|cordiali"
-    r"|bien|com|os|melhores) )*"
-    r"(?:saludos?|salu2|abrazos?|besos?|atentamente|atte|cordialmente|gracias|hasta (?:pronto|luego)"
-    r"|salut|salutacions|abracada|atentament|gracies|saudos?|agur|cumprimentos|abracos?|obrigad[oa]"
+    r"(?:(?:muchas )?gracias(?: y|,) )?(?:(?:recib\w+ )?(?:un|una|um|muchos|muchas|moltes"
+    r"|cordiale?s?|fuerte|best|kind|warm|many|with|mit|viele|freundlichen?|met|vriendelijke"
+    r"|cordiali|bien|com|os|melhores) )*"
+    r"(?:saludos?|salu2|abrazos?|besos?|atentamente|atte|cordialmente|gracias"
+    r"|hasta (?:pronto|luego)|salut|salutacions|abracada|atentament|gracies|saudos?|agur"
+    r"|cumprimentos|abracos?|obrigad[oa]"
     r"|atenciosamente|regards|wishes|best|cheers|thanks|thank you|sincerely|yours|cordialement"
     r"|saluti|grussen?|gruss|groet(?:en)?|mvh)"
     r"(?: (?:cordial(?:es)?|fuerte|a tod[oa]s|sincerely|faithfully))?\b"
@@ -91,11 +97,18 @@ class Sender:
         mailboxes = (address.partition("@")[0] for address in self.addresses)
         return set(_WORD.findall(fold(" ".join([*self.names, *mailboxes])))) - _PARTICLES
 
+    @cached_property
+    def earlier_lines(self) -> set[str]:
+        """The lines of their endings, folded."""
+        return {fold(line) for ending in self.endings for line in ending.split("\n")}
+
     def is_named_by(self, line: str) -> bool:
         """Whether the line is their name, perhaps with a title after a comma or a bar."""
+        if not is_short(line):
+            return False
         name = _SEPARATOR.split(line.strip(" *_-–—").removeprefix("Fdo.").lstrip(": "))[0]
         words = set(_WORD.findall(fold(name))) - _PARTICLES
-        if not words & self._name_words or ":" in name or not is_short(line):
+        if not words & self._name_words or ":" in name or _COMPANY.search(name.strip()):
             return False
         if _SENTENCE_END.search(line) and not _COMPANY.search(line):
             return set(_WORD.findall(fold(line))) - _PARTICLES <= self._name_words
@@ -132,6 +145,11 @@ def is_farewell(line: str) -> bool:
     return count == 0 or signed
 
 
+def is_signed(line: str, sender: Sender) -> bool:
+    """Whether it starts with a farewell or with the sender's name."""
+    return is_farewell(line.partition("(")[0].strip()) or sender.is_named_by(line)
+
+
 def is_name_or_trade(line: str) -> bool:
     """A line such as "Ana Ejemplo", "Jefa de compras" or "Ejemplo S.L."."""
     line = line.strip(" *_")
@@ -139,7 +157,9 @@ def is_name_or_trade(line: str) -> bool:
         return False
     first = _SEPARATOR.split(line)[0]
     words = first.split()
-    is_name = 0 < len(words) <= 4 and all(word[0].isupper() for word in words)
+    capitals = sum(word[0].isupper() for word in words)
+    # With a particle it takes three names, or "Huimos de Madrid" would be one.
+    is_name = 0 < capitals == len(words) <= 4 or (3 <= capitals <= 5 and _is_capitalised(first))
     return bool(is_name or _TRADE.match(line) or _COMPANY.search(line))
 
 
@@ -158,7 +178,10 @@ def is_card_line(line: str) -> bool:
         return sum(word.islower() and word not in _PARTICLES for word in words) <= 3
     if is_finished(line):
         return False
-    return (len(words) == 1 and "." in line) or (len(words) <= 9 and not line[0].islower())
+    if _TRADE.match(line):
+        return len(words) <= (4 if line[0].islower() else 16)
+    is_domain = len(words) == 1 and "." in line
+    return is_domain or (len(words) <= 9 and not line[0].islower())
 
 
 def is_plainly_card_line(line: str) -> bool:
@@ -182,7 +205,7 @@ def contact_in(line: str, sender: Sender) -> Contact | None:
     line = _LINK.sub("|", line)
     addresses = {address.lower() for address in _ADDRESS.findall(line)}
     rest = _ADDRESS.sub("|", line)
-    numbers = [number for number in _NUMBER.findall(rest) if 7 <= _digits(number) <= 15]
+    numbers = [number for number in _NUMBER.findall(rest) if _could_be_phone(number)]
     if not addresses and not numbers:
         return None
     rest, labels = _LABEL.subn("|", _NUMBER.sub("|", rest))
@@ -203,6 +226,15 @@ def contact_in(line: str, sender: Sender) -> Contact | None:
             return "labelled"
         return "bare_number" if all(" " in piece for piece in named) else None
     return "bare_address" if addresses else None
+
+
+def mentions_contact(line: str) -> bool:
+    """Whether it holds anything like an address or a phone number, among whatever words."""
+    if not is_short(line):
+        return False
+    numbers = _NUMBER.findall(line)
+    is_number = any(_could_be_phone(n) and _digits(n) >= 9 and n[-3:] != "000" for n in numbers)
+    return is_number or bool(_ADDRESS.search(line))
 
 
 def starts_order(line: str, beside_contact: bool) -> bool:
@@ -249,6 +281,10 @@ def _is_capitalised(text: str) -> bool:
         and words[-1][0].isupper()
         and all(w[0].isupper() or w in _PARTICLES for w in words)
     )
+
+
+def _could_be_phone(number: str) -> bool:
+    return 7 <= _digits(number) <= 15 and not _YEARS_OR_DATE.fullmatch(number)
 
 
 def _digits(number: str) -> int:

@@ -1,0 +1,1 @@
+"""Signatures and footers, which are left out only on evidence."""

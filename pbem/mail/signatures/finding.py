@@ -1,0 +1,74 @@
+"""Finds the signatures and footers in what a sender wrote, each with the evidence for it."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from pbem.mail.signatures import looks
+from pbem.mail.signatures.announced import take_delimited, take_html_signature
+from pbem.mail.signatures.cards import take_cards
+from pbem.mail.signatures.legal_notices import take_notices
+from pbem.mail.signatures.looks import Sender
+from pbem.mail.signatures.repeats import take_repeated
+from pbem.mail.signatures.section import Evidence, Section
+from pbem.mail.signatures.stock_lines import take_stock_lines
+
+# Only the last so many of the sender's lines are searched, which bounds the time.
+MAX_SEARCHED_LINES = 2_000
+
+# Each finds a section's end where those before it left off, and a stock line may stand anywhere.
+_SEARCHES = (
+    take_delimited,
+    take_stock_lines,
+    take_notices,
+    take_cards,
+    take_stock_lines,
+    take_repeated,
+)
+
+
+def find_signatures(
+    lines: list[str], written: list[int], in_html_signature: set[int], sender: Sender
+) -> dict[int, Evidence]:
+    """The evidence against each line to leave out, of those whose indexes are `written`."""
+    evidence: dict[int, Evidence] = {}
+    for indexes, has_heading in _sections(lines, written[-MAX_SEARCHED_LINES:], sender):
+        section = Section([lines[index] for index in indexes], has_heading, sender)
+        take_html_signature(section, [index in in_html_signature for index in indexes])
+        for search in _SEARCHES:
+            search(section)
+        evidence |= {indexes[offset]: reason for offset, reason in section.evidence.items()}
+    if all(index in evidence for index in written if lines[index].strip()):
+        return _if_nothing_else(lines, evidence, sender)
+    return evidence
+
+
+def _sections(
+    lines: list[str], written: list[int], sender: Sender
+) -> Iterator[tuple[list[int], bool]]:
+    """Cuts at quoted history, and above each order: people type them under a signature too."""
+    for _offset, run in groupby(enumerate(written), key=lambda pair: pair[1] - pair[0]):
+        passage = [index for _place, index in run]
+        contacts = {index for index in passage if looks.contact_in(lines[index], sender)}
+        starts = {
+            offset
+            for offset, index in enumerate(passage)
+            if index not in contacts
+            and looks.starts_order(lines[index], bool({index - 1, index + 1} & contacts))
+        }
+        for start, end in pairwise(sorted({0, *starts, len(passage)})):
+            yield passage[start:end], start in starts
+
+
+def _if_nothing_else(
+    lines: list[str], evidence: dict[int, Evidence], sender: Sender
+) -> dict[int, Evidence]:
+    """A name or a number with nothing else is the message. A whole card is still a signature."""
+    doubtful = {index for index, reason in evidence.items() if reason in ("contact", "repeated")}
+    texts = [lines[index] for index in doubtful if lines[index].strip()]
+    has_contact = any(
+        looks.contact_in(text, sender) or looks.mentions_contact(text) for text in texts
+    )
+    # "E: ana@…" would be read as an order.
+    if has_contact and (len(texts) > 1 or "@" in texts[0] or looks.is_signed(texts[0], sender)):
+        return evidence
+    return {index: reason for index, reason in evidence.items() if index not in doubtful}
