@@ -32,6 +32,8 @@ _EMPHASIS = ("b", "strong", "i", "em")
 _STARRED = re.compile(r"(?<=\*)(?=([^*\s][^*]{0,300})\*)")
 _LIST_ITEM = re.compile(r"( *)(?:[*+o-]|[0-9]+\.) ")
 _LIST_INDENT = 4
+# Word draws a list as paragraphs, with a run of no-break spaces after each number or dot.
+_WORD_LIST_ITEM = re.compile(rf"(?:([0-9]{{1,3}}[.)])|[·•-]){_KEPT_SPACE}{{2,}}+ ?")
 _RULE = "_" * 32
 
 
@@ -138,6 +140,8 @@ def _marked_lines(laid_out: str) -> Iterator[str]:
 
 def _unindented(line: str) -> str:
     """Of the layout's indentation, only that of a list within a list is the writer's."""
+    if drawn := _WORD_LIST_ITEM.match(line):
+        return f"{drawn[1] or '*'} {line[drawn.end() :]}"
     item = _LIST_ITEM.match(line)
     nesting = len(item[1]) // _LIST_INDENT if item else 0
     return " " * (_LIST_INDENT * nesting) + line.lstrip(" ")

@@ -75,7 +75,8 @@ def own_quotations(
 ) -> list[Quotation]:
     """Those of a reply's marked quotations that there is reason to think are not from mail."""
     sent_mail = _EarlierMail(sent)
-    ours = _EarlierMail([*_quoted_copies(lines), *sent])
+    copy = _quoted_copy(lines)
+    ours = _EarlierMail(["\n".join(lines[copy.start : copy.stop]), *sent] if copy else sent)
     own = []
     # The last attributed quotation, which goes on below whatever was typed into it.
     interrupted = None
@@ -86,18 +87,20 @@ def own_quotations(
             # With no copy of that mail, only the HTML can say that this is not more of it.
             if _is_html_quotation(quotation) and not _is_html_quotation(interrupted):
                 own.append(quotation)
-        elif _is_own(lines, quotation, ours):
+        elif _is_own(
+            lines, quotation, sent_mail if sent and quotation.lines.start in copy else ours
+        ):
             own.append(quotation)
     return own
 
 
-def _quoted_copies(lines: list[str]) -> list[str]:
-    """Our mail as the reply itself quotes it, from its first line to its last."""
+def _quoted_copy(lines: list[str]) -> range:
+    """Where the reply quotes our mail, with anything that was typed into it."""
     top = next((index for index, line in enumerate(lines) if TOP_MARK in line), None)
     if top is None:
-        return []
+        return range(0)
     bottom = next((i for i in range(top, len(lines)) if BOTTOM_MARK in lines[i]), len(lines))
-    return ["\n".join(lines[top:bottom])]
+    return range(top, bottom)
 
 
 def _is_attributed(lines: list[str], quotation: Quotation, can_compare: bool) -> bool:

@@ -178,3 +178,10 @@ def test_a_piece_of_our_mail_is_left_out_and_listed():
 def test_an_interrupted_quotation_of_a_mail_that_we_no_longer_have_goes_on():
     body = f"{ATTRIBUTIONS[0]}\n> Un correo de hace meses.\nDigo:\n> Tus objetivos secretos.\nPASO"
     assert words(body, [OURS]) == f"Digo:\n\n{QUOTATION}\n\nPASO"
+
+
+@pytest.mark.parametrize("style", [str, marked])
+def test_the_senders_quotation_may_be_typed_into_our_mail(style):
+    above, below = OURS.split("DETENER #4\n")
+    body = f"{style(above)}Leen esto.\n> Devuélvase el elefante.\nY callan.\n{style(below)}"
+    assert words(body, [OURS]) == f"Leen esto.\n{OWN_QUOTE}> Devuélvase el elefante.\nY callan."

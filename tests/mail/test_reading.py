@@ -129,6 +129,11 @@ def test_html_quotations_are_marked_but_indented_text_is_not():
     assert lines == ["mío", "> a", "> b", "> c", "> d", "LISTO"]
 
 
+def test_a_list_from_word():
+    item = "<p class=MsoListParagraph>{}<span>&nbsp;&nbsp;&nbsp; </span>Llueve</p>"
+    assert html_lines(item.format("1.") + item.format("·")) == ["1. Llueve", "* Llueve"]
+
+
 def test_outlooks_empty_paragraph_is_a_blank_line():
     lines = html_lines("<p class=MsoNormal>a<p class=MsoNormal>&nbsp;<p class=MsoNormal>b")
     assert lines == ["a", "", "b"]

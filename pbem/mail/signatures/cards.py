@@ -80,6 +80,8 @@ def _is_tail_of_story(section: Section, index: int) -> bool:
 
 def _may_open_card(section: Section, index: int, parted: bool) -> bool:
     line, above = section.lines[index], section.above(index)
+    if looks.is_label(line):
+        return True
     if not (section.contact(index) or looks.is_name_or_trade(line)):
         return False
     if parted:
@@ -106,7 +108,8 @@ def _top_of_card(section: Section, index: int, is_closing: bool) -> int | None:
         return top if signed or contact == "senders_address" else None
     if top < index:
         # "Tropas" above three figures names nobody.
-        return top if contact == "labelled" or " " in section.lines[top] else None
+        is_labelled = contact == "labelled" or looks.is_label(section.above(index))
+        return top if is_labelled or " " in section.lines[top] else None
     return None if contact == "bare_address" or _ends_sentence(section, index) else top
 
 

@@ -1,7 +1,7 @@
 """Finds the signatures and footers in what a sender wrote, each with the evidence for it."""
 
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 
 from pbem.mail.signatures import looks
 from pbem.mail.signatures.announced import take_delimited, take_html_signature
@@ -31,7 +31,8 @@ def find_signatures(
 ) -> dict[int, Evidence]:
     """The evidence against each line to leave out, of those whose indexes are `written`."""
     evidence: dict[int, Evidence] = {}
-    for indexes, has_heading in _sections(lines, written[-MAX_SEARCHED_LINES:], sender):
+    searched = written[-MAX_SEARCHED_LINES:]
+    for indexes, has_heading in _sections(lines, searched, in_html_signature, sender):
         section = Section([lines[index] for index in indexes], has_heading, sender)
         take_html_signature(section, [index in in_html_signature for index in indexes])
         for search in _SEARCHES:
@@ -43,20 +44,34 @@ def find_signatures(
 
 
 def _sections(
-    lines: list[str], written: list[int], sender: Sender
+    lines: list[str], written: list[int], in_html_signature: set[int], sender: Sender
 ) -> Iterator[tuple[list[int], bool]]:
     """Cuts at quoted history, and above each order: people type them under a signature too."""
     for _offset, run in groupby(enumerate(written), key=lambda pair: pair[1] - pair[0]):
         passage = [index for _place, index in run]
         contacts = {index for index in passage if looks.contact_in(lines[index], sender)}
+        contacts |= {index - 1 for index in contacts if index and looks.is_label(lines[index - 1])}
+        delimiters = {index for index in passage if lines[index].strip() == "--"}
+        in_card = _near(lines, contacts, (-1, 1)) | _near(lines, delimiters, (1,))
         starts = {
             offset
             for offset, index in enumerate(passage)
             if index not in contacts
-            and looks.starts_order(lines[index], bool({index - 1, index + 1} & contacts))
+            and looks.starts_order(lines[index], index in in_card or index in in_html_signature)
         }
         for start, end in pairwise(sorted({0, *starts, len(passage)})):
             yield passage[start:end], start in starts
+
+
+def _near(lines: list[str], indexes: set[int], directions: tuple[int, ...]) -> set[int]:
+    """The few lines that follow each of these in its paragraph, up (-1) or down (1)."""
+    near = set()
+    for start, step in product(indexes, directions):
+        for index in range(start + step, start + 5 * step, step):
+            if not (0 <= index < len(lines) and lines[index].strip()):
+                break
+            near.add(index)
+    return near
 
 
 def _if_nothing_else(

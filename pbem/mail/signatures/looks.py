@@ -127,6 +127,11 @@ def is_finished(line: str) -> bool:
     return bool(_SENTENCE_END.search(line.rstrip()[-10:]))
 
 
+def is_label(line: str) -> bool:
+    """A line such as "E:" or "Tel.", which a table parts from its address or number."""
+    return bool(_LABEL.fullmatch(line.strip(" *")[:40]))
+
+
 def has_link(line: str) -> bool:
     return bool(_LINK.search(line))
 
@@ -168,7 +173,7 @@ def is_card_line(line: str) -> bool:
     if not is_short(line):
         return False
     line = _LINK.sub("", line).strip()
-    if _LIST_ITEM.match(line) or (line.endswith(":") and not _LABEL.fullmatch(line)):
+    if _LIST_ITEM.match(line) or (line.endswith(":") and not is_label(line)):
         return False
     line = line.strip("*_<> ")
     if " | " in line or " · " in line or not _WORD.search(line):
@@ -237,7 +242,7 @@ def mentions_contact(line: str) -> bool:
     return is_number or bool(_ADDRESS.search(line))
 
 
-def starts_order(line: str, beside_contact: bool) -> bool:
+def starts_order(line: str, in_card: bool) -> bool:
     """Whether it is a heading or a postscript, and not a signature's "Equipo: Ventas"."""
     line = line.strip()[:LONGEST_LINE]
     if line.startswith(OWN_QUOTE) or not line:
@@ -248,13 +253,13 @@ def starts_order(line: str, beside_contact: bool) -> bool:
     capitals = _CAPITALS.match(line)
     if colon and rest and is_card_line(rest):
         is_label = not head.isupper() and "#" not in head
-        if is_label or (beside_contact and _is_capitalised(rest)) or _LINK.match(rest):
+        if is_label or (in_card and _is_capitalised(rest)) or _LINK.match(rest):
             return False
     if capitals:
         words = capitals[1].split()
         if any(is_bare_heading(" ".join(words[:count])) for count in range(1, len(words) + 1)):
-            return not (beside_contact and len(words) > 1 and not is_bare_heading(head))
-    if colon and beside_contact and not head.isupper() and not is_finished(rest):
+            return not (in_card and len(words) > 1 and not is_bare_heading(head))
+    if colon and in_card and not head.isupper() and not is_finished(rest):
         return False
     return len(head.split()) <= 5 and is_bare_heading(head + colon)
 

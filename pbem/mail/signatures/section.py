@@ -59,7 +59,7 @@ class Section:
     def is_introduced(self, index: int) -> bool:
         """Whether the story announces this line with a colon."""
         above = [line for line in self.lines[max(self.floor, index - 2) : index] if line]
-        return bool(above) and above[-1].endswith(":")
+        return bool(above) and above[-1].endswith(":") and not looks.is_label(above[-1])
 
     def is_awaited(self, index: int) -> bool:
         """Whether this is the first line under a heading that would have no text without it."""
