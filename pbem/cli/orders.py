@@ -12,11 +12,11 @@ from pbem.cli.files import Unusable
 from pbem.engine.orders import Order
 from pbem.mail.addresses import reply_tokens
 from pbem.mail.mime import check_size
-from pbem.mail.own_words import OWN_QUOTE, LeftOut, OwnWords, Sender, own_words
+from pbem.mail.own_words import LeftOut, OwnWords, Sender, own_words
 from pbem.mail.reading import MAX_MESSAGE_BYTES, Unreadable, read_body, read_envelope
 from pbem.mail.scrubbing import scrub
 from pbem.orders.markup import MARKUPS
-from pbem.orders.parser import QUOTATION, Reading, parse
+from pbem.orders.parser import OWN_QUOTE, QUOTATION, Reading, parse
 from pbem.rulesets import DEFAULT, installed_rulesets
 
 
@@ -46,16 +46,17 @@ def check(file: Path, as_json: bool, markup: str | None, ruleset: str) -> None:
     source = _read(file)
     body = MARKUPS[markup](source.body) if markup else source.body
     kind, words = source.kind, own_words(body, sender=source.sender)
-    text = scrub(words.text)
+    text = scrub(words.text, own_addresses=[a for a in source.sender.addresses if a])
     reading = parse(text, ruleset=ruleset)
     if source.needs_heading and not (reading.orders or reading.problems):
         kind, words, text, reading = "auto-reply", OwnWords("", (), ""), "", parse("")
     left_out = [replace(piece, text=scrub(piece.text)) for piece in words.left_out]
+    if reading.unread:
+        left_out.append(LeftOut(reading.unread, text.count("\n") + 1, "signature"))
     if as_json:
-        shown = json.dumps(_as_json(kind, text, reading, left_out), indent=2)
-        click.echo(shown.replace(json.dumps(OWN_QUOTE).strip('"'), ""))
+        click.echo(json.dumps(_as_json(kind, text, reading, left_out), indent=2))
     elif kind == "message":
-        click.echo(_as_text(reading, left_out).replace(OWN_QUOTE, ""))
+        click.echo(_as_text(reading, left_out))
     else:
         click.echo(f"Automatic mail ({kind}): it holds no orders and gets no answer.")
 
@@ -95,7 +96,7 @@ def _as_json(kind: str, text: str, reading: Reading, left_out: list[LeftOut]) ->
     return {
         "kind": kind,
         # The emptied line keeps the numbers of those below it.
-        "text": text.replace(f"\n{QUOTATION}\n", "\n\n"),
+        "text": text.replace(f"\n{QUOTATION}\n", "\n\n").replace(OWN_QUOTE, ""),
         "orders": [_order_as_json(order) for order in reading.orders],
         "problems": [
             {"line": p.line, "message": p.message, "text": p.text} for p in reading.problems

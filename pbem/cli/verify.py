@@ -24,6 +24,8 @@ def verify(file: Path, seal: tuple[str, ...]) -> None:
         click.echo(_("Turn %(turn)s", turn=turn) + f": {turn_seal}")
     for text in verified.erased:
         click.echo(_("Erased at its author's wish") + f": {text}")
+    for text in verified.blanked:
+        click.echo(_("A passage was blanked by the arbiter") + f": {text}")
     click.echo(_("Seal of the record") + f": {verified.head}")
     click.echo(
         _(

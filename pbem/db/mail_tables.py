@@ -25,6 +25,21 @@ class IncomingMail(Base):
     person_id: Mapped[int | None] = mapped_column(ForeignKey("people.id"), index=True)
     # The same for every copy of one message.
     fingerprint: Mapped[str | None] = mapped_column(unique=True)
+    # Its last lines, by which the sender's signature is known when it comes again.
+    ending: Mapped[str | None]
+    # If it held no order: a hash of its words, and how many such mails had then come in a row,
+    # each answering our answer to the one before.
+    gist: Mapped[str | None]
+    idle_run: Mapped[int | None]
+
+
+class OtherAddress(Base):
+    """An address besides the registered one, from which a person may send orders."""
+
+    __tablename__ = "other_addresses"
+
+    person_id: Mapped[int] = mapped_column(ForeignKey("people.id"), primary_key=True)
+    address: Mapped[str] = mapped_column(primary_key=True)
 
 
 class HeldMail(Base):
@@ -80,6 +95,8 @@ class OutgoingMail(Base):
     kind: Mapped[str]
     # Of the private note that it carries. An answer has no wider one.
     audience: Mapped[str | None]
+    # What a plain yes to it would settle: "proposal" and an id, or "address" and the address.
+    question: Mapped[str | None]
     # For mail that must be written once only, such as a reminder.
     occasion: Mapped[str | None] = mapped_column(unique=True)
     # If set, its text and HTML are a part of the person's digest of then.

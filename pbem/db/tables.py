@@ -84,6 +84,32 @@ class Delivery(StrEnum):
     NEEDED = "needed"
 
 
+class ProposalState(StrEnum):
+    # It awaits a yes: it had no heading, its target is unclear, the rules refused it as it was,
+    # it answers an earlier turn's call, or it may be private.
+    PROSE = "prose"
+    UNCLEAR = "unclear"
+    REFUSED = "refused"
+    STALE = "stale"
+    PRIVATE = "private"
+    # Nobody is asked about it, though it can still be taken.
+    LATE = "late"
+    SENT = "sent"
+    SET_ASIDE = "set_aside"
+    LEFT_OUT = "left_out"
+    # It stands as an argument, whose kind its author may yet change.
+    TAKEN = "taken"
+
+
+AWAITING_A_YES = (
+    ProposalState.PROSE,
+    ProposalState.UNCLEAR,
+    ProposalState.REFUSED,
+    ProposalState.STALE,
+    ProposalState.PRIVATE,
+)
+
+
 class Person(Base):
     __tablename__ = "people"
     # Signed links name people by id, so an erased person's must never be used again.
@@ -265,6 +291,29 @@ class KeptText(Base):
     why: Mapped[str]
     text: Mapped[str]
     kept_at: Mapped[datetime]
+
+
+class Proposal(Base):
+    """A player's text that is no order yet, but that a word can still make one this turn."""
+
+    __tablename__ = "proposals"
+    # A mail names the proposal that it asks about by id.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    campaign_id: Mapped[int] = mapped_column(ForeignKey("campaigns.id"), index=True)
+    seat_id: Mapped[int] = mapped_column(ForeignKey("seats.id"))
+    state: Mapped[str]
+    text: Mapped[str]
+    # Its likeliest reading, and then the orders that wait for it, such as READY.
+    orders: Mapped[list[Json]] = mapped_column(default=list)
+    # Only its author may see it.
+    hidden: Mapped[bool]
+    # It arrived while its author could give orders.
+    in_time: Mapped[bool]
+    # The hash of the text that it was taken out of, and that text with it put back.
+    cut_from: Mapped[str | None]
+    restored: Mapped[str | None]
 
 
 class Draft(Base):

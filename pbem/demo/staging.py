@@ -7,21 +7,22 @@ import yaml
 
 from pbem import i18n
 from pbem.i18n import _
-from pbem.orders.parser import parse
 from pbem.record.campaign_file import checked_campaign
 from pbem.rulesets import ruleset_named
 from pbem.services import turns
 from pbem.services.campaigns import create_campaign
 from pbem.services.desk import review
 from pbem.services.game import Game
+from pbem.services.intake.submission import Policy, Submission
+from pbem.services.intake.submit import submit
 from pbem.services.links import Links
-from pbem.services.orders import Arrival, take_orders
-from pbem.services.receipts import Receipt
 from pbem.services.site import RefusedError, Site
 from pbem.services.table.voting import cast_ballot
 from pbem.services.views import version_for
 
 _STORIES = Path(__file__).parent
+
+_STAGED = Policy(prose="refuse", proposes=False, mails="never")
 
 
 def staged_rulesets() -> list[str]:
@@ -46,9 +47,8 @@ def _play(site: Site, slug: str, turn: dict[str, Any]) -> None:
     with site.writing() as work:
         game = Game.load(work, slug)
         for key, message in turn.get("orders", {}).items():
-            receipt, reading = Receipt(), parse(message, False, game.ruleset.name)
-            take_orders(game, game.seats[key], reading.orders, Arrival(work.now), receipt)
-            if receipt.refusals or reading.problems or reading.loose:
+            receipt = submit(game, game.seats[key], Submission(text=message), _STAGED)
+            if receipt.flawed:
                 raise RefusedError(*receipt.refusals, message)
     if "ballot" in turn:
         _vote(site, slug, turn["ballot"])

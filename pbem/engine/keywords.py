@@ -6,11 +6,10 @@ letter case, against a line with its accents taken off.
 
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pbem.engine.durations import Duration
+from pbem.engine.lengths import days_and_seconds, spelt
 from pbem.engine.orders import Order
 from pbem.engine.texts import fold
 from pbem.i18n import language
@@ -120,10 +119,7 @@ def order_from(keyword: Keyword, operands: re.Match[str], line: str) -> Order:
         elif group == "winner":
             name = str(keyword.meanings[words])
         elif group == "duration":
-            details[group] = words
-            # One that is too long stays as typed, for whoever uses it to say why it is refused.
-            with suppress(ValueError):
-                details[group] = str(Duration.parse(words))
+            details[group] = spelt(*days_and_seconds(words)) or words
         elif words in keyword.meanings:
             details[group] = keyword.meanings[words]
         elif figure := re.fullmatch(r"(?:\+|([-−–]))? ?([0-9]+)", words):

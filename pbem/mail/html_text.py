@@ -11,8 +11,9 @@ from lxml import etree  # type: ignore[import-untyped]
 
 from pbem.i18n import _
 from pbem.mail.html_roles import Role, role_of
-from pbem.mail.line_marks import OWN_QUOTE, SIGNATURE
+from pbem.mail.line_marks import SIGNATURE
 from pbem.mail.mime import Unreadable
+from pbem.orders.parser import OWN_QUOTE
 
 MAX_TAGS = 40_000
 MAX_NESTING = 200

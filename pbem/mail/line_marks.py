@@ -1,7 +1,7 @@
 """Noncharacters, which no text holds, that say at a line's start what the line is."""
 
-# A quotation that is part of the sender's own text.
-OWN_QUOTE = "\ufdd3"
+from pbem.orders.parser import OWN_QUOTE
+
 # What the mail's HTML calls a signature.
 SIGNATURE = "\ufdd4"
 

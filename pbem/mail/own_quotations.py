@@ -6,10 +6,9 @@ from functools import cached_property
 from itertools import islice
 
 from pbem.mail.attributions import ADDRESS, CLOCK, YEAR, Attribution
-from pbem.mail.line_marks import OWN_QUOTE
 from pbem.mail.marks import BOTTOM_MARK, TOP_MARK
 from pbem.mail.sent_mail import letters
-from pbem.orders.parser import QUOTATION, is_bare_heading
+from pbem.orders.parser import OWN_QUOTE, QUOTATION, is_bare_heading
 
 # So much of earlier mail is searched, for so many lines of a quotation and letters of a line.
 _SEARCHED_LENGTH = 300_000

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from pbem.mail.line_marks import OWN_QUOTE, SIGNATURE, without_marks
+from pbem.mail.line_marks import SIGNATURE, without_marks
 from pbem.mail.quoting import find_history
 from pbem.mail.signatures.finding import find_signatures
 from pbem.mail.signatures.looks import Sender
 from pbem.mail.signatures.section import Evidence
-from pbem.orders.parser import QUOTATION
+from pbem.orders.parser import OWN_QUOTE, QUOTATION
 
-__all__ = ["OWN_QUOTE", "LeftOut", "OwnWords", "Sender", "own_words"]
+__all__ = ["LeftOut", "OwnWords", "Sender", "own_words"]
 
 MAX_ENDING_LENGTH = 800
 # A longer quotation is plainly history, and is not worth a place in the receipt.

@@ -8,10 +8,10 @@ from itertools import groupby, islice
 
 from pbem.mail.attributions import MAX_CANDIDATES, Attribution, find_attributions, names_a_writer
 from pbem.mail.introductions import Parties, introduction_above
-from pbem.mail.line_marks import OWN_QUOTE
 from pbem.mail.marks import BOTTOM_MARK, TOP_MARK
 from pbem.mail.own_quotations import Quotation, own_quotations
 from pbem.mail.sent_mail import Comparison, SentMail, letters, letters_by_line
+from pbem.orders.parser import OWN_QUOTE
 
 MAX_SENT = 10
 # Any further quotation is taken for history, unexamined.

@@ -46,8 +46,8 @@ _ORDINARY_WORD = re.compile(
 _LAYOUT = re.compile(r"[\s>]*")
 
 
-def scrub(text: str, private: Sequence[str] = ()) -> str:
-    """Replace reply addresses, sign-in links, our Message-IDs and the private passages."""
+def scrub(text: str, private: Sequence[str] = (), own_addresses: Sequence[str] = ()) -> str:
+    """Replaces reply addresses, sign-in links, our Message-IDs and what is the sender's alone."""
     if len(text) > MAX_SCRUBBED_LENGTH:
         text = text[:MAX_SCRUBBED_LENGTH] + OMISSION
     passages = {
@@ -62,6 +62,9 @@ def scrub(text: str, private: Sequence[str] = ()) -> str:
     text = _without_lines(text, passages - long - {""})
     text = _omit(text, _sign_in_links(text))
     text = _omit(text, _addresses(text))
+    if own_addresses and "@" in text:
+        own = re.compile(rf"(?<![\w.+-])(?:{'|'.join(map(re.escape, own_addresses))})\b", re.I)
+        text = _omit(text, (found.span() for found in own.finditer(text)))
     return _omit(text, (found.span() for found in _BARE_TOKEN.finditer(text)))
 
 

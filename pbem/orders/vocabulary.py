@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from pbem.engine.durations import LENGTH
 from pbem.engine.keywords import COLON, GAP, NAME, Keyword, any_of, number
+from pbem.engine.lengths import LENGTH
+from pbem.engine.orders import Order
 from pbem.engine.protocol import Ruleset
 from pbem.engine.schedule import WEEKDAYS
 
@@ -103,3 +104,10 @@ def players_keywords(ruleset: Ruleset[Any]) -> tuple[Keyword, ...]:
 
 def arbiters_keywords(ruleset: Ruleset[Any]) -> tuple[Keyword, ...]:
     return (*ruleset.arbiters_keywords, *ARBITER)
+
+
+def heading_of(ruleset: Ruleset[Any], order: Order) -> str:
+    """Returns an order's first line as it is best written, in the reader's language."""
+    keywords = (*players_keywords(ruleset), *arbiters_keywords(ruleset), *ANYONE)
+    name = next((k.name for k in keywords if k.kind == order.kind), order.kind.upper())
+    return f"{name} #{order.target}" if order.target else name

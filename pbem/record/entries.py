@@ -110,8 +110,30 @@ class Erased(Frozen):
     texts: tuple[TextId, ...]
 
 
+class Blanked(Frozen):
+    """The arbiter took a passage out of a published text. Its hash, and so its dice, stay."""
+
+    kind: Literal["blanked"] = "blanked"
+    turn: int
+    # Of the argument; None for the narration.
+    number: int | None
+    # The text as it was published and as it was last shown, and what is shown in its place.
+    removed: tuple[TextId, ...]
+    shown: TextId
+
+
 Entry = (
-    Started | Opened | Reported | Verdict | Amended | Rewound | Noted | Recast | Retitled | Erased
+    Started
+    | Opened
+    | Reported
+    | Verdict
+    | Amended
+    | Rewound
+    | Noted
+    | Recast
+    | Retitled
+    | Erased
+    | Blanked
 )
 ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="kind")])
 

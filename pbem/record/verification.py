@@ -1,13 +1,14 @@
 """Checking an export with no server: its chain, its texts, its dice and its rules."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
 
-from pbem.engine.texts import text_id, text_ids_in
+from pbem.engine.texts import TextId, text_id, text_ids_in
+from pbem.engine.values import Json
 from pbem.engine.written import FileFaultError
 from pbem.i18n import _
 from pbem.record.chain import GENESIS, link
@@ -26,6 +27,8 @@ class Verified:
     head: str
     # The texts that their authors had taken out.
     erased: list[str]
+    # Those that the arbiter has replaced by a version with a passage blanked.
+    blanked: list[str]
 
 
 def read_export(raw: bytes) -> Export:
@@ -45,13 +48,15 @@ def verify(export: Export, known_seals: Iterable[str] = ()) -> Verified:
     head, seals = GENESIS, {}
     game: Replay | None = None
     erased = set(text_ids_in([s.entry for s in export.entries if s.entry.get("kind") == "erased"]))
+    blanked = set(blanked_texts(sealed.entry for sealed in export.entries))
+    removed = erased | blanked
     for number, sealed in enumerate(export.entries, start=1):
         where = _("entry %(number)s", number=number)
         try:
             entry = ENTRY.validate_python(sealed.entry)
             if isinstance(entry, Opened | Reported):
                 where += " " + _("(turn %(turn)s)", turn=entry.turn)
-            _check_texts(sealed.entry, export, erased)
+            _check_texts(sealed.entry, export, removed)
             if game is None and isinstance(entry, Started):
                 game = Replay(entry)
             elif game is None:
@@ -76,13 +81,19 @@ def verify(export: Export, known_seals: Iterable[str] = ()) -> Verified:
         raise MismatchError(_("no entry refers to the text %(text)s", text=stray))
     for seal in {seal.strip().lower() for seal in known_seals} - {e.hash for e in export.entries}:
         raise MismatchError(_("no entry has the seal %(seal)s", seal=seal))
-    return Verified(game.slug, seals, head, sorted(erased - export.texts.keys()))
+    present = export.texts.keys()
+    return Verified(game.slug, seals, head, sorted(erased - present), sorted(blanked - present))
 
 
-def _check_texts(entry: Any, export: Export, erased: set[str]) -> None:
+def blanked_texts(entries: Iterable[Json]) -> Iterator[TextId]:
+    """Yields the texts that a record's entries say were blanked, which no export holds."""
+    return text_ids_in([e.get("removed") for e in entries if e.get("kind") == "blanked"])
+
+
+def _check_texts(entry: Any, export: Export, removed: set[str]) -> None:
     for identifier in text_ids_in(entry):
         if identifier not in export.texts:
-            if identifier not in erased:
+            if identifier not in removed:
                 raise MismatchError(_("the text %(text)s is missing", text=identifier))
         elif text_id(export.texts[identifier]) != identifier:
             start = json.dumps(export.texts[identifier][:60], ensure_ascii=False)

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from pbem.engine.protocol import Index, Ruleset
+from pbem.engine.orders import Order
+from pbem.engine.protocol import Index, Passage, Ruleset
 from pbem.engine.schedule import StoryCalendar
 from pbem.engine.texts import TextId
 from pbem.engine.values import Frozen, SeatId
 from pbem.i18n import _
+from pbem.orders.vocabulary import heading_of
 from pbem.record.entries import Entry, Recast
 
 SPECTATOR: SeatId = "spectator"
@@ -75,6 +77,9 @@ class Story:
     def who(self, seat: SeatId, turn: int | None = None) -> str:
         return self.member(seat, turn).label
 
+    def heading(self, order: Order) -> str:
+        return heading_of(self.ruleset, order)
+
     def text(self, identifier: TextId | None) -> str:
         return self.texts.get(identifier, _("[erased]")) if identifier else ""
 
@@ -135,6 +140,26 @@ class Held:
     sender: str
     cause: str
     text: str
+    # If not, there is nothing to accept, and its text says why.
+    has_words: bool
+
+
+@dataclass(frozen=True)
+class Proposed:
+    """A player's text that is no order yet."""
+
+    id: int
+    seat: SeatId
+    state: str
+    text: str
+    # What it could be, the likeliest first.
+    readings: Sequence[Order]
+    # The arguments that those would answer, by number: their authors and texts.
+    targets: Mapping[int, tuple[SeatId, str]]
+    # It awaits a yes; only its author sees it; it can be put back where it was cut from.
+    asks: bool
+    hidden: bool
+    may_restore: bool
 
 
 @dataclass(frozen=True)
@@ -144,6 +169,9 @@ class DeskView:
     # What must be mended before the next step.
     obstacles: Sequence[str] = ()
     held: Sequence[Held] = ()
+    proposals: Sequence[Proposed] = ()
+    # The arguments that can be trimmed.
+    trimmable: Sequence[Passage] = ()
     questions: Sequence[Question] = ()
     # Of the report in the making.
     pictures: Sequence[Picture] = ()

@@ -13,6 +13,7 @@ from pbem.i18n import _, speaking
 from pbem.record.campaign_file import CampaignFile, CampaignSettings
 from pbem.record.chain import GENESIS
 from pbem.record.entries import Export, Retitled, Sealed, Side, Started
+from pbem.record.verification import blanked_texts
 from pbem.rulesets import ruleset_named
 from pbem.services.game import Game, arbitrated, watching
 from pbem.services.post import announce
@@ -124,7 +125,8 @@ def export_for(site: Site, person_id: int | None, slug: str) -> Export:
 def _export(game: Game) -> Export:
     query = select(RecordEntry).filter_by(campaign_id=game.campaign.id)
     rows = game.work.session.scalars(query.order_by(RecordEntry.number)).all()
-    mentioned = list(text_ids_in([row.entry for row in rows]))
+    blanked = set(blanked_texts(row.entry for row in rows))
+    mentioned = [text for text in text_ids_in([row.entry for row in rows]) if text not in blanked]
     texts = load_texts(game.work.session, game.campaign, mentioned)
     return Export(
         format=1,

@@ -10,13 +10,15 @@ from sqlalchemy.orm.attributes import set_committed_value
 
 from pbem.db.chains import add_to_journal, add_to_record, store_texts
 from pbem.db.forum_tables import ThreadPost
-from pbem.db.tables import Campaign, Phase, Seat
+from pbem.db.tables import AWAITING_A_YES, Campaign, Phase, Proposal, Seat
+from pbem.engine.orders import Order
 from pbem.engine.protocol import Command, Decision, Give, Passage, Publish, Roll, Status
 from pbem.engine.schedule import Schedule
 from pbem.engine.texts import MAX_TEXT_LENGTH, TextId, Texts, canonical
-from pbem.engine.values import ARBITER, Frozen, Refusal
+from pbem.engine.values import ARBITER, TEXT_FIELD, Fields, Frozen, Refusal
 from pbem.i18n import _
 from pbem.mail.scrubbing import scrub
+from pbem.orders.vocabulary import heading_of
 from pbem.record.entries import Entry
 from pbem.rulesets import ruleset_named
 from pbem.services.site import NotFoundError, RefusedError, Work
@@ -42,6 +44,11 @@ _UNSETTLED_POST = (
     .filter_by(campaign_id=bindparam("campaign"), in_time_for=bindparam("turn"))
     .where(ThreadPost.concern != "late_edit", ThreadPost.seat_id.is_not(None))
     .limit(1)
+)
+_PROPOSERS = (
+    select(Proposal.seat_id)
+    .filter_by(campaign_id=bindparam("campaign"), hidden=False)
+    .where(Proposal.state.in_(AWAITING_A_YES))
 )
 
 
@@ -173,7 +180,12 @@ class Game:
         asked = {"campaign": self.campaign.id, "turn": self.status.turn}
         if self.may_change_orders and self.work.session.scalar(_UNSETTLED_POST, asked):
             waiting.append(_("A player's post awaits you on the Forums page."))
-        return waiting
+        proposers = self.work.session.scalars(_PROPOSERS, asked).all()
+        return waiting + [
+            _("Accept or discard the text of %(name)s.", name=seat.name)
+            for seat in self.players
+            if seat.id in proposers and self.may_change_orders
+        ]
 
     def one_turn_later(self) -> datetime:
         return self.schedule.deadline(self.work.now, self.campaign.timezone)
@@ -185,6 +197,9 @@ class Game:
 
     def explain(self, refusal: Refusal) -> str:
         return self.ruleset.explain(refusal, {key: seat.name for key, seat in self.seats.items()})
+
+    def heading(self, order: Order) -> str:
+        return heading_of(self.ruleset, order)
 
     def note(self, kind: str, **facts: Any) -> None:
         add_to_journal(self.work.session, self.campaign, self.work.now, {"kind": kind, **facts})
@@ -254,3 +269,8 @@ def checked_prose(typed: str, required: bool = True) -> str:
     if required and not text:
         raise RefusedError(_("This needs some text."))
     return text
+
+
+def scrub_fields(fields: Fields) -> Fields:
+    """Takes our secrets out of a form's prose, since people paste from our mails into forms."""
+    return {name: scrub(v) if name.startswith(TEXT_FIELD) else v for name, v in fields.items()}

@@ -9,11 +9,12 @@ from sqlalchemy import select
 
 from pbem.db.tables import Attachment, Fact, JournalEntry, Query, RecordEntry, Seat
 from pbem.dice import commitment
+from pbem.engine.protocol import Index
 from pbem.record.entries import ENTRY, Entry, Reported
 from pbem.reports.views import Picture, PublishedTurn, Question
 from pbem.services.game import Game
 
-_NOTICES = ("amended", "rewound", "noted", "recast")
+_NOTICES = ("amended", "rewound", "noted", "recast", "blanked")
 _Entry = TypeVar("_Entry", bound=Entry)
 
 # How many facts "the story so far" recalls, besides the pinned ones.
@@ -53,6 +54,11 @@ def published(game: Game, viewer: Seat | None, first: int, last: int) -> list[Pu
             )
         )
     return turns
+
+
+def report_index(game: Game, turn: int) -> Index:
+    """Returns what the standing version of a published turn's report holds."""
+    return _version(game, _rows(game, ("reported",), turn, turn)[-1]).index
 
 
 def publication_times(game: Game, first: int) -> dict[int, list[datetime]]:

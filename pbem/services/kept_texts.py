@@ -8,12 +8,13 @@ from sqlalchemy import Select, bindparam, insert, select, update
 
 from pbem.db.tables import Campaign, KeptText, Person, Phase, Seat
 from pbem.engine.texts import canonical, text_id
+from pbem.i18n import _
 from pbem.reports.views import SeatView
 from pbem.services.game import Game, seated
 from pbem.services.site import NotFoundError, Site, Work
 from pbem.services.views import view_for
 
-# "unfiled" is a message with no heading, and the only kind that the arbiter sees too.
+# "unfiled" is what the arbiter saw and did not take, and the only kind that they can still read.
 Why = Literal["refused", "displaced", "loose", "unfiled", "uncounted"]
 
 _LISTED = 50
@@ -49,7 +50,7 @@ def keep(work: Work, person: Person, seat: Seat | None, why: Why, text: str) -> 
 
 
 def kept_for(site: Site, person_id: int, slug: str) -> list[Kept]:
-    """The seat's latest texts, and for the arbiter the players' unfiled messages too."""
+    """The seat's latest texts, and for the arbiter the players' that they did not take."""
     with site.reading() as work:
         game, seat = seated(work, person_id, slug)
         query = select(KeptText).where(
@@ -57,15 +58,17 @@ def kept_for(site: Site, person_id: int, slug: str) -> list[Kept]:
             (KeptText.seat_id == seat.id) | KeptText.seat_id.is_(None),
         )
         texts = [_shown(kept) for kept in _latest(work, query)]
-        return (unfiled_messages(game) if seat.arbitrates else []) + texts
+        return (_unfiled(game) if seat.arbitrates else []) + texts
 
 
-def unfiled_messages(game: Game, since: datetime | None = None) -> list[Kept]:
-    names = {seat.id: seat.name for seat in game.players}
-    query = select(KeptText).where(KeptText.seat_id.in_(names), KeptText.why == "unfiled")
-    if since:
-        query = query.where(KeptText.kept_at >= since)
-    return [_shown(kept, names[kept.seat_id or 0]) for kept in _latest(game.work, query)]
+def _unfiled(game: Game) -> list[Kept]:
+    holders = {(seat.id, seat.person_id): seat.name for seat in game.players}
+    seats = [seat_id for seat_id, _person_id in holders]
+    query = select(KeptText).where(KeptText.seat_id.in_(seats), KeptText.why == "unfiled")
+    return [
+        _shown(kept, holders.get((kept.seat_id or 0, kept.person_id)) or _("An earlier player"))
+        for kept in _latest(game.work, query)
+    ]
 
 
 def kept_text(site: Site, person_id: int, kept_id: int) -> tuple[Kept, list[SeatView]]:

@@ -38,6 +38,10 @@ class Links:
         key = sign(self.site, "new-address", [self.person.id, self.person.nonce, address])
         return self.plain(f"{SIGN_IN_PATH}address/{key}")
 
+    def agreeing_to(self, address: str) -> str:
+        key = sign(self.site, "other-address", [self.person.id, self.person.nonce, address])
+        return self.plain(f"{SIGN_IN_PATH}also/{key}")
+
 
 def sign(site: Site, purpose: str, content: Any) -> str:
     return URLSafeTimedSerializer(site.secret_key, salt=purpose).dumps(content)

@@ -1,28 +1,30 @@
 """Orders from the web. A form is taken whole or not at all, so that it can be shown again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pbem.db.tables import Seat
 from pbem.engine.orders import Order
 from pbem.engine.texts import MAX_TEXT_LENGTH, canonical
-from pbem.engine.values import TEXT_FIELD, Fields
+from pbem.engine.values import Fields
 from pbem.i18n import _
-from pbem.mail.scrubbing import scrub
-from pbem.reports.views import SeatView
+from pbem.reports.views import Proposed, SeatView
 from pbem.services.drafts import draft_of, put_draft
-from pbem.services.game import Game, seated
+from pbem.services.game import Game, scrub_fields, seated
+from pbem.services.intake.proposals import shown_to
+from pbem.services.intake.receipts import Receipt
+from pbem.services.intake.submission import Policy, Submission
+from pbem.services.intake.submit import submit
 from pbem.services.kept_texts import keep
-from pbem.services.orders import Arrival, take_orders
 from pbem.services.preferences import zone_of
-from pbem.services.receipts import Receipt, send_receipt
 from pbem.services.site import NotFoundError, RefusedError, Site, Work
 from pbem.services.table.invitations import take_seat
-from pbem.services.turns import RECAP_TURNS
-from pbem.services.views import version_for, view_for
+from pbem.services.views import RECAP_TURNS, version_for, view_for
 
 # The optional boxes below an argument's story, as the ends of their fields' names.
 _REASONS, _CONCLUSION = (".reason1", ".reason2", ".reason3"), ".conclusion"
 _MAX_DRAFT_LENGTH = 20 * MAX_TEXT_LENGTH
+_FORM = Policy(prose="refuse", proposes=False, mails="changes")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class OrderForm:
     draft: Fields
     # The writer's own view, for the page around the form.
     frame: SeatView
+    proposals: Sequence[Proposed] = ()
 
 
 def order_form(site: Site, writer: Writer) -> OrderForm:
@@ -49,7 +52,7 @@ def order_form(site: Site, writer: Writer) -> OrderForm:
         view = view_for(game, seat, RECAP_TURNS, scribe=scribe)
         if scribe:
             return OrderForm(view, zone_of(scribe), {}, view_for(game, scribe))
-        return OrderForm(view, zone_of(seat), draft_of(game, seat), view)
+        return OrderForm(view, zone_of(seat), draft_of(game, seat), view, shown_to(game, seat))
 
 
 def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
@@ -81,13 +84,9 @@ def submit_order_form(site: Site, writer: Writer, fields: Fields) -> Receipt:
             is_ready = seat.ready_turn == game.status.turn
             if fields.get("action") == ("unready" if is_ready else "ready"):
                 orders.append(Order(fields["action"]))
-            receipt = Receipt(scribe=scribe.key if scribe else None)
-            take_orders(game, seat, orders, Arrival(work.now, scribe=scribe), receipt)
+            receipt = submit(game, seat, Submission(orders=orders, scribe=scribe), _FORM)
             if receipt.refusals:
                 raise RefusedError(*_causes(receipt))
-            if receipt.answers and seat.occupant:
-                seat.last_written_at = work.now.replace(microsecond=0)
-                send_receipt(game, seat, receipt)
             if not scribe and "file" not in fields:
                 put_draft(game, seat, {}, 0)
             return receipt
@@ -110,11 +109,6 @@ def shaped(fields: Fields) -> Fields:
         parts = [value.strip(), listed, fields.get(name + _CONCLUSION, "").strip()]
         joined[name] = "\n\n".join(filter(None, parts))
     return joined
-
-
-def scrub_fields(fields: Fields) -> Fields:
-    """People paste from our mails into forms too."""
-    return {name: scrub(v) if name.startswith(TEXT_FIELD) else v for name, v in fields.items()}
 
 
 def _seats(work: Work, writer: Writer) -> tuple[Game, Seat, Seat | None]:

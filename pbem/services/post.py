@@ -92,6 +92,8 @@ def write_to_seat(
     first_of_turn = None if answering else game.work.session.scalar(_FIRST_OF_TURN, whose)
     mail = reply_slot(game, seat, kind)
     mail.thread, mail.audience = first_of_turn, context.get("audience")
+    if proposed := context.get("proposed"):
+        mail.question = f"proposal {proposed.id}"
     return _fill(game.work, seat.person, mail, answering, context)
 
 

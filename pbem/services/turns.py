@@ -19,14 +19,11 @@ from pbem.services.drafts import shelve_drafts
 from pbem.services.forums.dispatches import broadcast
 from pbem.services.forums.freshness import threads_behind
 from pbem.services.game import Game
-from pbem.services.kept_texts import unfiled_messages
+from pbem.services.intake.proposals import awaiting_a_yes
 from pbem.services.mail.polling import sources_behind
 from pbem.services.post import mail_seat, write_to_seat
 from pbem.services.site import Job, RefusedError, Site
-from pbem.services.views import held_mail
-
-# How many past turns "the story so far" recalls.
-RECAP_TURNS = 3
+from pbem.services.views import RECAP_TURNS, held_mail
 
 
 def open_first_turn(game: Game, everyone_must_accept: bool = True) -> None:
@@ -170,7 +167,6 @@ def _release_calls(game: Game) -> list[Seat]:
 
 def _close(game: Game) -> None:
     unready, turn = game.awaited, game.status.turn
-    unfiled = unfiled_messages(game, since=game.campaign.phase_since)
     for seat in unready:
         excused = game.campaign.closed_early or seat.is_away(game.work.now)
         if seat.present_turn != turn and not excused:
@@ -180,9 +176,9 @@ def _close(game: Game) -> None:
     begin_review(game)
     broadcast(game, "closed")
     for seat in unready:
-        mail_seat(game, seat, "closed")
+        mail_seat(game, seat, "closed", proposed=awaiting_a_yes(game, seat))
     for arbiter in game.arbiters:
-        mail_seat(game, arbiter, "review", unfiled=unfiled)
+        mail_seat(game, arbiter, "review")
 
 
 def _end_reopenings(game: Game, seats: list[Seat]) -> None:
@@ -193,4 +189,4 @@ def _end_reopenings(game: Game, seats: list[Seat]) -> None:
     game.campaign.stalled = False
     if seats and not still:
         for arbiter in game.arbiters:
-            mail_seat(game, arbiter, "review", unfiled=[])
+            mail_seat(game, arbiter, "review")

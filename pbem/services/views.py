@@ -19,11 +19,14 @@ from pbem.record.entries import Amended, Entry, Recast, Verdict
 from pbem.reports.views import SPECTATOR, DeskView, Ending, Established, Held, Member, SeatView
 from pbem.services import history
 from pbem.services.game import Game, watching
+from pbem.services.intake.proposals import shown_to
 from pbem.services.preferences import zone_for, zone_of
 from pbem.services.site import NotFoundError, Site
 
 # As many reports as there are.
 ALL = 1_000_000
+# How many past turns "the story so far" recalls.
+RECAP_TURNS = 3
 _HELD_LISTED = 20
 
 
@@ -141,7 +144,10 @@ def all_views(site: Site, person_id: int) -> list[tuple[SeatView, str]]:
 def held_mail(game: Game) -> list[Held]:
     query = select(HeldMail).filter_by(campaign_id=game.campaign.id, settled=False)
     rows = game.work.session.scalars(query.order_by(HeldMail.number.desc()).limit(_HELD_LISTED))
-    return [Held(row.number, row.seat.key, row.sender, row.cause, row.shown) for row in rows][::-1]
+    return [
+        Held(row.number, row.seat.key, row.sender, row.cause, row.shown, bool(row.words))
+        for row in rows
+    ][::-1]
 
 
 def _members(game: Game, viewer: Seat | None) -> dict[SeatId, Member]:
@@ -192,6 +198,8 @@ def _desk(game: Game, arbiter: Seat, latest: int) -> DeskView:
     return DeskView(
         obstacles=game.obstacles(),
         held=held_mail(game),
+        proposals=shown_to(game, arbiter),
+        trimmable=[p for p in game.standing if p.number] if game.may_change_orders else [],
         questions=[q for q in history.questions(game, arbiter, 1, latest) if not q.answer],
         pictures=history.pictures(game, turn, turn, drafts_too=True).get(turn, []),
         may_correct=game.may_correct,

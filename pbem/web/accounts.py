@@ -8,8 +8,10 @@ from flask.typing import ResponseReturnValue
 from pbem import i18n
 from pbem.i18n import _
 from pbem.mail.marks import SIGN_IN_PATH
-from pbem.services.accounts import people
+from pbem.services.accounts import addresses, people
 from pbem.services.accounts.calendar import calendar_link
+from pbem.services.mail.mailed_orders import address_in_agreement, agree_by_link
+from pbem.services.site import RefusedError
 from pbem.web.pages import link_sent, page, signed_in, site, tell, visitor
 
 routes = Blueprint("accounts", __name__)
@@ -58,7 +60,42 @@ def settings() -> ResponseReturnValue:
         )
         tell("good", [_("Saved.")])
         return redirect(url_for(".settings"), 303)
-    return page("settings", calendar=calendar_link(site(), account))
+    others = addresses.list_other_addresses(site(), account.id)
+    return page("settings", calendar=calendar_link(site(), account), other_addresses=others)
+
+
+@routes.post("/settings/other-addresses")
+def other_addresses() -> ResponseReturnValue:
+    account = signed_in()
+    if removed := request.form.get("remove"):
+        addresses.remove_other_address(site(), account.id, removed)
+        tell("good", [_("Saved.")])
+    else:
+        try:
+            addresses.request_other_address(site(), account.id, request.form.get("other", ""))
+        except RefusedError as refusal:
+            others = addresses.list_other_addresses(site(), account.id)
+            shown = {"calendar": calendar_link(site(), account), "other_addresses": others}
+            return page("settings", 422, refusal.args, **shown)
+        tell(
+            "good",
+            [_("To add it, agree to the mail on its way to %(address)s.", address=account.email)],
+        )
+    return redirect(url_for(".settings"), 303)
+
+
+@routes.route(f"{SIGN_IN_PATH}also/<key>", methods=["GET", "POST"])
+def agree_to_address(key: str) -> ResponseReturnValue:
+    """The link went to the registered address alone, so it needs no session."""
+    address, language = address_in_agreement(site(), key)
+    i18n.language.set(language)
+    if request.method != "POST":
+        return page("confirm", question=_("Is %(address)s yours too?", address=address))
+    agree_by_link(site(), key)
+    advice = _(
+        "Orders from %(address)s count from now on, and so does any that was held.", address=address
+    )
+    return page("error", title=_("Saved."), advice=advice)
 
 
 @routes.post("/settings/address")

@@ -10,6 +10,7 @@ from pbem.engine.texts import canonical
 from pbem.engine.values import TEXT_FIELD, Fields
 from pbem.i18n import _
 from pbem.reports.prose import as_markdown
+from pbem.services.intake.buttons import settle_by_button
 from pbem.services.kept_texts import kept_for, kept_text
 from pbem.services.order_form import Writer, order_form, save_draft, shaped, submit_order_form
 from pbem.services.site import RefusedError
@@ -39,6 +40,17 @@ def form(slug: str, seat: str | None = None) -> ResponseReturnValue:
     else:
         tell("good", [_("What you sent is already recorded.")])
     return redirect(url_for(".form", slug=slug, seat=seat), 303)
+
+
+@routes.post("/c/<slug>/proposals/<int(max=2147483647):proposal_id>")
+def proposal(slug: str, proposal_id: int) -> ResponseReturnValue:
+    choice = request.form.get("choice", "")
+    try:
+        is_new = settle_by_button(site(), signed_in().id, slug, proposal_id, choice)
+        tell("good", [_("Done.") if is_new else _("That text had already been settled.")])
+    except RefusedError as refusal:
+        tell("bad", refusal.args)
+    return back_to(".form", slug)
 
 
 @routes.post("/c/<slug>/ballot")
@@ -81,6 +93,7 @@ def _form_page(writer: Writer, refusals: Sequence[str] = ()) -> ResponseReturnVa
         frame=form.frame,
         zone=form.zone,
         kept=kept_for(site(), writer.person_id, writer.slug),
+        proposals=form.proposals,
         is_draft=bool(draft),
         previews=_previews(draft),
         **shown,

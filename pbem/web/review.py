@@ -8,13 +8,12 @@ from flask.typing import ResponseReturnValue
 
 from pbem.i18n import _
 from pbem.services import deadlines
-from pbem.services.desk import facts, interventions, pictures, review
+from pbem.services.desk import cutting, facts, interventions, pictures, review
 from pbem.services.kept_texts import kept_for
 from pbem.services.mail.mailed_orders import settle_held_mail
 from pbem.services.site import RefusedError
 from pbem.services.table.questions import answer
-from pbem.services.turns import RECAP_TURNS
-from pbem.services.views import ALL, all_views
+from pbem.services.views import ALL, RECAP_TURNS, all_views
 from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed, uploaded
 
 routes = Blueprint("review", __name__)
@@ -109,6 +108,14 @@ def deadline(slug: str) -> ResponseReturnValue:
         case _:
             review.extend_deadline(site(), _desk(slug), request.form.get("length", ""))
             tell("good", [_("The turn is extended, and everyone is being told.")])
+    return back_to(".desk", slug)
+
+
+@routes.post("/c/<slug>/review/trim")
+def trim(slug: str) -> ResponseReturnValue:
+    number = request.form.get("number", type=int)
+    cutting.cut_passage(site(), signed_in().id, slug, False, number, typed("trim"))
+    tell("good", [_("Trimmed. Its author is being told.")])
     return back_to(".desk", slug)
 
 

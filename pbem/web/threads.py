@@ -4,7 +4,6 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from pbem.i18n import _
-from pbem.orders.vocabulary import players_keywords
 from pbem.services.forums import following, linking, overview, pasting, posted_orders, sending, ties
 from pbem.services.forums.places import NAMES
 from pbem.services.site import RefusedError
@@ -60,8 +59,7 @@ def paste(slug: str) -> ResponseReturnValue:
     if request.form.get("action") != "confirm":
         posts = pasting.preview_paste(*pasted)
         seen, (text, markup) = at_desk(slug), pasted[-2:]
-        names = {keyword.kind: keyword.name for keyword in players_keywords(seen["view"].ruleset)}
-        return page("paste", posts=posts, text=text, markup=markup, order_names=names, **seen)
+        return page("paste", posts=posts, text=text, markup=markup, **seen)
     if flawed := pasting.take_paste(*pasted, request.form):
         told = ", ".join(dict.fromkeys(flawed))
         tell("bad", [_("Not all was recorded. A receipt tells why to: %(names)s.", names=told)])

@@ -5,7 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from pbem.engine.orders import Order
 from pbem.i18n import _
-from pbem.services.desk import corrections, facts, interventions
+from pbem.services.desk import corrections, cutting, facts, interventions
+from pbem.services.site import RefusedError
 from pbem.services.table import roster
 from pbem.services.views import ALL
 from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed
@@ -59,6 +60,15 @@ def intervene(slug: str) -> ResponseReturnValue:
     if action == "rewind":
         corrections.rewind(*who, form.get("how") == "reopen", typed(action))
         return back_to("review.desk", slug)
+    if action == "blank":
+        number = form.get("number", "").strip("# ")
+        within = int(number) if number.isdecimal() and len(number) < 10 else None
+        try:
+            cutting.cut_passage(*who[:3], True, within, typed(action))
+        except RefusedError as refusal:
+            return page("interventions", 422, refusal.args, **at_desk(slug))
+        tell("good", [_("Blanked. It is on the record, and its author is being told.")])
+        return back_to(".intervene", slug)
     if action == "note":
         interventions.annotate(*who, form.get("turn", 0, type=int), typed(action))
     else:

@@ -35,6 +35,8 @@ def fill(table):
     table.say("abel", "Unas palabras sueltas: ¿qué más? 🐘")
     table.say("alba", "TEAM\nA whisper.")
     table.answers(table.last("abel").reply("THRUST\nWe row.", From="abel@elsewhere.example"))
+    table.answers(table.last("ana").reply("STATUS", From="ana@elsewhere.example"))
+    table.say("ana", "Yes")
     table.browser("alba").get(ORDERS).press("preview", {"text.thrust.new": "Half a thought"})
     table.browser("bruno").get(f"{HOME}/turns/2").press("Ask", {"text.question": "Why so low?"})
     marta.get(f"{HOME}/settings").press("Attach", {"picture": photo(), "text.description": "Map"})

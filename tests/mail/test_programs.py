@@ -8,8 +8,9 @@ from email.message import EmailMessage
 
 import pytest
 
-from pbem.mail.own_words import OWN_QUOTE, own_words
+from pbem.mail.own_words import own_words
 from pbem.mail.reading import read_message
+from pbem.orders.parser import OWN_QUOTE
 from tests.mail.closings import ANA, NOTICES, SIGNATURES, STOCK_LINES
 from tests.support.table import Table
 

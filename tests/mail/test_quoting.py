@@ -3,8 +3,8 @@ import textwrap
 import pytest
 
 from pbem.mail.marks import BOTTOM_MARK, TOP_MARK
-from pbem.mail.own_words import OWN_QUOTE, LeftOut, own_words
-from pbem.orders.parser import QUOTATION, parse
+from pbem.mail.own_words import LeftOut, own_words
+from pbem.orders.parser import OWN_QUOTE, QUOTATION, parse
 
 ADDRESS = "pbem+abcdefghijklmnopqrstu234@example.org"
 LINK = "https://example.org/enter/eyJhIjoxfQ.Zm9vYmFy.c2lnbmF0dXJlLXNpZ25hdHVyZQ?next=/c/torre"

@@ -44,7 +44,10 @@ def test_replies(texts, reply):
             "|Vale, pero no voy a poder|Sorry, I can't this time|No acepto",
             "declines",
         ),
-        ("¿Cuánto dura?|No sé si podré|Maybe, I'll let you know|No puedo hoy, pero me apunto", "neither"),
+        (
+            "¿Cuánto dura?|No sé si podré|Maybe, I'll let you know|No puedo hoy, pero me apunto",
+            "neither",
+        ),
         ("¡Qué buena pinta!|Gracias por invitarme", ""),
     ],
 )
@@ -63,7 +66,10 @@ def test_answers_to_an_invitation(texts, said):
         ("Cruzamos el río de noche, con las luces apagadas. ¿Quién nos va a ver?", False),
         ("Sin duda el barquero acepta una moneda.", False),
         ("Zora pregunta al barquero por una barca y se la lleva.", False),
-        ("Cargamos el elefante en la barca al alba y remamos sin parar. " * 3 + "¿Vale, Marta?", False),
+        (
+            "Cargamos el elefante en la barca al alba y remamos sin parar. " * 3 + "¿Vale, Marta?",
+            False,
+        ),
     ],
 )
 def test_a_question_is_told_from_a_story_that_holds_one(text, asks):

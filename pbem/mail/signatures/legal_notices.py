@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from pbem.engine.texts import fold
-from pbem.mail.line_marks import OWN_QUOTE
 from pbem.mail.signatures.cards import card_top
 from pbem.mail.signatures.section import Section
+from pbem.orders.parser import OWN_QUOTE
 
 # A story may well use one or two of a notice's phrases.
 _CONVINCING = 3

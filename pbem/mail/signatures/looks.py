@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from pbem.engine.texts import fold
-from pbem.mail.line_marks import OWN_QUOTE
-from pbem.orders.parser import is_bare_heading, parse
+from pbem.orders.parser import OWN_QUOTE, is_bare_heading, parse
 
 # No line of a signature is longer, a legal notice aside.
 LONGEST_LINE = 250

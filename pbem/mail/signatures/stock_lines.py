@@ -3,8 +3,8 @@
 import re
 
 from pbem.engine.texts import fold
-from pbem.mail.line_marks import OWN_QUOTE
 from pbem.mail.signatures.section import Section
+from pbem.orders.parser import OWN_QUOTE
 
 _LONGEST = 400
 _MOST_WRAPPED_LINES = 5

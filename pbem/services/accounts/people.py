@@ -13,6 +13,7 @@ from pbem.engine.values import ARBITER, Fields
 from pbem.i18n import _
 from pbem.mail.marks import new_token
 from pbem.record.campaign_file import checked_address, checked_language, checked_zone
+from pbem.services.accounts.addresses import person_registered_at
 from pbem.services.links import unsign, unsign_for_good
 from pbem.services.post import sent_this_hour, write_to_person
 from pbem.services.preferences import send_held_mail_now, usual_language
@@ -72,10 +73,9 @@ def send_sign_in_link(site: Site, email: str, path: str, welcome: bool = False) 
     except ValueError:
         return
     with site.writing() as work:
-        # The lock makes the count hold across processes.
-        person = work.session.scalar(
-            select(Person).filter_by(email=address).with_for_update(key_share=True)
-        )
+        if person := person_registered_at(work, address):
+            # The lock makes the count hold across processes.
+            work.session.refresh(person, with_for_update={"key_share": True})
         lately = select(func.count()).where(Person.created_at > work.now - timedelta(hours=1))
         if person is None and (welcome or site.open_creation):
             if (work.session.scalar(lately) or 0) >= NEWCOMERS_PER_HOUR:

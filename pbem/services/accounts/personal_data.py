@@ -4,7 +4,7 @@ from sqlalchemy import delete, select, update
 
 from pbem.db.api_tables import ApiToken
 from pbem.db.forum_tables import ForumAccount
-from pbem.db.mail_tables import HeldMail, IncomingMail, OutgoingMail
+from pbem.db.mail_tables import HeldMail, IncomingMail, OtherAddress, OutgoingMail
 from pbem.db.tables import (
     Campaign,
     Draft,
@@ -21,6 +21,7 @@ from pbem.engine.texts import text_ids_in
 from pbem.engine.values import ARBITER, Json
 from pbem.i18n import _
 from pbem.record.entries import Erased
+from pbem.services.accounts.addresses import other_addresses
 from pbem.services.drafts import put_draft
 from pbem.services.game import Game
 from pbem.services.site import RefusedError, Site, Work
@@ -62,6 +63,7 @@ def personal_data(site: Site, person_id: int) -> Json:
         )
         return {
             "account": {name: getattr(person, name) for name in settings},
+            "other_addresses": other_addresses(work, person_id),
             "seats": [
                 {"campaign": seat.campaign.slug}
                 | {
@@ -132,6 +134,6 @@ def _erase_rows(work: Work, person_id: int) -> None:
     work.session.flush()
     theirs = select(IncomingMail.id).filter_by(person_id=person_id)
     work.session.execute(delete(HeldMail).where(HeldMail.inbox_id.in_(theirs)))
-    for table in (IncomingMail, OutgoingMail, KeptText, Note, Query):
+    for table in (IncomingMail, OutgoingMail, OtherAddress, KeptText, Note, Query):
         work.session.execute(delete(table).filter_by(person_id=person_id))
     work.session.execute(delete(Person).filter_by(id=person_id))

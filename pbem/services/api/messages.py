@@ -45,6 +45,13 @@ class Ending(Frozen):
     seal: str
 
 
+class Proposal(Frozen):
+    seat: str
+    text: str
+    readings: list[str] = Field(description="The headings that it could have, the likeliest first.")
+    must_be_settled: bool
+
+
 class View(Frozen):
     slug: str
     title: str
@@ -65,6 +72,7 @@ class View(Frozen):
     game: Json = Field(description="The ruleset's view for this seat, with its texts written out.")
     facts: list[Fact] = Field(description="The pinned and the most recent.")
     missing: list[str] = Field(description="For an arbiter: what the review still lacks.")
+    proposals: list[Proposal] = Field(description="For an arbiter: texts to ACCEPT or DISCARD.")
     ending: Ending | None
 
 

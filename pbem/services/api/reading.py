@@ -6,7 +6,7 @@ from pbem.db.tables import Phase
 from pbem.engine.texts import text_ids_in
 from pbem.i18n import speaking
 from pbem.reports.views import SeatView
-from pbem.services.api.messages import Ending, Fact, Player, Report, View
+from pbem.services.api.messages import Ending, Fact, Player, Proposal, Report, View
 from pbem.services.api.tokens import Caller, seat_of
 from pbem.services.preferences import language_of
 from pbem.services.site import NotFoundError, Site
@@ -64,6 +64,15 @@ def _shown(view: SeatView) -> View:
         game=_written_out(view.game.as_json(), view),
         facts=[Fact(turn=fact.turn, text=fact.text) for fact in view.facts],
         missing=list(view.desk.obstacles),
+        proposals=[
+            Proposal(
+                seat=proposed.seat,
+                text=proposed.text,
+                readings=[view.heading(order) for order in proposed.readings],
+                must_be_settled=proposed.asks,
+            )
+            for proposed in view.desk.proposals
+        ],
         ending=Ending.model_validate(view.ending, from_attributes=True) if view.ending else None,
     )
 

@@ -1,25 +1,22 @@
 """Orders and the arbiter's commands from a program. As in a mail, each is answered on its own."""
 
-from collections.abc import Sequence
-
 from pbem.db.tables import Phase, Seat
 from pbem.engine.orders import Order
 from pbem.i18n import _, speaking
-from pbem.mail.scrubbing import scrub
-from pbem.orders.parser import Problem, Reading, parse
-from pbem.orders.vocabulary import REQUESTS
 from pbem.services.api import messages
 from pbem.services.api.idempotency import Reply, once
 from pbem.services.api.tokens import Caller, seat_of
 from pbem.services.game import Game
+from pbem.services.intake.receipts import Receipt
+from pbem.services.intake.submission import Policy, Submission
+from pbem.services.intake.submit import read, submit
 from pbem.services.kept_texts import keep
-from pbem.services.mail.arbiter_commands import About, take_commands
-from pbem.services.orders import Arrival, take_orders
 from pbem.services.preferences import language_of
-from pbem.services.receipts import Answer, Aside, Receipt, kept_faults, send_receipt
 from pbem.services.site import Site
-from pbem.services.table.invitations import take_seat
 from pbem.services.views import version_for
+
+# A program sends no greetings and answers no questions. Its player is mailed what it recorded.
+_API = Policy(prose="refuse", proposes=False, mails="recorded")
 
 
 def send(site: Site, caller: Caller, action: str, step: messages.Step, key: str | None) -> Reply:
@@ -32,46 +29,19 @@ def send(site: Site, caller: Caller, action: str, step: messages.Step, key: str 
 
 
 def _act(game: Game, seat: Seat, action: str, step: messages.Step) -> Reply:
-    if isinstance(step, messages.Writing):
-        reading = parse(scrub(step.text), seat.arbitrates, game.ruleset.name)
-    else:
-        reading = Reading((Order(action),), (), "")
-    receipt = Receipt(faults=_faults(game, seat, reading))
+    text = step.text if isinstance(step, messages.Writing) else ""
     if step.turn != game.status.turn or step.version not in (None, version_for(game, seat)):
-        for order in reading.orders:
-            keep(game.work, seat.person, seat, "refused", order.text)
+        reading = read(game, text, seat.arbitrates)
+        for words in (
+            *(o.text for o in reading.orders),
+            *(p.text for p in reading.problems),
+            reading.loose,
+        ):
+            keep(game.work, seat.person, seat, "refused", words)
         changed = _("The turn or its version has changed. Nothing was recorded; any text is kept.")
         return Reply(409, messages.Failure(error="stale", message=changed).as_json())
-    _carry_out(game, seat, reading.orders, receipt)
-    return Reply(200, _answer(game, seat, receipt).as_json())
-
-
-def _faults(game: Game, seat: Seat, reading: Reading) -> list[Aside]:
-    """A program sends no greetings, so text under no keyword is a mistake too."""
-    problems = list(reading.problems)
-    if reading.loose or not (reading.orders or problems):
-        problems.append(Problem(0, _("Put each text under its keyword."), reading.loose))
-    return kept_faults(game, seat, problems)
-
-
-def _carry_out(game: Game, seat: Seat, orders: Sequence[Order], receipt: Receipt) -> None:
-    now = game.work.now
-    for order in orders:
-        if order.kind in REQUESTS:
-            receipt.answers.append(Answer(order, _("This keyword works only by mail.")))
-    playable = [order for order in orders if order.kind not in REQUESTS]
-    if seat.arbitrates:
-        take_seat(game, seat)
-        about = About(game.status.turn, game.campaign.phase, mailed=False)
-        take_commands(game, seat, playable, about, receipt)
-    else:
-        take_orders(game, seat, playable, Arrival(now), receipt)
-    recorded = [answer for answer in receipt.answers if not answer.refusal]
-    if recorded:
-        seat.last_written_at = now.replace(microsecond=0)
-    if recorded and not seat.arbitrates:
-        # So that a player learns what is done in their name.
-        send_receipt(game, seat, Receipt(recorded))
+    submission = Submission(text=text) if text else Submission(orders=[Order(action)])
+    return Reply(200, _answer(game, seat, submit(game, seat, submission, _API)).as_json())
 
 
 def _answer(game: Game, seat: Seat, receipt: Receipt) -> messages.Receipt:

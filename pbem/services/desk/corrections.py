@@ -12,6 +12,7 @@ from pbem.services.desk.interventions import apply_amendment, at_record
 from pbem.services.drafts import keep_displaced, return_as_drafts, shelve_drafts
 from pbem.services.forums.dispatches import broadcast
 from pbem.services.game import Game, checked_prose
+from pbem.services.intake.proposals import forget_proposals
 from pbem.services.post import announce, mail_seat, write_to_seat
 from pbem.services.site import RefusedError, Site
 
@@ -30,6 +31,7 @@ def rewind(site: Site, person_id: int, slug: str, seen: str, reopen: bool, typed
         dropped_turn, dropped_orders = game.status.turn, game.standing
         shelve_drafts(game)
         erase_ballots(game)
+        forget_proposals(game)
         game.insist(Rewind(game.ruleset.load_position(campaign.last_rolled)))
         keep_displaced(game, dropped_orders)
         return_as_drafts(game, list(dropped_orders), dropped_turn)
@@ -57,7 +59,7 @@ def rewind(site: Site, person_id: int, slug: str, seen: str, reopen: bool, typed
         )
         turns.call_players(game)
         for arbiter in () if reopen else game.arbiters:
-            mail_seat(game, arbiter, "review", unfiled=[])
+            mail_seat(game, arbiter, "review")
 
 
 def restore_amendments(game: Game) -> None:

@@ -11,6 +11,7 @@ from pbem.services.ballots import erase_ballots
 from pbem.services.drafts import keep_displaced, shelve_drafts
 from pbem.services.forums.dispatches import broadcast
 from pbem.services.game import Game, arbitrated, checked_prose, seated
+from pbem.services.intake.proposals import forget_proposals
 from pbem.services.post import mail_seat, write_to_seat
 from pbem.services.site import NotFoundError, RefusedError, Site, Work
 from pbem.services.table.notes import seat_audience, write_note
@@ -50,7 +51,7 @@ def stop_waiting(site: Site, person_id: int, slug: str) -> None:
             waited_for = game.awaited
             game.enter(Phase.REVIEW)
             for seat in waited_for:
-                mail_seat(game, seat, "closed")
+                mail_seat(game, seat, "closed", proposed=None)
 
 
 def amend(site: Site, person_id: int, slug: str, seen: str, order: Order, typed: str) -> None:
@@ -101,6 +102,7 @@ def finish(game: Game) -> None:
     """By verdict or concession, after which nothing is corrected."""
     shelve_drafts(game)
     erase_ballots(game)
+    forget_proposals(game)
     game.enter(Phase.ENDED)
     campaign = game.campaign
     campaign.remind_at = campaign.paused_at = campaign.secret = campaign.last_rolled = None

@@ -14,8 +14,8 @@ from pbem.services.desk.corrections import restore_amendments
 from pbem.services.desk.facts import establish
 from pbem.services.desk.interventions import finish, length_of
 from pbem.services.forums.dispatches import broadcast
-from pbem.services.game import Game, arbitrated, checked_prose
-from pbem.services.order_form import scrub_fields
+from pbem.services.game import Game, arbitrated, checked_prose, scrub_fields
+from pbem.services.intake.proposals import forget_proposals
 from pbem.services.post import mail_seat
 from pbem.services.site import Job, RefusedError, Site, Work
 from pbem.services.views import version_for
@@ -63,6 +63,9 @@ def publish_report(site: Site, desk: Desk) -> int:
 
 def publish(game: Game) -> None:
     campaign, turn = game.campaign, game.status.turn
+    if waiting := game.waiting_for_answers():
+        raise RefusedError(*waiting)
+    forget_proposals(game)
     report, rolled = game.ruleset.report(game.position), game.position.as_json()
     game.insist(Publish())
     game.record(Reported(turn=turn, secret=campaign.secret or "", report=report.as_json()))

@@ -6,19 +6,17 @@ from dataclasses import dataclass, replace
 from sqlalchemy import select
 
 from pbem.db.forum_tables import ForumAccount
-from pbem.engine.orders import Order
-from pbem.engine.texts import fold, text_id
+from pbem.engine.texts import fold
 from pbem.engine.values import SeatId
 from pbem.forums.pasted import split_pasted
-from pbem.i18n import _, speaking
+from pbem.i18n import _
 from pbem.orders.markup import MARKUPS
 from pbem.orders.parser import MAX_LENGTH, Reading
 from pbem.reports.forum_posts import OWN_MARK
-from pbem.services.forums.posted_orders import read_post
+from pbem.services.forums.posted_orders import POSTS, post_text, read_post
 from pbem.services.game import Game, arbitrated
-from pbem.services.orders import Arrival, take_orders
-from pbem.services.preferences import language_of
-from pbem.services.receipts import Receipt, kept_faults, send_receipt
+from pbem.services.intake.submission import Submission
+from pbem.services.intake.submit import submit
 from pbem.services.site import RefusedError, Site
 
 MAX_PASTED_POSTS = 100
@@ -82,19 +80,10 @@ def _seats_by_name(game: Game) -> dict[str, SeatId]:
 
 
 def _take(game: Game, key: SeatId, words: str) -> bool:
-    seat, scribe = game.seats[key], game.judge
+    """Returns whether all of the post was recorded."""
     if OWN_MARK in words:
         return True
-    standing = {passage.text for passage in game.standing if passage.author == key}
-
-    def is_new(order: Order) -> bool:
-        return text_id(order.text) not in standing
-
-    with speaking(language_of(seat)):
-        reading = read_post(game, words)
-        receipt = Receipt(faults=kept_faults(game, seat, reading.problems), scribe=scribe.key)
-        orders = list(filter(is_new, reading.orders))
-        take_orders(game, seat, orders, Arrival(game.work.now, scribe=scribe), receipt)
-    if receipt.answers or receipt.faults:
-        send_receipt(game, seat, receipt)
-    return not receipt.flawed
+    submission = Submission(text=post_text(words), scribe=game.judge)
+    # A paste may hold posts that an earlier one brought.
+    receipt = submit(game, game.seats[key], submission, replace(POSTS, mails="changes"))
+    return not (receipt.flawed or receipt.question)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Literal
 
 from sqlalchemy import func, select
@@ -11,10 +12,10 @@ from pbem.db.forum_tables import Thread, ThreadPost
 from pbem.db.tables import Phase, Seat
 from pbem.engine.texts import text_id
 from pbem.forums.posts import Post
-from pbem.i18n import _, speaking
+from pbem.i18n import _
 from pbem.mail.scrubbing import scrub
-from pbem.orders.parser import Reading, parse
-from pbem.orders.vocabulary import REQUESTS, players_keywords
+from pbem.orders.parser import Reading
+from pbem.orders.vocabulary import REQUESTS
 from pbem.reports.forum_posts import OWN_MARK
 from pbem.services.forums.alerts import alert
 from pbem.services.forums.dispatches import post_notice
@@ -22,11 +23,10 @@ from pbem.services.forums.edits import as_rewrites, digest_of, is_unchanged
 from pbem.services.forums.places import thread_of
 from pbem.services.forums.ties import author_of, tie_account
 from pbem.services.game import Game, arbitrated
-from pbem.services.kept_texts import keep
-from pbem.services.orders import Arrival, take_orders, why_closed
+from pbem.services.intake.player_orders import why_closed
+from pbem.services.intake.submission import Policy, Submission
+from pbem.services.intake.submit import read, submit
 from pbem.services.post import announce
-from pbem.services.preferences import language_of
-from pbem.services.receipts import Aside, Receipt, kept_faults, send_receipt
 from pbem.services.site import RefusedError, Site
 
 Concern = Literal["unconfirmed", "untimed", "overdue", "cut", "mixed", "late_edit"]
@@ -34,14 +34,21 @@ Concern = Literal["unconfirmed", "untimed", "overdue", "cut", "mixed", "late_edi
 MAX_STRANGERS_POSTS = 50
 _CONFIRMABLE = ("unconfirmed", "untimed", "overdue")
 _CODE = re.compile(r"\bpbem-[0-9a-f]{12}\b", re.I)
+# Most of a thread is banter, and everything in it is read by the opponents.
+POSTS = Policy(prose="keep", proposes=True, is_public=True, mails="always")
+
+
+def post_text(words: str) -> str:
+    """Returns a post's words without its author's code, or the joiners that our own posts have."""
+    return _CODE.sub("", words.replace("\u2060", ""))
 
 
 def read_post(game: Game, words: str) -> Reading:
-    # Text copied from our own posts has the word joiners that keep it harmless there.
-    reading = parse(_CODE.sub("", scrub(words.replace("\u2060", ""))), False, game.ruleset.name)
-    secret = [keyword.kind for keyword in players_keywords(game.ruleset) if keyword.secret]
-    orders = tuple(order for order in reading.orders if order.kind not in (*secret, *REQUESTS))
-    return replace(reading, orders=orders)
+    """Returns what a post holds that is meant for the game. "AYUDA" or a "PD:" alone is not."""
+    reading = read(game, post_text(words))
+    orders = tuple(order for order in reading.orders if order.kind not in REQUESTS)
+    problems = tuple(problem for problem in reading.problems if not problem.private)
+    return replace(reading, orders=orders, problems=problems)
 
 
 def take_posts(game: Game, thread: Thread, posts: list[Post]) -> None:
@@ -206,15 +213,13 @@ def _take(
     in_time_for: int | None = None,
 ) -> bool:
     """Whether all of it was recorded."""
-    with speaking(language_of(seat)):
-        reading, written_at = read_post(game, words), at.replace(microsecond=0)
-        receipt = Receipt(faults=kept_faults(game, seat, reading.problems))
-        if reading.loose:
-            kept_id = keep(game.work, seat.person, seat, "loose", reading.loose)
-            receipt.loose = Aside(reading.loose, kept_id)
-        overtaken = seat.last_written_at is not None and written_at < seat.last_written_at
-        orders = as_rewrites(game, seat, row, reading)
-        take_orders(game, seat, orders, Arrival(at, overtaken, in_time_for), receipt)
+    submission = Submission(
+        text=post_text(words),
+        received_at=at,
+        in_time_for=in_time_for,
+        revise=partial(as_rewrites, game, seat, row),
+    )
+    receipt = submit(game, seat, submission, POSTS)
     made = {argument["number"]: argument for argument in row.arguments}
     for answer in receipt.answers:
         if answer.number and answer.order.text:
@@ -223,10 +228,7 @@ def _take(
             made[answer.number] = facts | {"text": text_id(answer.order.text)}
     standing = {passage.number for passage in game.standing}
     row.arguments = [argument for number, argument in made.items() if number in standing]
-    if not overtaken:
-        seat.last_written_at = written_at
-    send_receipt(game, seat, receipt)
-    return not receipt.flawed
+    return not (receipt.flawed or receipt.question)
 
 
 def _summarise(game: Game, thread: Thread, answered: list[tuple[str, int, bool]]) -> None:

@@ -13,7 +13,7 @@ from pbem.services.site import Work
 
 def worth_fetching(work: Work, headers: bytes, answers_only: bool) -> bool:
     routed = route(work, _unstored(work, headers))
-    if routed.envelope.kind != "message":
+    if not routed.may_be_personal:
         # This leaves out absence notices, and our own mail to a host who also plays.
         return routed.envelope.kind == "bounce"
     return bool(routed.addressee_id or (routed.sender_id and not answers_only))

@@ -1,7 +1,8 @@
-"""One reminder for each player who has sent nothing, and one for an arbiter who is overdue."""
+"""One reminder for each player who owes something, and one for an arbiter who is overdue."""
 
 from pbem.db.tables import Phase
 from pbem.services.game import Game
+from pbem.services.intake.proposals import awaiting_a_yes
 from pbem.services.post import is_new_occasion, write_to_seat
 from pbem.services.site import Site
 
@@ -16,17 +17,12 @@ def remind(site: Site, campaign_id: int) -> None:
         if campaign.phase != Phase.ORDERS:
             kind, seats = "overdue", game.arbiters
         elif campaign.deadline and campaign.deadline > work.now:
-            kind, seats = (
-                "reminder",
-                [
-                    seat
-                    for seat in game.awaited
-                    if seat.present_turn != turn and not seat.is_away(work.now)
-                ],
-            )
+            kind, seats = "reminder", [s for s in game.awaited if not s.is_away(work.now)]
         else:
             return
         for seat in seats:
             occasion = f"{kind} {seat.id} {campaign.deadline} {campaign.phase == Phase.VERDICT}"
-            if seat.person.reminders and is_new_occasion(work, occasion):
-                write_to_seat(game, seat, kind).occasion = occasion
+            proposed = awaiting_a_yes(game, seat) if kind == "reminder" else None
+            owes = kind == "overdue" or proposed or seat.present_turn != turn
+            if owes and seat.person.reminders and is_new_occasion(work, occasion):
+                write_to_seat(game, seat, kind, proposed=proposed).occasion = occasion

@@ -6,7 +6,7 @@ from sqlalchemy import delete, select, update
 
 from pbem.db.forum_tables import ForumAccount, ThreadPost
 from pbem.db.mail_tables import HeldMail, OutgoingMail
-from pbem.db.tables import ASSISTANT, Ballot, Person, Phase, Seat
+from pbem.db.tables import ASSISTANT, Ballot, Person, Phase, Proposal, Seat
 from pbem.engine.protocol import Vacate
 from pbem.engine.values import ARBITER
 from pbem.engine.written import checked_name
@@ -83,7 +83,7 @@ def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> No
             game.insist(Vacate(seat.key))
             return_as_drafts(game, keep_displaced(game, standing), game.status.turn)
     session.execute(update(HeldMail).filter_by(seat_id=seat.id).values(settled=True))
-    for table in (ForumAccount, Ballot):
+    for table in (ForumAccount, Ballot, Proposal):
         session.execute(delete(table).filter_by(seat_id=seat.id))
     posted = update(ThreadPost).filter_by(seat_id=seat.id)
     session.execute(posted.values(concern=None, seat_id=None, author="", words="", late_words=""))

@@ -5,10 +5,12 @@ from pbem.engine.orders import Order
 from pbem.engine.values import Fields
 from pbem.i18n import _
 from pbem.services.game import seated
-from pbem.services.orders import Arrival, take_orders
-from pbem.services.receipts import Receipt
+from pbem.services.intake.submission import Policy, Submission
+from pbem.services.intake.submit import submit
 from pbem.services.site import RefusedError, Site
 from pbem.services.views import version_for
+
+_BALLOT = Policy(prose="refuse", proposes=False, mails="never")
 
 
 def cast_ballot(site: Site, person_id: int, slug: str, fields: Fields) -> None:
@@ -21,8 +23,7 @@ def cast_ballot(site: Site, person_id: int, slug: str, fields: Fields) -> None:
         choices = {question: fields.get(f"vote.{question}") for question in questions}
         if any(choice not in questions[question] for question, choice in choices.items()):
             raise RefusedError(_("Choose from the lists."))
-        receipt = Receipt()
-        take_orders(game, seat, [Order("ready")], Arrival(work.now), receipt)
+        receipt = submit(game, seat, Submission(orders=[Order("ready")]), _BALLOT)
         if receipt.refusals:
             raise RefusedError(*receipt.refusals)
         work.session.merge(Ballot(campaign_id=game.campaign.id, seat_id=seat.id, choices=choices))

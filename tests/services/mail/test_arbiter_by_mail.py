@@ -153,7 +153,7 @@ def test_an_overtaken_mail_of_rulings_changes_nothing(table, review, clock):
 
 
 def test_a_player_cannot_give_commands(table, review):
-    assert "held no order" in table.say("berta", RATED + "PUBLISH")
+    assert "Message to the arbiter [Sent]" in table.say("berta", RATED + "PUBLISH")
     table.answers(review.reply(RATED + "PUBLISH", From=address("berta")))
     assert desk(table)["strength.3"] == ""
 

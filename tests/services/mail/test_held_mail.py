@@ -43,15 +43,14 @@ def test_held_mail_shows_the_arbiter_no_link_token_or_team_talk(table):
             assert secret not in seen
 
 
-def test_a_mislabelled_charset_loses_nothing(table):
+def test_a_mail_that_cannot_be_decoded_is_held_with_the_cause(table):
     reply = table.last("ana").reply("")
     reply.set_content("EMPUJAR\nCruzamos el río.", charset="latin-1")
     reply.set_param("charset", "utf-8")
     held, notice = table.answers(reply)
-    assert "could not be read" in notice
-    assert "Cruzamos el r\ufffdo." in held
-    table.browser("marta").get(DESK).press("Accept")
-    assert "Thrust #1 [Recorded]" in table.last("ana")
+    assert all("cannot be read as utf-8" in mail for mail in (held, notice))
+    assert "ACCEPT" not in held
+    assert "Held mail" not in table.browser("marta").get(DESK).press("Discard")
 
 
 def bounce_of(mail, action="failed", status="5.1.1", recipient=None):

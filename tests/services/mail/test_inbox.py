@@ -12,10 +12,10 @@ from pbem.services.mail import inbox, screening
 def break_reader(monkeypatch, failure):
     own_words = screening.own_words
 
-    def fragile(body, sent):
+    def fragile(body, *known):
         if "boom" in body:
             raise failure
-        return own_words(body, sent)
+        return own_words(body, *known)
 
     monkeypatch.setattr(screening, "own_words", fragile)
 

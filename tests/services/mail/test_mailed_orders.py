@@ -20,7 +20,7 @@ def test_a_receipt_shows_what_was_recorded_and_what_was_not(table):
         "Thrust #1 [Recorded]\n\nYour text:\n    Cruzamos el río.\n    \n    Saludos al" in receipt
     )
     assert "[Refused]\n\nThere is nothing to parry in turn 1. Send a THRUST." in receipt
-    assert "not part of any order:\n    Hola:" in receipt
+    assert "Left out:\n    Hola:" in receipt
     assert "Held back" in receipt
     assert "Waiting for: Ana, Abel, Alba." in receipt
 
@@ -40,7 +40,9 @@ def test_a_parry_with_no_number_needs_there_to_be_one_thrust(table):
     table.close()
     table.publish({"assign.1": "B2"})
     assert "against #1 [Recorded]" in table.say("bruno", "PARRY\nIt leaks.")
-    assert "write PARRY and one of #2, #3" in table.say("berta", "PARRY\nIt sinks.")
+    asked = table.say("berta", "PARRY\nIt sinks.")
+    assert "Shall I record this as “Parry against #2”?" in asked
+    assert "“PARRY #3” Alba: “We sail.”" in asked
 
 
 @pytest.mark.parametrize("name", ["Bruno", "clerk dimsey", "DIMSEY"])
@@ -134,14 +136,6 @@ def test_the_same_message_twice_counts_once(table):
     assert recorded(table) == ["We swim."]
 
 
-def test_a_mail_with_no_heading_is_shown_to_its_sender_and_the_arbiter(table):
-    receipt = table.say("ana", "We hire the ferry, I think.")
-    assert "held no order" in receipt
-    assert "We hire the ferry, I think." in table.browser("marta").get(DESK)
-    table.new_browser().sign_in(receipt.links[0]).press("Thrust")
-    assert recorded(table) == ["We hire the ferry, I think."]
-
-
 def test_team_talk_and_answers_to_it_stay_in_the_team(table):
     notes = table.answers(table.last("ana").reply("TEAM\nI will take the ferry."))
     assert sorted(mail.to for mail in notes) == [address(n) for n in ("abel", "alba", "ana")]
@@ -164,7 +158,7 @@ def test_past_thirty_an_hour_receipts_fold_into_one_and_orders_still_count(table
 
 def test_an_argument_with_no_keyword_keeps_ready_from_closing_the_turn(table):
     receipt = table.say("ana", "I lift the ferry on my back.\n\nREADY")
-    assert "You have sent no argument." in receipt
+    assert "You will count as ready as soon as you say yes." in receipt
     assert "Waiting for: Ana," in receipt
     assert "I lift the ferry" in table.browser("marta").get(DESK)
     assert "Ready [Recorded]" in table.say("abel", "Hello all,\n\nREADY")

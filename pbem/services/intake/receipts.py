@@ -1,4 +1,4 @@
-"""The answer that every order gets."""
+"""The answer that every submission gets."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,14 +10,14 @@ from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Seat
 from pbem.engine.orders import Order
 from pbem.mail.envelope import Envelope
-from pbem.orders.parser import Problem
+from pbem.reports.views import Proposed
 from pbem.services.game import Game
-from pbem.services.kept_texts import keep
 from pbem.services.post import sent_this_hour, write_to_seat
-from pbem.services.turns import RECAP_TURNS
+from pbem.services.views import RECAP_TURNS
 
 RECEIPTS_PER_HOUR = 30
 _FOLDED_DELAY = timedelta(minutes=15)
+_TALK = ("team", "message")
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,12 @@ class Answer:
     number: int | None = None
     replaced: bool = False
     kept_id: int | None = None
+    # It was accepted, but stood already.
+    repeated: bool = False
+
+    @property
+    def is_talk(self) -> bool:
+        return self.order.kind in _TALK
 
 
 @dataclass(frozen=True)
@@ -45,16 +51,32 @@ class Receipt:
     answers: list[Answer] = field(default_factory=list)
     faults: list[Aside] = field(default_factory=list)
     loose: Aside | None = None
+    # The one text that it asks about, and a message that could still be made an argument.
+    question: Proposed | None = None
+    convertible: Proposed | None = None
+    # Signatures and the like, and whether there is a text to put them back into.
+    left_out: list[str] = field(default_factory=list)
+    may_restore: bool = False
+    # An order that the rules would take from this player now.
+    example: Order | None = None
     attachments: Sequence[str] = ()
     # Who entered the orders for the seat, and whom a private answer went to.
     scribe: str | None = None
     audience: str | None = None
     # What was taken as written, but may not be what was meant.
     doubts: list[str] = field(default_factory=list)
+    # What else its reader should know.
+    remarks: list[str] = field(default_factory=list)
+    # The address that it came from, if its sender might like to add it for good.
+    new_address: str | None = None
 
     @property
     def refusals(self) -> list[str]:
         return [answer.refusal for answer in self.answers if answer.refusal]
+
+    @property
+    def recorded(self) -> list[Answer]:
+        return [answer for answer in self.answers if not answer.refusal]
 
     @property
     def flawed(self) -> bool:
@@ -67,14 +89,6 @@ class Receipt:
         return any(answer.order.kind == kind for answer in self.answers)
 
 
-def kept_faults(game: Game, seat: Seat, problems: Sequence[Problem]) -> list[Aside]:
-    """The words under each faulty heading are kept for their author."""
-    return [
-        Aside(p.text, keep(game.work, seat.person, seat, "refused", p.text), p.line, p.message)
-        for p in problems
-    ]
-
-
 def is_flooded(game: Game, seat: Seat) -> bool:
     return sent_this_hour(game.work, seat.person, "receipt", seat) >= RECEIPTS_PER_HOUR
 
@@ -82,14 +96,14 @@ def is_flooded(game: Game, seat: Seat) -> bool:
 def send_receipt(
     game: Game, seat: Seat, receipt: Receipt, answering: Envelope | None = None
 ) -> None:
-    """Past the hourly limit, one delayed mail stands for all: a loop of robots must starve."""
+    """Mails the receipt. Past the hourly limit, one delayed mail stands for all."""
     work = game.work
     if not is_flooded(game, seat):
         reports = RECAP_TURNS if receipt.asks_for("status") else 0
-        mail = write_to_seat(
-            game, seat, "receipt", reports=reports, answering=answering, receipt=receipt
-        )
-        mail.audience = f"team {seat.team}" if receipt.asks_for("team") else receipt.audience
+        told = {"receipt": receipt, "proposed": receipt.question, "audience": receipt.audience}
+        mail = write_to_seat(game, seat, "receipt", reports=reports, answering=answering, **told)
+        if receipt.new_address and not receipt.question:
+            mail.question = f"address {receipt.new_address}"
         return
     waiting = work.session.scalar(
         select(OutgoingMail)

@@ -1,0 +1,194 @@
+"""The arbiter's written commands. What cannot be undone waits until all the rest is right."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbem.db.tables import Phase
+from pbem.engine.orders import Order
+from pbem.engine.protocol import Give
+from pbem.engine.values import ARBITER
+from pbem.i18n import _
+from pbem.orders.parser import Reading
+from pbem.orders.talk import is_courtesy
+from pbem.services import deadlines, turns
+from pbem.services.desk import cutting, review
+from pbem.services.desk.interventions import length_of
+from pbem.services.game import Game
+from pbem.services.intake.acceptance import settle_waiting_text
+from pbem.services.intake.player_orders import send_note
+from pbem.services.intake.readings import try_orders
+from pbem.services.intake.receipts import Answer, Aside
+from pbem.services.intake.submission import Intake
+from pbem.services.names import seat_named, seats_named, team_named
+from pbem.services.site import RefusedError
+from pbem.services.table.invitations import take_seat
+from pbem.services.table.notes import audiences
+
+_CLOCK = ("start", "extend", "close")
+_FINAL = ("roll", "publish", "verdict")
+_SETTLING = ("accept", "discard")
+_CUTTING = ("trim", "blank")
+_REVIEWING = (Phase.REVIEW, Phase.ROLLING, Phase.NARRATION)
+# More than a greeting and a signature: it may be the story, with its keyword forgotten.
+_STRAY_STORY_LENGTH = 200
+
+
+def take_from_arbiter(intake: Intake, reading: Reading, orders: Sequence[Order]) -> None:
+    """Carries out each command and answers it in the receipt."""
+    game, receipt = intake.game, intake.receipt
+    take_seat(game, intake.seat)
+    for problem in reading.problems:
+        kept_id = intake.keep("refused", problem.text)
+        receipt.faults.append(Aside(problem.text, kept_id, problem.line, problem.message))
+    receipt.left_out += [cut.text for cut in intake.submission.cuts]
+    receipt.left_out += [reading.unread] if reading.unread else []
+    _take_prose(intake, reading, orders)
+    accepted: list[Order] = []
+    for order in sorted(orders, key=_place):
+        try:
+            if order.kind in _SETTLING:
+                settle_waiting_text(intake, order, _is_current(intake))
+                continue
+            _check_occasion(intake, order)
+            if order.kind in _CLOCK:
+                _move_clock(game, order)
+            elif order.kind in _CUTTING:
+                cut = cutting.trim if order.kind == "trim" else cutting.blank
+                cut(game, order.target, order.text)
+            elif order.kind in _FINAL:
+                _finish(intake, order)
+            else:
+                order = _resolved(intake, order)
+                game.insist(Give(ARBITER, order, earlier=tuple(accepted)))
+                accepted.append(order)
+            receipt.answers.append(Answer(order))
+        except RefusedError as refusal:
+            intake.keep("refused", order.text)
+            receipt.answers.append(Answer(order, " ".join(refusal.args)))
+
+
+def _place(order: Order) -> int:
+    """A text must be accepted before it can be rated, and everything rated before the roll."""
+    if order.kind in _FINAL:
+        return 1 + _FINAL.index(order.kind)
+    return -1 if order.kind in _SETTLING else 0
+
+
+def _take_prose(intake: Intake, reading: Reading, orders: Sequence[Order]) -> None:
+    """A plain answer to a message goes to the same people, unless it may be the turn's story."""
+    text, answered = reading.loose, intake.submission.answered
+    if not text:
+        return
+    audience = answered.audience if answered and answered.kind != "digest" else None
+    rules = reading.problems or any(o.kind not in (*_CLOCK, *_SETTLING, *_CUTTING) for o in orders)
+    if orders and is_courtesy(text, intake.names):
+        intake.receipt.left_out.append(text)
+    elif audience in audiences(intake.game, intake.seat) and not rules:
+        answer = send_note(intake, Order("message", text=text), audience)
+        kept_id = intake.keep("refused", text) if answer.refusal else None
+        intake.receipt.answers.append(replace(answer, kept_id=kept_id))
+    else:
+        intake.receipt.loose = Aside(text, intake.keep("loose", text))
+
+
+def _is_current(intake: Intake) -> bool:
+    """Says whether the mail that is being answered, if any, was about the turn in play."""
+    answered, campaign = intake.submission.answered, intake.game.campaign
+    if answered is None:
+        return True
+    # A correction gives a turn's number to another state of play.
+    is_outdated = campaign.rewound_at and answered.written_at < campaign.rewound_at
+    return answered.turn == intake.game.status.turn and not is_outdated
+
+
+def _check_occasion(intake: Intake, order: Order) -> None:
+    phase, answered = intake.game.campaign.phase, intake.submission.answered
+    # A passage says by itself which text is meant.
+    if order.kind in _CUTTING:
+        return
+    if not _is_current(intake):
+        raise RefusedError(_("It answers a mail about an earlier turn. Answer this one instead."))
+    if intake.overtaken:
+        raise RefusedError(_("A mail that you wrote later came first. Answer this one to insist."))
+    if order.kind == "verdict":
+        return
+    if order.kind == "start":
+        if phase != Phase.LOBBY:
+            raise RefusedError(_("This campaign has already started."))
+    elif order.kind in _CLOCK:
+        if phase != Phase.ORDERS:
+            raise RefusedError(_("No orders are open just now."))
+    elif phase not in _REVIEWING:
+        raise RefusedError(_("No turn awaits your review just now."))
+    elif answered and answered.phase not in _REVIEWING:
+        raise RefusedError(
+            _("It answers a mail from before orders closed. Answer this one instead.")
+        )
+
+
+def _move_clock(game: Game, order: Order) -> None:
+    if order.kind == "start":
+        turns.open_first_turn(game)
+    elif order.kind == "extend":
+        deadlines.extend(game, length_of(str(order.details["duration"])))
+    elif uncalled := turns.end_orders(game):
+        raise RefusedError(uncalled)
+
+
+def _finish(intake: Intake, order: Order) -> None:
+    game, receipt = intake.game, intake.receipt
+    if receipt.flawed:
+        raise RefusedError(
+            _("Held back, because something else in your mail needs mending.")
+            if intake.submission.envelope
+            else _("Held back, because something else in your request needs mending.")
+        )
+    if order.kind == "verdict":
+        review.conclude(game, _winner(game, order.name or ""), order.text)
+        return
+    if game.obstacles():
+        raise RefusedError(_("Held back until you give what is listed below as missing."))
+    stray = receipt.loose and len(receipt.loose.text) > _STRAY_STORY_LENGTH
+    if order.kind == "publish" and stray and not receipt.asks_for("narrate"):
+        raise RefusedError(
+            _(
+                "Held back: your mail has text under no keyword. "
+                "If it is the story, put NARRATE above it."
+            )
+        )
+    if game.campaign.phase != Phase.NARRATION:
+        turns.roll_now(game)
+    if order.kind == "publish":
+        review.publish(game)
+
+
+def _winner(game: Game, name: str) -> str:
+    return name if name == "draw" else team_named(game, name) or name
+
+
+def _resolved(intake: Intake, order: Order) -> Order:
+    """Returns the order with numbers and seats in place of the names in it."""
+    game = intake.game
+    if order.name is not None and not intake.keywords[order.kind].own_name:
+        found = team_named(game, order.name, partly=False) or seat_named(order.name, game.players)
+        order = replace(order, name=found or team_named(game, order.name) or order.name)
+    details = dict(order.details)
+    if (name := details.pop("author", None)) is None:
+        return order
+    authors = seats_named(str(name), game.players)
+    aimed = [
+        replace(order, target=passage.number, details=details)
+        for passage in game.standing
+        if passage.author in authors and passage.number
+    ]
+    fitting = [o for o in aimed if try_orders(game, intake.seat, o).refusal is None] or aimed
+    if len(fitting) != 1:
+        choices = ", ".join(f"#{other.target}" for other in fitting) or "—"
+        raise RefusedError(
+            _(
+                "“%(name)s” does not tell which argument you mean. It could be: %(choices)s.",
+                name=name,
+                choices=choices,
+            )
+        )
+    return fitting[0]

@@ -1,0 +1,189 @@
+"""Turning what we would have to guess at into proposals, and talk into messages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbem.db.tables import Phase, Proposal, ProposalState
+from pbem.engine.orders import Order
+from pbem.engine.texts import MAX_TEXT_LENGTH, text_id
+from pbem.i18n import _
+from pbem.orders.talk import answer_to_invitation, is_courtesy, is_question, split_courtesies
+from pbem.services.intake.player_orders import mark_present, send_note, why_not_in_time
+from pbem.services.intake.proposals import add_proposal, proposals_of, shown
+from pbem.services.intake.readings import is_secret_step, legal_readings, try_orders
+from pbem.services.intake.receipts import Answer, Aside, is_flooded
+from pbem.services.intake.submission import Intake
+from pbem.services.post import announce
+from pbem.services.table.invitations import take_seat
+from pbem.services.table.notes import audiences, team_audience
+
+# An answer to an invitation says more than yes or no once it has this many words.
+_WORDS_OF_AN_ANSWER = 8
+# Past this many, it is a first argument, whatever it starts with.
+_WORDS_OF_AN_ARGUMENT = 25
+
+
+def propose(intake: Intake, state: ProposalState, reading: Order) -> Proposal:
+    """Keeps a text with its likeliest reading, and has the receipt ask about it."""
+    game, seat = intake.game, intake.seat
+    is_argument = reading.kind not in ("team", "message")
+    hidden = state == ProposalState.PRIVATE or not is_argument or _is_private(intake)
+    row = add_proposal(game, seat, state, reading.text, [reading], hidden=hidden, in_time=True)
+    intake.keep("loose", reading.text)
+    if is_argument:
+        mark_present(intake)
+        take_seat(game, seat)
+    # What decides the turn is asked before what is only an aside.
+    asked = intake.receipt.question
+    if asked is None or (asked.state == ProposalState.PRIVATE and is_argument):
+        intake.receipt.question = shown(game, row)
+    return row
+
+
+def offer_late_order(intake: Intake, order: Order) -> bool:
+    """Lets the arbiter know of an argument that came late, if they could still take it."""
+    game, seat, keyword = intake.game, intake.seat, intake.keywords.get(order.kind)
+    if not (keyword and order.text and game.may_change_orders) or keyword.secret:
+        return False
+    if try_orders(game, seat, order).refusal or is_secret_step(game, seat):
+        return False
+    is_new = all(row.text != order.text for row in proposals_of(game, seat))
+    add_proposal(game, seat, ProposalState.LATE, order.text, [order], hidden=False, in_time=False)
+    announce(
+        game,
+        game.arbiters if is_new and not is_flooded(game, seat) else [],
+        lambda: _("A late text from %(name)s. To take it, reply ACCEPT %(name)s", name=seat.name),
+        order.text,
+        path="/review",
+    )
+    return True
+
+
+def take_prose(intake: Intake, text: str, orders: Sequence[Order]) -> Proposal | None:
+    """Finds a place for a player's text that has no heading. Returns it, if it is a proposal."""
+    game, seat, answered = intake.game, intake.seat, intake.submission.answered
+    if audience := _audience(intake):
+        if not (orders and is_courtesy(text, intake.names)):
+            _pass_on(intake, text, audience)
+        return None
+    if _answers_invitation(intake) and _take_answer_to_invitation(intake, text, orders):
+        return None
+    if is_courtesy(text, intake.names) and (orders or intake.receipt.answers):
+        intake.receipt.left_out.append(text)
+        return None
+    if len(text) > MAX_TEXT_LENGTH:
+        limit = _("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH)
+        intake.receipt.faults.append(Aside(text, intake.keep("refused", text), 1, limit))
+        return None
+    story, courtesies = split_courtesies(text, intake.names)
+    may_argue = (
+        seat.key in game.status.awaited
+        and (seat.ready_turn != game.status.turn or seat in game.awaited)
+        and not why_not_in_time(intake)
+        and not any(passage.author == seat.key for passage in game.standing)
+        and not any(order.kind == "pass" for order in orders)
+        and not (intake.receipt.question and intake.receipt.question.state != ProposalState.PRIVATE)
+    )
+    is_talk = is_courtesy(text, intake.names) or is_question(text, intake.names)
+    if may_argue and not is_talk and (readings := legal_readings(game, seat, story)):
+        row = propose(intake, ProposalState.PROSE, replace(readings[0], text=story))
+        leave_out(intake, courtesies, story, text)
+        return row
+    if any(order.kind == "team" for order in orders):
+        _pass_on(intake, text, team_audience(seat))
+    elif answered and answered.is_team_talk:
+        propose(intake, ProposalState.PROSE, Order("team", text=text))
+    elif is_secret_step(game, seat) and not is_courtesy(text, intake.names):
+        propose(intake, ProposalState.PROSE, Order("message", text=text))
+    else:
+        _pass_on(intake, text, None)
+    return None
+
+
+def leave_out(intake: Intake, pieces: Sequence[str], host: str | None, restored: str) -> None:
+    """Shows in the receipt what was taken out of `host`, and lets one word make it `restored`."""
+    intake.receipt.left_out += pieces
+    if not pieces:
+        return
+    text = "\n\n".join(pieces)
+    intake.keep("loose", text)
+    if host and intake.policy.proposes and intake.game.may_change_orders:
+        state = ProposalState.LEFT_OUT
+        row = add_proposal(intake.game, intake.seat, state, text, hidden=True, in_time=True)
+        row.cut_from, row.restored = text_id(host), restored
+        intake.receipt.may_restore = True
+
+
+def decline_seat(intake: Intake, text: str) -> None:
+    """Tells the arbiter that the person does not want the seat. It stays theirs until replaced."""
+    game, seat = intake.game, intake.seat
+    if game.campaign.phase == Phase.LOBBY:
+        seat.accepted = False
+    announce(
+        game,
+        game.arbiters,
+        lambda: _("%(name)s declines the invitation", name=seat.name),
+        text,
+        path="/seats",
+    )
+    intake.keep("loose", text)
+    intake.receipt.answers.append(Answer(Order("decline")))
+
+
+def _audience(intake: Intake) -> str | None:
+    """Returns those whom the answered mail was among, if it carried a note of this campaign."""
+    answered = intake.submission.answered
+    # A digest's notes may be another campaign's.
+    if answered is None or answered.kind == "digest":
+        return None
+    return answered.audience if answered.audience in audiences(intake.game, intake.seat) else None
+
+
+def _is_private(intake: Intake) -> bool:
+    answered = intake.submission.answered
+    return bool(answered and answered.is_team_talk) or is_secret_step(intake.game, intake.seat)
+
+
+def _pass_on(intake: Intake, text: str, audience: str | None) -> None:
+    """Delivers a message, and remembers it in case it was meant as an argument after all."""
+    game, seat = intake.game, intake.seat
+    order = Order("team" if audience == team_audience(seat) else "message", text=text)
+    answer = send_note(intake, order, audience)
+    if answer.refusal:
+        answer = replace(answer, kept_id=intake.keep("refused", text))
+    elif game.may_change_orders and not is_courtesy(text, intake.names):
+        story, _courtesies = split_courtesies(text, intake.names)
+        if legal_readings(game, seat, story, replacing=True):
+            in_time, hidden = not why_not_in_time(intake), order.kind == "team"
+            row = add_proposal(
+                game, seat, ProposalState.SENT, story, hidden=hidden, in_time=in_time
+            )
+            if in_time and not is_question(text, intake.names):
+                intake.receipt.convertible = shown(game, row)
+    intake.receipt.answers.append(answer)
+
+
+def _answers_invitation(intake: Intake) -> bool:
+    answered, in_lobby = intake.submission.answered, intake.game.campaign.phase == Phase.LOBBY
+    return in_lobby or bool(answered and answered.kind == "invitation")
+
+
+def _take_answer_to_invitation(intake: Intake, text: str, orders: Sequence[Order]) -> bool:
+    """Accepts or declines the seat. Returns whether that is all there is to do with the text."""
+    game, seat, receipt = intake.game, intake.seat, intake.receipt
+    said, length = answer_to_invitation(text, intake.names), len(text.split())
+    may_be_an_argument = seat in game.awaited and not is_courtesy(text, intake.names)
+    if may_be_an_argument and (not said or length > _WORDS_OF_AN_ARGUMENT):
+        return False
+    has_played = seat.accepted and game.campaign.phase != Phase.LOBBY
+    if said == "declines" and not (orders or has_played):
+        decline_seat(intake, text)
+        return True
+    if said == "agrees" or not (said or seat.accepted):
+        take_seat(game, seat)
+        if not any(order.kind == "ready" for order in orders):
+            receipt.answers.append(Answer(Order("seat")))
+        if length <= _WORDS_OF_AN_ANSWER and "?" not in text:
+            return True
+    _pass_on(intake, text, None)
+    return True

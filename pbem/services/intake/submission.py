@@ -1,0 +1,133 @@
+"""What a channel hands to the intake, and what it allows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Literal
+
+from pbem.db.tables import Seat
+from pbem.engine.keywords import Keyword
+from pbem.engine.orders import Order
+from pbem.mail.envelope import Envelope
+from pbem.orders.names import Names
+from pbem.orders.parser import Reading
+from pbem.orders.vocabulary import arbiters_keywords, players_keywords
+from pbem.services.game import Game
+from pbem.services.intake.receipts import Receipt
+from pbem.services.kept_texts import Why, keep
+from pbem.services.names import names_at
+
+
+@dataclass(frozen=True)
+class Answered:
+    """The mail of ours that a submission answers, and where the campaign stood at the time."""
+
+    kind: str
+    turn: int | None
+    phase: str | None
+    written_at: datetime
+    # Of the private note that it carried. An answer has no wider one.
+    audience: str | None = None
+    # What a plain yes to it would settle.
+    question: str | None = None
+
+    @property
+    def is_team_talk(self) -> bool:
+        return (self.audience or "").startswith("team")
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A signature, footer or quotation that the channel took out of the text."""
+
+    text: str
+    # The line of the remaining text after which it stood.
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Submission:
+    # Words to be read, or the orders that a form or a button amounts to.
+    text: str = ""
+    orders: Sequence[Order] = ()
+    # When it reached us and when it was written, if not just now.
+    received_at: datetime | None = None
+    written_at: datetime | None = None
+    # For what had to wait for the arbiter: the turn that was open when it came.
+    in_time_for: int | None = None
+    # The arbiter or stand-in who enters it for the seat.
+    scribe: Seat | None = None
+    # Turns what was read into the orders to give, as the edit of a forum post needs.
+    revise: Callable[[Reading], Sequence[Order]] | None = None
+
+    # The rest comes with a mail.
+    answered: Answered | None = None
+    envelope: Envelope | None = None
+    cuts: Sequence[Cut] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """What a channel allows."""
+
+    # What becomes of text under no heading. It is taken for a proposal, an answer or a message;
+    # it is only kept, since a thread is full of banter; or it is a mistake, as from a program.
+    prose: Literal["understand", "keep", "refuse"]
+    # Whether an order that we would have to guess at waits for a yes, or is refused.
+    proposes: bool
+    # Opponents read along, so what is secret is refused.
+    is_public: bool = False
+    # Whether it can answer STATUS and the like.
+    answers_requests: bool = False
+    # "changes" mails a receipt only if something changed or needs mending, and "recorded" only of
+    # what was recorded, for a channel that gives an answer of its own.
+    mails: Literal["always", "changes", "recorded", "never"]
+    # Accepts or discards the held mail with a number, or a seat's. Returns whether there was one.
+    settle_held_mail: Callable[[Game, int | Seat, bool], bool] | None = None
+
+
+@dataclass
+class Intake:
+    """One submission while it is being taken."""
+
+    game: Game
+    seat: Seat
+    submission: Submission
+    policy: Policy
+    receipt: Receipt = field(default_factory=Receipt)
+
+    @cached_property
+    def names(self) -> Names:
+        return names_at(self.game)
+
+    @cached_property
+    def keywords(self) -> dict[str, Keyword]:
+        """Those that this seat may use, by kind."""
+        own = arbiters_keywords if self.seat.arbitrates else players_keywords
+        return {keyword.kind: keyword for keyword in own(self.game.ruleset)}
+
+    @property
+    def author(self) -> Seat:
+        """Whose words these are: a form is in its writer's words, but a post in its player's."""
+        scribe = self.submission.scribe
+        return scribe if scribe and not self.submission.text else self.seat
+
+    @property
+    def received_at(self) -> datetime:
+        return self.submission.received_at or self.game.work.now
+
+    @property
+    def written_at(self) -> datetime:
+        # Mails and forums tell whole seconds only.
+        return (self.submission.written_at or self.received_at).replace(microsecond=0)
+
+    @property
+    def overtaken(self) -> bool:
+        """Whether orders that were written after these have already been taken."""
+        latest = self.seat.last_written_at
+        return latest is not None and self.written_at < latest
+
+    def keep(self, why: Why, text: str) -> int | None:
+        """Keeps a text for its author, and returns the id to find it by."""
+        return keep(self.game.work, self.author.person, self.author, why, text)

@@ -1,0 +1,105 @@
+"""The one function by which orders and commands enter a campaign."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbem.db.tables import Seat
+from pbem.engine.orders import Order
+from pbem.i18n import _, speaking
+from pbem.mail.scrubbing import scrub
+from pbem.orders.parser import Problem, Reading, parse
+from pbem.orders.vocabulary import REQUESTS
+from pbem.services.accounts.people import choose_delivery
+from pbem.services.game import Game
+from pbem.services.intake.arbiter_commands import take_from_arbiter
+from pbem.services.intake.from_players import find_example, take_from_player, take_short_reply
+from pbem.services.intake.receipts import Answer, Receipt, is_flooded, send_receipt
+from pbem.services.intake.settling import ask_what_is_open
+from pbem.services.intake.submission import Intake, Policy, Submission
+from pbem.services.names import names_at
+from pbem.services.post import write_to_seat
+from pbem.services.preferences import language_of
+from pbem.services.site import RefusedError
+
+
+def submit(
+    game: Game, seat: Seat, submission: Submission, policy: Policy, receipt: Receipt | None = None
+) -> Receipt:
+    """Reads what a seat has sent, carries it out, keeps the rest and mails the receipt.
+
+    A channel that has something of its own to tell starts the `receipt`.
+    """
+    intake = Intake(game, seat, submission, policy, receipt or Receipt())
+    intake.receipt.scribe = submission.scribe.key if submission.scribe else None
+    game.actor = seat if seat.arbitrates else game.actor
+    with speaking(language_of(intake.author)):
+        understands = policy.prose == "understand" and not seat.arbitrates
+        if not (understands and take_short_reply(intake)):
+            _take(intake)
+        if understands:
+            ask_what_is_open(intake)
+        if policy.proposes and not seat.arbitrates:
+            find_example(intake)
+    has_played = any(
+        not answer.is_talk and answer.order.kind not in REQUESTS
+        for answer in intake.receipt.recorded
+    )
+    if has_played and not intake.overtaken:
+        seat.last_written_at = intake.written_at
+    _mail_receipt(intake)
+    return intake.receipt
+
+
+def read(game: Game, text: str, arbiter: bool = False) -> Reading:
+    """Returns how `submit` would divide a text, and changes nothing."""
+    return parse(scrub(text), arbiter, game.ruleset.name, names_at(game))
+
+
+def _take(intake: Intake) -> None:
+    game, seat, submission = intake.game, intake.seat, intake.submission
+    reading = Reading(tuple(submission.orders), (), "")
+    if submission.text or submission.revise:
+        reading = read(game, submission.text, seat.arbitrates)
+    if intake.policy.prose == "refuse" and submission.text:
+        reading = _with_prose_refused(reading)
+    orders: Sequence[Order] = submission.revise(reading) if submission.revise else reading.orders
+    for order in orders:
+        if order.kind in REQUESTS:
+            intake.receipt.answers.append(_grant(intake, order))
+    orders = [order for order in orders if order.kind not in REQUESTS]
+    (take_from_arbiter if seat.arbitrates else take_from_player)(intake, reading, orders)
+
+
+def _with_prose_refused(reading: Reading) -> Reading:
+    if not reading.loose and (reading.orders or reading.problems):
+        return reading
+    problem = Problem(0, _("Put each text under its keyword."), reading.loose)
+    return replace(reading, problems=(*reading.problems, problem), loose="")
+
+
+def _grant(intake: Intake, order: Order) -> Answer:
+    """Answers what is asked of the server. The receipt itself holds the status and the help."""
+    game, seat = intake.game, intake.seat
+    try:
+        if not intake.policy.answers_requests:
+            raise RefusedError(_("This keyword works only by mail."))
+        if order.kind == "digest":
+            choose_delivery(game.work, seat.person, **order.details)
+        elif order.kind == "report" and not game.campaign.turns_published:
+            raise RefusedError(_("No report has been published yet."))
+        elif order.kind == "report" and not (
+            intake.receipt.asks_for("report") or is_flooded(game, seat)
+        ):
+            write_to_seat(game, seat, "report", reports=1)
+    except RefusedError as refusal:
+        return Answer(order, " ".join(refusal.args))
+    return Answer(order)
+
+
+def _mail_receipt(intake: Intake) -> None:
+    seat, receipt, mails = intake.seat, intake.receipt, intake.policy.mails
+    if mails == "recorded":
+        receipt = Receipt(receipt.recorded if not seat.arbitrates else [], scribe=receipt.scribe)
+    is_news = receipt.faults or receipt.question or not all(a.repeated for a in receipt.answers)
+    if seat.occupant and mails != "never" and (mails == "always" or is_news):
+        send_receipt(intake.game, seat, receipt, intake.submission.envelope)
