@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Campaign, Person, Phase
-from pbem.services.receipts import RECEIPTS_PER_HOUR
+from pbem.services.intake.receipts import RECEIPTS_PER_HOUR
 from tests.support.mails import Mail, letter
 from tests.support.table import TEAM_A, TEAM_B, example_campaign
 

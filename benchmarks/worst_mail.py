@@ -63,6 +63,12 @@ def bodies(size, call):
         "lines that are nearly headings": above_quotation(
             "".join(f"THURST{n:x} PARYR #{n}: DESPERAT\n" for n in range(own_lines))
         ),
+        "lines that are nearly natural headings": above_quotation(
+            filled("A, a, a, a, a, a, my thrust of the " + "( " * 60 + "\n\n", own)
+        ),
+        "postscripts": above_quotation(
+            "THRUST\n" + "The letter is long.\nPS: x\n" * (own_lines // 2)
+        ),
         "the most orders, with accents": above_quotation(
             f"THRUST\n{filled('é ñ ü ', own // parser.MAX_HEADINGS)}\n" * parser.MAX_HEADINGS
         ),

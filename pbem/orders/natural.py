@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from pbem.engine.keywords import DIGITS, NUMBER_SIGN, Keyword, any_of, order_from
 from pbem.engine.orders import Order
@@ -28,7 +29,7 @@ _DECORATION = re.compile(r"""["“”„«»‹›<>=~_|]|(?<!\w)['‘]|'(?!\w)|
 _LIST_MARK = re.compile(r" *(?:[-–•·]+|#{1,6}|[0-9]{1,2}[.)º-]+) +")
 # Where a speaker's name or a greeting may end, with the heading after it.
 _BREAK = re.compile(r"[,.:!;)\]]+ +| +[-–—/]+ +| *[(\[]| {2,}")
-_LONGEST_OPENING = 60
+_LONGEST_OPENING, _MOST_BREAKS = 60, 5
 _CLOSING_BRACKET = re.compile(r" *[)\]]")
 _OF_TURN = re.compile(rf"[ ,(-]*{_TURN}\)?", re.I)
 _SPACE = re.compile(" ")
@@ -54,6 +55,7 @@ class NaturalReader:
         self._by_phrase = {phrase: keyword for keyword in usable for phrase in keyword.phrases}
         self._by_phrase |= {fold(k.short): k for k in usable if k.short}
         phrases = any_phrase(self._by_phrase)
+        self._any_wording = re.compile(rf"(?<![^\W_]){phrases}(?![^\W_])", re.I)
         self._opening = re.compile(
             rf" *(?P<lead>(?:(?:{_LEAD_IN}|{_TURN})[ ,]+){{0,8}}?)(?P<word>{phrases})(?![^\W_])",
             re.I,
@@ -86,12 +88,14 @@ class NaturalReader:
     def read(self, line: str, setting: Setting) -> Heading | None:
         """Returns the heading that starts this line, perhaps after a name or a greeting."""
         head = _DECORATION.sub(" ", plain(line))
+        if not self._any_wording.search(head):
+            return None
         listed = _LIST_MARK.match(head)
         if not listed and setting.mid_sentence and not setting.ended_by_hand:
             return None
         first = listed.end() if listed else 0
         breaks = (found.end() for found in _BREAK.finditer(head, first, first + _LONGEST_OPENING))
-        for start in (first, *breaks):
+        for start in (first, *islice(breaks, _MOST_BREAKS)):
             opening = self._opening.match(head, start)
             if opening is None:
                 continue

@@ -82,7 +82,7 @@ class PrivacyReader:
         if starts_anew and (to_arbiter := _to_the_arbiter(line, head, setting)):
             return to_arbiter
         if postscript := _POSTSCRIPT.match(head):
-            story = fold(" ".join(above[-40:])[-_STORY_RECALLED:])
+            story = " ".join(above)[-_STORY_RECALLED:].lower()
             said = f"{head[postscript.end() :]} {setting.following}"
             if sounds_like_team_talk(said) or not _LETTER.search(story):
                 asks_arbiter = _to_the_arbiter(

@@ -81,8 +81,9 @@ def test_no_page_has_a_serious_violation_or_overflows(table, chromium):
         "bruno", "PARRY #1\nThe ferryman is our cousin.\nTHRUST\nWe seize the tent.\nTEAM\nHi."
     )
     table.answers(table.last("berta").reply("PASS", From="b@example.net"))
+    agreement = table.last("berta").links[0]
     marta, berta = (open_as(chromium, table, name) for name in ("marta", "berta"))
-    check(berta, "/", ORDERS, f"{HOME}/room", "/texts/1", "/settings", "/nowhere")
+    check(berta, "/", ORDERS, f"{HOME}/room", "/texts/1", "/settings", "/nowhere", agreement)
     table.browser("berta").get("/settings").press("confirm", {"email": address("new")})
     check(berta, table.last("new").links[0])
     check(marta, DESK, f"{ORDERS}/B2", f"{HOME}/interventions")
@@ -104,6 +105,8 @@ def test_no_page_has_a_serious_violation_or_overflows(table, chromium):
         examine(marta)
         arbiter.get(THREADS).press("Yes: Unlink")
     table.close()
+    check(marta, DESK)
+    arbiter.get(DESK).press("Discard", within=".proposal")
     check(marta, "/review", f"{DESK}?number=3&words=rain")
     table.roll({"strength.3": "average", "scope.3": "c", "precondition.2": "met"})
     check(marta, DESK, f"{DESK}/preview")

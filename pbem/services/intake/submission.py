@@ -51,6 +51,8 @@ class Submission:
     # Words to be read, or the orders that a form or a button amounts to.
     text: str = ""
     orders: Sequence[Order] = ()
+    # The words as `submit.read` divides them, if the channel has needed that already.
+    reading: Reading | None = None
     # When it reached us and when it was written, if not just now.
     received_at: datetime | None = None
     written_at: datetime | None = None

@@ -59,7 +59,7 @@ def _take(intake: Intake) -> None:
     game, seat, submission = intake.game, intake.seat, intake.submission
     reading = Reading(tuple(submission.orders), (), "")
     if submission.text or submission.revise:
-        reading = read(game, submission.text, seat.arbitrates)
+        reading = submission.reading or read(game, submission.text, seat.arbitrates)
     if intake.policy.prose == "refuse" and submission.text:
         reading = _with_prose_refused(reading)
     orders: Sequence[Order] = submission.revise(reading) if submission.revise else reading.orders

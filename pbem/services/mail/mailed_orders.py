@@ -10,6 +10,7 @@ from pbem.db.tables import Person, Seat
 from pbem.i18n import _, speaking
 from pbem.mail.addresses import mailbox_of
 from pbem.mail.scrubbing import OMISSION
+from pbem.orders.parser import Reading
 from pbem.services.accounts.addresses import add_other_address, may_be_added, person_registered_at
 from pbem.services.game import Game, arbitrated
 from pbem.services.intake.receipts import Receipt
@@ -27,14 +28,13 @@ def take_mail(
     seat: Seat,
     mail: IncomingMail,
     screened: Screened,
+    reading: Reading,
     repeated: Repetition | None = None,
     held: HeldMail | None = None,
 ) -> None:
     """Submits what a seat has mailed. The reader's language must be set."""
     receipt = Receipt(attachments=screened.attachments)
-    if screened.scrubbed and any(
-        OMISSION in order.text for order in read(game, screened.words, seat.arbitrates).orders
-    ):
+    if screened.scrubbed and any(OMISSION in order.text for order in reading.orders):
         receipt.doubts.append(
             _(
                 "Where you see […], your address, a link, objectives or team talk was taken out. "
@@ -50,6 +50,7 @@ def take_mail(
     received_at, written_at = instants(mail, screened)
     submission = Submission(
         text=screened.words,
+        reading=reading,
         received_at=received_at,
         written_at=written_at,
         in_time_for=held.in_time_for if held else None,
@@ -133,5 +134,6 @@ def _settle_held(game: Game, which: int | Seat, accept: bool) -> bool:
         mail = session.get_one(IncomingMail, held.inbox_id)
         screened = replace(route(game.work, mail), words=held.words)
         with speaking(language_of(held.seat)):
-            take_mail(game, held.seat, mail, screened, held=held)
+            reading = read(game, held.words, held.seat.arbitrates)
+            take_mail(game, held.seat, mail, screened, reading, held=held)
     return True

@@ -67,7 +67,9 @@ def act_on(work: Work, mail: IncomingMail, screened: Screened) -> str:
         repeated = repetition(screened.words, screened.answered, screened.earlier)
         mail.gist, mail.idle_run = repeated.gist, repeated.run
     if repeated and repeated.goes_unanswered:
-        _leave_unanswered(work, game, seat, mail, screened, repeated)
+        if game and seat and _counts(screened) and not repeated.says_nothing_new:
+            take_mail(game, seat, mail, screened, reading, repeated)
+        _leave_unanswered(work, game, seat, screened, repeated)
         return UNANSWERED
     if game is None or seat is None:
         if screened.sender_id:
@@ -75,7 +77,7 @@ def act_on(work: Work, mail: IncomingMail, screened: Screened) -> str:
         return "uncounted" if screened.sender_id else "stranger"
     if _counts(screened):
         _note_that_mail_arrives(seat.person, screened)
-        take_mail(game, seat, mail, screened, repeated)
+        take_mail(game, seat, mail, screened, reading, repeated)
         return "read"
     _hold(game, seat, mail, screened, reading)
     _give_back(work, seat.person.id, seat, screened)
@@ -124,20 +126,12 @@ def _is_only_emoji(screened: Screened) -> bool:
 
 
 def _leave_unanswered(
-    work: Work,
-    game: Game | None,
-    seat: Seat | None,
-    mail: IncomingMail,
-    screened: Screened,
-    repeated: Repetition,
+    work: Work, game: Game | None, seat: Seat | None, screened: Screened, repeated: Repetition
 ) -> None:
-    """Keeps the words, delivers them if they are new, and tells the arbiter the first time."""
+    """Keeps the words of a mail that gets no answer, and tells the arbiter the first time."""
     person = work.session.get_one(Person, screened.person_id)
     own_seat = seat if seat and seat.person_id == person.id else None
-    if game and seat and _counts(screened) and not repeated.says_nothing_new:
-        take_mail(game, seat, mail, screened, repeated)
-    else:
-        keep(work, person, own_seat, "uncounted", _as_written(screened.words))
+    keep(work, person, own_seat, "uncounted", _as_written(screened.words))
     if game and own_seat and repeated.says_nothing_new:
         # What a responder says is nobody's argument, and must not hold up the review.
         for row in proposals_of(game, own_seat):
