@@ -23,9 +23,9 @@ from benchmarks.load import Parcel
 from benchmarks.sink import Sink
 from pbem.db.mail_tables import IncomingMail, OutgoingMail
 from pbem.db.tables import RecordEntry
-from pbem.services.mail import delivery, inbox
-from pbem.services.outages import note_alive
-from pbem.services.sweep import due_jobs
+from pbem.services.channels.mail import delivery, inbox
+from pbem.services.operations.sweep import due_jobs
+from pbem.services.turn.outages import note_alive
 from tests.support.pages import Page
 from tests.support.stores import Postgres
 from tests.support.table import Table

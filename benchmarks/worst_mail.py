@@ -18,7 +18,7 @@ from pbem.db.mail_tables import IncomingMail
 from pbem.i18n import speaking
 from pbem.mail import html_text, mime
 from pbem.orders import parser
-from pbem.services.mail.screening import screen
+from pbem.services.channels.mail.screening import screen
 from tests.support.table import Table
 
 _PLAIN = "Content-Type: text/plain; charset=utf-8"

@@ -15,7 +15,7 @@ from pbem.mail.addresses import GameAddress
 from pbem.mail.mailbox import Mailbox
 from pbem.mail.signing import DkimSigner
 from pbem.mail.transport import SmtpTransport
-from pbem.services.site import Site
+from pbem.services.core.site import Site
 
 
 def open_site(settings: Settings, serving: bool = False, migrating: bool = True) -> Site:

@@ -9,7 +9,7 @@ from pbem.cli.opening import opened
 from pbem.i18n import _
 from pbem.record.campaign_file import read_campaign_file
 from pbem.record.documents import MAX_DOCUMENT_BYTES
-from pbem.services import campaigns
+from pbem.services.campaigns import creation
 
 
 @click.group()
@@ -25,7 +25,7 @@ def create(file: Path, start: bool) -> None:
     with reading(file, MAX_DOCUMENT_BYTES) as raw:
         written = read_campaign_file(raw)
     with opened() as site:
-        campaigns.create_campaign(site, written, start)
+        creation.create_campaign(site, written, start)
     link = f"{site.base_url}/c/{written.slug}"
     click.echo(_("Created %(link)s. The server sends the invitations.", link=link))
 
@@ -35,7 +35,7 @@ def create(file: Path, start: bool) -> None:
 def start(slug: str) -> None:
     """Open turn 1 of a campaign."""
     with opened() as site:
-        campaigns.start_campaign(site, slug.lower())
+        creation.start_campaign(site, slug.lower())
     click.echo(_("Turn 1 is open."))
 
 
@@ -44,6 +44,6 @@ def start(slug: str) -> None:
 def export(slug: str) -> None:
     """Print a campaign's public record as JSON."""
     with opened() as site:
-        record = campaigns.export_campaign(site, slug.lower())
+        record = creation.export_campaign(site, slug.lower())
     # As bytes, because JSON is UTF-8 whatever the terminal is.
     click.echo(record.model_dump_json(indent=1).encode())

@@ -18,8 +18,8 @@ from pbem.mail.refusals import RefusedError
 from pbem.mail.servers import is_loopback
 from pbem.mail.signing import DkimSigner
 from pbem.mail.transport import UnreachableError
-from pbem.services.mail.probes import Probe, RoundTrip
-from pbem.services.site import Site
+from pbem.services.channels.mail.probes import Probe, RoundTrip
+from pbem.services.core.site import Site
 
 _LOOK_EVERY_SECONDS = 0.5
 # The most that one string of a TXT record holds.

@@ -10,8 +10,8 @@ from typing import Literal
 from pbem.cli.sockets import listening
 from pbem.config import Endpoint, Settings
 from pbem.mail.listener import Listener
-from pbem.services.mail.inbox import store_mail
-from pbem.services.site import Site
+from pbem.services.channels.mail.inbox import store_mail
+from pbem.services.core.site import Site
 
 MailSockets = dict[Literal["smtp", "lmtp"], socket.socket]
 

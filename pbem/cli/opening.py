@@ -11,7 +11,7 @@ from pbem.cli.files import Unusable
 from pbem.config import Settings
 from pbem.i18n import _
 from pbem.record.documents import describe
-from pbem.services.site import NotFoundError, RefusedError, Site
+from pbem.services.core.site import NotFoundError, RefusedError, Site
 from pbem.wiring import open_site
 
 

@@ -3,7 +3,7 @@
 import click
 
 from pbem.cli.opening import opened
-from pbem.services.operations import operator_link
+from pbem.services.operations.vitals import operator_link
 
 
 @click.command()

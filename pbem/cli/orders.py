@@ -14,9 +14,9 @@ from pbem.mail.addresses import reply_tokens
 from pbem.mail.mime import check_size
 from pbem.mail.own_words import LeftOut, OwnWords, Sender, own_words
 from pbem.mail.reading import MAX_MESSAGE_BYTES, Unreadable, read_body, read_envelope
-from pbem.mail.scrubbing import scrub
 from pbem.orders.markup import MARKUPS
 from pbem.orders.parser import OWN_QUOTE, QUOTATION, Reading, parse
+from pbem.orders.scrubbing import scrub
 from pbem.rulesets import DEFAULT, installed_rulesets
 
 

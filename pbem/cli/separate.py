@@ -19,7 +19,7 @@ from pbem.cli.opening import load_settings, opened
 from pbem.cli.production import unsafe_settings
 from pbem.config import Settings
 from pbem.resources import MIGRATIONS
-from pbem.services.site import Site
+from pbem.services.core.site import Site
 
 log = logging.getLogger(__name__)
 

@@ -16,9 +16,9 @@ from pbem.cli.logs import start_logging
 from pbem.cli.opening import load_settings, opened
 from pbem.cli.sockets import listening
 from pbem.config import Settings
-from pbem.services.mail.polling import resume_polling
-from pbem.services.outages import note_alive
-from pbem.services.site import Site
+from pbem.services.channels.mail.polling import resume_polling
+from pbem.services.core.site import Site
+from pbem.services.turn.outages import note_alive
 from pbem.web.app import MAX_REQUEST_BYTES, create_app
 from pbem.web.mailbox import mailbox_link
 from pbem_worker.embedded import EmbeddedWorkers

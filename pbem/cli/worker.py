@@ -3,7 +3,7 @@
 import click
 
 from pbem.cli.separate import joined, start_process, watch
-from pbem.services.mail.polling import resume_polling
+from pbem.services.channels.mail.polling import resume_polling
 from pbem_worker.broker import QUEUES, SWEEP_QUEUE
 from pbem_worker.waking import wake_through
 from pbem_worker.workers import Workers

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
-from pbem.mail.marks import MESSAGE_ID_PREFIX, TOKEN_PATTERN
+from pbem.marks import MESSAGE_ID_PREFIX, TOKEN_PATTERN
 
 _IN_ADDRESS = re.compile(rf"\+({TOKEN_PATTERN})@")
 _IN_MESSAGE_ID = re.compile(rf"<{re.escape(MESSAGE_ID_PREFIX)}({TOKEN_PATTERN})@")

@@ -6,7 +6,7 @@ from email import message_from_bytes
 
 from flufl.bounce import all_failures
 
-from pbem.mail.marks import MESSAGE_ID_PREFIX, TOKEN_PATTERN
+from pbem.marks import MESSAGE_ID_PREFIX, TOKEN_PATTERN
 
 # The report and the returned headers come first; the rest is our own mail again.
 _READ_BYTES = 64_000

@@ -7,8 +7,8 @@ from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 from typing import Literal
 
-from pbem.mail.marks import MESSAGE_ID_PREFIX, TOKEN_PATTERN
 from pbem.mail.mime import header_text, parse_headers
+from pbem.marks import MESSAGE_ID_PREFIX, TOKEN_PATTERN
 
 MAX_RECIPIENTS = 100
 MAX_REFERENCES = 20

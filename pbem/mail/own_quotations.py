@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import islice
 
 from pbem.mail.attributions import ADDRESS, CLOCK, YEAR, Attribution
-from pbem.mail.marks import BOTTOM_MARK, TOP_MARK
 from pbem.mail.sent_mail import letters
+from pbem.marks import BOTTOM_MARK, TOP_MARK
 from pbem.orders.parser import OWN_QUOTE, QUOTATION, is_bare_heading
 
 # So much of earlier mail is searched, for so many lines of a quotation and letters of a line.

@@ -8,9 +8,9 @@ from itertools import groupby, islice
 
 from pbem.mail.attributions import MAX_CANDIDATES, Attribution, find_attributions, names_a_writer
 from pbem.mail.introductions import Parties, introduction_above
-from pbem.mail.marks import BOTTOM_MARK, TOP_MARK
 from pbem.mail.own_quotations import Quotation, own_quotations
 from pbem.mail.sent_mail import Comparison, SentMail, letters, letters_by_line
+from pbem.marks import BOTTOM_MARK, TOP_MARK
 from pbem.orders.parser import OWN_QUOTE
 
 MAX_SENT = 10

@@ -10,7 +10,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from pbem.mail.marks import BOTTOM_MARK, TOP_MARK
+from pbem.marks import BOTTOM_MARK, TOP_MARK
 
 # Past this many places that differ, the text is taken for some other mail.
 MAX_DIFFERENCES = 400

@@ -12,7 +12,7 @@ from pbem import i18n
 from pbem.config import Networks
 from pbem.engine.texts import piles_accents
 from pbem.services.accounts.people import account
-from pbem.services.site import Site
+from pbem.services.core.site import Site
 from pbem.web import (
     accounts,
     api,

@@ -14,10 +14,10 @@ from pbem.record import campaign_form
 from pbem.record.campaign_file import CampaignFile, CampaignSettings
 from pbem.record.documents import Document, DocumentError, describe
 from pbem.rulesets import DEFAULT, installed_rulesets, ruleset_named
-from pbem.services import campaigns
 from pbem.services.accounts.people import Account
-from pbem.services.desk import pictures
-from pbem.services.site import RefusedError
+from pbem.services.campaigns import creation
+from pbem.services.core.site import RefusedError
+from pbem.services.story import pictures
 from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed, uploaded
 from pbem.web.places import place_in_form
 
@@ -58,7 +58,7 @@ def build() -> ResponseReturnValue:
     try:
         content = campaign_form.content_of(fields)
         file = campaign_form.hosted_by(content, account.email, fields.get("arbiter.name", ""))
-        return back_to("campaigns.overview", campaigns.build_campaign(site(), account.id, file))
+        return back_to("campaigns.overview", creation.build_campaign(site(), account.id, file))
     except (ValidationError, FileFaultError, RefusedError) as error:
         return _form(fields, _faults(error))
 
@@ -67,7 +67,7 @@ def build() -> ResponseReturnValue:
 def settings(slug: str) -> ResponseReturnValue:
     seen, person_id = at_desk(slug, reports=1), signed_in().id
     if request.method != "POST":
-        fields = campaign_form.fields_of(campaigns.settings_of(site(), person_id, slug))
+        fields = campaign_form.fields_of(creation.settings_of(site(), person_id, slug))
         return page("campaign_settings", **seen, fields=fields)
     fields = request.form.to_dict()
     try:
@@ -76,7 +76,7 @@ def settings(slug: str) -> ResponseReturnValue:
         return page(
             "campaign_settings", 422, _faults(error), **seen, fields=fields, typed=[], posted={}
         )
-    campaigns.change_settings(site(), person_id, slug, chosen)
+    creation.change_settings(site(), person_id, slug, chosen)
     tell("good", [_("Saved.")])
     return back_to(".settings", slug)
 
@@ -94,7 +94,7 @@ def briefing_picture(slug: str) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/cancel")
 def cancel(slug: str) -> ResponseReturnValue:
-    campaigns.cancel_campaign(site(), signed_in().id, slug)
+    creation.cancel_campaign(site(), signed_in().id, slug)
     return redirect(url_for("campaigns.home"), 303)
 
 

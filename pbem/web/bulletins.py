@@ -4,8 +4,8 @@ from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
 from pbem.reports.forum_markup import DIALECTS
-from pbem.services.forums.bulletins import posts_to_copy
-from pbem.services.forums.feed import feed_of
+from pbem.services.channels.forums.bulletins import posts_to_copy
+from pbem.services.channels.forums.feed import feed_of
 from pbem.web.pages import page, site, viewed, visitor_id
 
 routes = Blueprint("bulletins", __name__, url_prefix="/c/<slug>")

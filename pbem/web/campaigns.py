@@ -4,9 +4,9 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pbem.services.accounts.people import send_sign_in_link
-from pbem.services.campaigns import start_campaign
-from pbem.services.table import invitations, roster
-from pbem.services.views import all_views
+from pbem.services.campaigns.creation import start_campaign
+from pbem.services.seats import invitations, roster
+from pbem.services.views.seat_view import all_views
 from pbem.web.pages import back_to, link_sent, page, signed_in, site, viewed, visitor
 
 routes = Blueprint("campaigns", __name__)

@@ -4,8 +4,8 @@ from flask import Blueprint, Response, abort
 from flask.typing import ResponseReturnValue
 
 from pbem.mail.mailbox import Mailbox
-from pbem.services.links import sign, unsign
-from pbem.services.site import Site
+from pbem.services.core.links import sign, unsign
+from pbem.services.core.site import Site
 from pbem.web.pages import page, site
 
 routes = Blueprint("mailbox", __name__)

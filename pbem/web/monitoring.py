@@ -6,7 +6,7 @@ from hmac import compare_digest
 
 from flask import Blueprint, Response, abort, request
 
-from pbem.services.operations import Vitals, database_answers, vitals
+from pbem.services.operations.vitals import Vitals, database_answers, vitals
 from pbem.web.pages import site
 
 _MEANINGS = {

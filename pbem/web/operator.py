@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pbem import i18n
-from pbem.services import operations
+from pbem.services.operations import vitals
 from pbem.web.pages import page, site, tell
 
 routes = Blueprint("operator", __name__, url_prefix="/operator/<key>")
@@ -15,7 +15,7 @@ _ID = "<int(max=2147483647):mail_id>"
 
 @routes.before_request
 def admit() -> None:
-    operations.admit_operator(site(), (request.view_args or {})["key"])
+    vitals.admit_operator(site(), (request.view_args or {})["key"])
     i18n.language.set("en")
 
 
@@ -24,21 +24,21 @@ def overview(key: str) -> ResponseReturnValue:
     return page(
         "operator",
         key=key,
-        vitals=operations.vitals(site()),
-        stuck=operations.stuck_mail(site()),
-        quarantined=operations.quarantined_mail(site()),
+        vitals=vitals.vitals(site()),
+        stuck=vitals.stuck_mail(site()),
+        quarantined=vitals.quarantined_mail(site()),
     )
 
 
 @routes.post("/outbox")
 @routes.post(f"/outbox/{_ID}")
 def send_again(key: str, mail_id: int | None = None) -> ResponseReturnValue:
-    return _retried(key, operations.retry_sending(site(), mail_id))
+    return _retried(key, vitals.retry_sending(site(), mail_id))
 
 
 @routes.post(f"/inbox/{_ID}")
 def read_again(key: str, mail_id: int) -> ResponseReturnValue:
-    return _retried(key, operations.retry_reading(site(), mail_id))
+    return _retried(key, vitals.retry_reading(site(), mail_id))
 
 
 def _retried(key: str, count: int) -> ResponseReturnValue:

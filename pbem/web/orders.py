@@ -10,11 +10,17 @@ from pbem.engine.texts import canonical
 from pbem.engine.values import TEXT_FIELD, Fields
 from pbem.i18n import _
 from pbem.reports.prose import as_markdown
-from pbem.services.intake.buttons import settle_by_button
-from pbem.services.kept_texts import kept_for, kept_text
-from pbem.services.order_form import Writer, order_form, save_draft, shaped, submit_order_form
-from pbem.services.site import RefusedError
-from pbem.services.table.voting import cast_ballot
+from pbem.services.channels.web_form.orders import (
+    Writer,
+    order_form,
+    save_draft,
+    shaped,
+    submit_order_form,
+)
+from pbem.services.channels.web_form.proposals import settle_by_button
+from pbem.services.channels.web_form.voting import cast_ballot
+from pbem.services.core.site import RefusedError
+from pbem.services.texts.kept import kept_for, kept_text
 from pbem.web.pages import back_to, page, signed_in, site, tell, viewed
 
 routes = Blueprint("orders", __name__)

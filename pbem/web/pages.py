@@ -25,8 +25,8 @@ from pbem.i18n import _
 from pbem.record.campaign_file import time_zones
 from pbem.reports.rendering import render
 from pbem.services.accounts.people import Account
-from pbem.services.site import Site
-from pbem.services.views import campaign_view
+from pbem.services.core.site import Site
+from pbem.services.views.seat_view import campaign_view
 
 # Notices travel in a cookie, which browsers drop past 4 kB.
 _MAX_NOTICES = 8

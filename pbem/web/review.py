@@ -7,13 +7,13 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pbem.i18n import _
-from pbem.services import deadlines
-from pbem.services.desk import cutting, facts, interventions, pictures, review
-from pbem.services.kept_texts import kept_for
-from pbem.services.mail.mailed_orders import settle_held_mail
-from pbem.services.site import RefusedError
-from pbem.services.table.questions import answer
-from pbem.services.views import ALL, RECAP_TURNS, all_views
+from pbem.services.channels.mail.mailed_orders import settle_held_mail
+from pbem.services.core.site import RefusedError
+from pbem.services.story import cutting, facts, pictures
+from pbem.services.talk.questions import answer
+from pbem.services.texts.kept import kept_for
+from pbem.services.turn import clock, interventions, review
+from pbem.services.views.seat_view import ALL, RECAP_TURNS, all_views
 from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed, uploaded
 
 routes = Blueprint("review", __name__)
@@ -100,9 +100,9 @@ def deadline(slug: str) -> ResponseReturnValue:
         case "close":
             review.close_now(site(), _desk(slug))
         case "pause":
-            deadlines.pause(site(), signed_in().id, slug)
+            clock.pause(site(), signed_in().id, slug)
         case "resume":
-            deadlines.resume(site(), signed_in().id, slug)
+            clock.resume(site(), signed_in().id, slug)
         case "stop_waiting":
             interventions.stop_waiting(site(), signed_in().id, slug)
         case _:

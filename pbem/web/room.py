@@ -4,8 +4,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from pbem.i18n import _
-from pbem.services.table.absences import declare_absence
-from pbem.services.table.notes import notes_for, post_note
+from pbem.services.seats.absences import declare_absence
+from pbem.services.talk.notes import notes_for, post_note
 from pbem.web.pages import back_to, page, signed_in, site, tell, typed, viewed
 
 routes = Blueprint("room", __name__, url_prefix="/c/<slug>")

@@ -11,10 +11,10 @@ from pbem.dice import throw
 from pbem.engine.texts import hex_digest
 from pbem.i18n import _
 from pbem.reports.views import PublishedTurn, SeatView
-from pbem.services.campaigns import export_for
-from pbem.services.desk import pictures
-from pbem.services.table.questions import ask
-from pbem.services.views import ALL
+from pbem.services.campaigns.creation import export_for
+from pbem.services.story import pictures
+from pbem.services.talk.questions import ask
+from pbem.services.views.seat_view import ALL
 from pbem.web.pages import page, signed_in, site, tell, typed, viewed, visitor_id
 
 routes = Blueprint("story", __name__, url_prefix="/c/<slug>")

@@ -4,9 +4,17 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from pbem.i18n import _
-from pbem.services.forums import following, linking, overview, pasting, posted_orders, sending, ties
-from pbem.services.forums.places import NAMES
-from pbem.services.site import RefusedError
+from pbem.services.channels.forums import (
+    following,
+    linking,
+    overview,
+    pasting,
+    posted_orders,
+    sending,
+    ties,
+)
+from pbem.services.channels.forums.places import NAMES
+from pbem.services.core.site import RefusedError
 from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed, viewed
 
 routes = Blueprint("threads", __name__)

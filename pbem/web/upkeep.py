@@ -5,10 +5,11 @@ from flask.typing import ResponseReturnValue
 
 from pbem.engine.orders import Order
 from pbem.i18n import _
-from pbem.services.desk import corrections, cutting, facts, interventions
-from pbem.services.site import RefusedError
-from pbem.services.table import roster
-from pbem.services.views import ALL
+from pbem.services.core.site import RefusedError
+from pbem.services.seats import roster
+from pbem.services.story import cutting, facts
+from pbem.services.turn import corrections, interventions
+from pbem.services.views.seat_view import ALL
 from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed
 
 routes = Blueprint("upkeep", __name__, url_prefix="/c/<slug>")

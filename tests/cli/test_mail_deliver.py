@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import select
 
 from pbem.db.mail_tables import IncomingMail
-from pbem.services.mail import inbox
+from pbem.services.channels.mail import inbox
 
 MESSAGE = b"From: ana@example.org\n\nREADY\n"
 MBOX_LINE = b"From ana@example.net Mon Mar  1 18:00:00 2027\n"

@@ -15,7 +15,7 @@ from pbem.db.backup import save
 from pbem.db.forum_tables import Thread
 from pbem.db.mail_tables import MailSource
 from pbem.forums.http import Web
-from pbem.services.outages import note_alive
+from pbem.services.turn.outages import note_alive
 from tests.support import stres
 from tests.support.api import Program
 from tests.support.forum_server import LOOPBACK

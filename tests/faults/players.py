@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from sqlalchemy.exc import OperationalError
 
 from pbem.record.campaign_file import checked_campaign
-from pbem.services.campaigns import create_campaign, start_campaign
-from pbem.services.game import Game
-from pbem.services.site import RefusedError
-from pbem.services.table.roster import offer_seat
+from pbem.services.campaigns.creation import create_campaign, start_campaign
+from pbem.services.core.game import Game
+from pbem.services.core.site import RefusedError
+from pbem.services.seats.roster import offer_seat
 from tests.support.mails import opened
 
 ORDERS_PER_TURN = 5

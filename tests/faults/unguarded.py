@@ -8,14 +8,14 @@ from pbem.cli import main
 
 def copies():
     """Every copy of a message counts."""
-    from pbem.services.mail.screening import Screened
+    from pbem.services.channels.mail.screening import Screened
 
     Screened.fingerprint = None
 
 
 def commit_first():
     """A mail gets its 250 a second before it is stored."""
-    from pbem.services.mail import inbox
+    from pbem.services.channels.mail import inbox
 
     store = inbox.store_mail
     inbox.store_mail = lambda *arguments: threading.Timer(1, store, arguments).start()

@@ -2,8 +2,8 @@ import textwrap
 
 import pytest
 
-from pbem.mail.marks import BOTTOM_MARK, TOP_MARK
 from pbem.mail.own_words import LeftOut, own_words
+from pbem.marks import BOTTOM_MARK, TOP_MARK
 from pbem.orders.parser import OWN_QUOTE, QUOTATION, parse
 
 ADDRESS = "pbem+abcdefghijklmnopqrstu234@example.org"

@@ -7,8 +7,8 @@ import pytest
 
 from pbem.mail.own_words import own_words
 from pbem.mail.reading import read_message
-from pbem.mail.scrubbing import scrub
 from pbem.orders.parser import parse
+from pbem.orders.scrubbing import scrub
 
 FOLDER = Path(__file__).parents[2].parent / "shared" / "mail"
 

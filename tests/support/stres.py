@@ -4,7 +4,7 @@ import yaml
 
 from pbem.record.campaign_file import checked_campaign
 from pbem.record.verification import read_export, verify
-from pbem.services.campaigns import create_campaign
+from pbem.services.campaigns.creation import create_campaign
 from tests.support.table import EXAMPLE
 
 HOME = "/c/night-shift"

@@ -9,12 +9,12 @@ import yaml
 from pbem.config import Settings
 from pbem.record.campaign_file import checked_campaign
 from pbem.record.verification import read_export, verify
-from pbem.services import turns
-from pbem.services.campaigns import create_campaign
-from pbem.services.forums import following, sending
-from pbem.services.mail import delivery, digests, inbox, polling, reminders
-from pbem.services.site import Job
-from pbem.services.sweep import due_jobs
+from pbem.services.campaigns.creation import create_campaign
+from pbem.services.channels.forums import following, sending
+from pbem.services.channels.mail import delivery, digests, inbox, polling
+from pbem.services.core.site import Job
+from pbem.services.operations.sweep import due_jobs
+from pbem.services.turn import lifecycle, reminders
 from pbem.web.app import create_app
 from pbem.wiring import open_site
 from tests.support.mails import Mail, address
@@ -50,11 +50,11 @@ class Table:
         tasks = {
             "read_mail": inbox.read_new_mail,
             "send_mail": delivery.send_due_mail,
-            "close_orders": turns.close_orders,
+            "close_orders": lifecycle.close_orders,
             "poll_mail": polling.poll_mail,
             "read_threads": following.read_threads,
             "send_dispatches": sending.send_dispatches,
-            "roll": turns.roll,
+            "roll": lifecycle.roll,
             "remind": reminders.remind,
             "send_digests": digests.send_due_digests,
         }

@@ -7,8 +7,8 @@ from lxml import etree
 
 from pbem.reports.forum_markup import DIALECTS, JOINER
 from pbem.reports.forum_posts import OWN_MARK
-from pbem.services.forums import bulletins, feed
-from pbem.services.game import Game
+from pbem.services.channels.forums import bulletins, feed
+from pbem.services.core.game import Game
 from tests.support.table import HOME, example_campaign
 
 POSTS, FEED, STEP_IN = f"{HOME}/posts", f"{HOME}/feed.atom", f"{HOME}/interventions"

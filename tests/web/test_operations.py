@@ -14,9 +14,9 @@ from pbem.cli.logs import DiscreetFormatter
 from pbem.mail.mailbox import Mailbox
 from pbem.mail.refusals import refusal
 from pbem.mail.transport import UnreachableError
-from pbem.services.mail import inbox
-from pbem.services.operations import operator_link, retry_sending
-from pbem.services.outages import note_alive
+from pbem.services.channels.mail import inbox
+from pbem.services.operations.vitals import operator_link, retry_sending
+from pbem.services.turn.outages import note_alive
 from pbem.web.app import create_app
 from tests.support.table import ORDERS
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pbem.record.campaign_file import checked_campaign
 from pbem.services.accounts.people import allow_creation
-from pbem.services.campaigns import create_campaign
+from pbem.services.campaigns.creation import create_campaign
 from tests.support.table import DESK, HOME, ORDERS, Table
 
 ROOT = Path(__file__).parents[2]

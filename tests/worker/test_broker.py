@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 import redis
 
-from pbem.services.site import Job
+from pbem.services.core.site import Job
 from pbem_worker.broker import BrokerError, Publisher
 from pbem_worker.waking import wake_through
 from tests.support.stores import Redis

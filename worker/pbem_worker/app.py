@@ -7,12 +7,12 @@ from functools import partial
 from celery import Celery
 from sqlalchemy.exc import OperationalError
 
-from pbem.services import turns
-from pbem.services.forums import following, sending
-from pbem.services.mail import delivery, digests, inbox, polling, reminders
-from pbem.services.outages import note_alive
-from pbem.services.site import Site
-from pbem.services.sweep import due_jobs
+from pbem.services.channels.forums import following, sending
+from pbem.services.channels.mail import delivery, digests, inbox, polling
+from pbem.services.core.site import Site
+from pbem.services.operations.sweep import due_jobs
+from pbem.services.turn import lifecycle, reminders
+from pbem.services.turn.outages import note_alive
 from pbem_worker.broker import BrokerError, Publisher, connect_celery
 
 log = logging.getLogger(__name__)
@@ -25,8 +25,8 @@ def create_celery(site: Site, broker_url: str) -> Celery:
     app = connect_celery(broker_url)
     services: dict[str, Callable[..., object]] = {
         "read_mail": inbox.read_new_mail,
-        "close_orders": turns.close_orders,
-        "roll": turns.roll,
+        "close_orders": lifecycle.close_orders,
+        "roll": lifecycle.roll,
         "remind": reminders.remind,
         "send_digests": digests.send_due_digests,
         "send_mail": partial(delivery.send_due_mail, linger=_LINGER_SECONDS),

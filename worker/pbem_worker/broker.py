@@ -10,7 +10,7 @@ from celery import Celery
 from kombu import Connection
 
 from pbem.config import IN_PROCESS_BROKER
-from pbem.services.site import Job
+from pbem.services.core.site import Job
 
 # Apart, so that neither a thousand deadlines nor a slow mail server holds up an order.
 QUEUES = ("game", "inbox", "mail", "poll", "forum")

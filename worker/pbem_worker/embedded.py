@@ -3,7 +3,7 @@
 import threading
 from functools import partial
 
-from pbem.services.site import Site
+from pbem.services.core.site import Site
 from pbem_worker.app import sweep
 from pbem_worker.broker import QUEUES, Publisher
 from pbem_worker.scheduler import repeat

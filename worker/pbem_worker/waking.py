@@ -4,7 +4,7 @@ import threading
 import time
 
 from pbem.config import IN_PROCESS_BROKER
-from pbem.services.site import Job, Site
+from pbem.services.core.site import Job, Site
 from pbem_worker.broker import BrokerError, Publisher
 
 _REST_SECONDS = 0.5

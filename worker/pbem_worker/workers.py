@@ -9,7 +9,7 @@ from typing import Any
 from celery.worker import WorkController, state
 from celery.worker.consumer import Consumer
 
-from pbem.services.site import Site
+from pbem.services.core.site import Site
 from pbem_worker.app import create_celery
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from pbem.db.tables import Person
 from pbem.i18n import _
 from pbem.mail.addresses import GMAIL_DOMAINS, mailbox_of
 from pbem.record.campaign_file import checked_address
-from pbem.services.post import sent_this_hour, write_to_person
-from pbem.services.site import RefusedError, Site, Work
+from pbem.services.channels.mail.outbox import sent_this_hour, write_to_person
+from pbem.services.core.site import RefusedError, Site, Work
 
 MAX_OTHER_ADDRESSES = 5
 _REQUESTS_PER_HOUR = 5

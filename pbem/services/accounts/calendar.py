@@ -2,9 +2,9 @@
 
 from pbem.i18n import _, speaking
 from pbem.services.accounts.people import Account, account
-from pbem.services.links import sign_for_good, unsign_for_good
-from pbem.services.site import NotFoundError, Site
-from pbem.services.views import all_views
+from pbem.services.core.links import sign_for_good, unsign_for_good
+from pbem.services.core.site import NotFoundError, Site
+from pbem.services.views.seat_view import all_views
 
 
 def calendar_link(site: Site, owner: Account) -> str:

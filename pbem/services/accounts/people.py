@@ -11,14 +11,14 @@ from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import ASSISTANT, Campaign, Delivery, Person, Seat
 from pbem.engine.values import ARBITER, Fields
 from pbem.i18n import _
-from pbem.mail.marks import new_token
+from pbem.marks import new_token
 from pbem.record.campaign_file import checked_address, checked_language, checked_zone
 from pbem.services.accounts.addresses import person_registered_at
-from pbem.services.links import unsign, unsign_for_good
-from pbem.services.post import sent_this_hour, write_to_person
-from pbem.services.preferences import send_held_mail_now, usual_language
-from pbem.services.site import NotFoundError, RefusedError, Site, Work
-from pbem.services.table.invitations import person_at
+from pbem.services.channels.mail.outbox import sent_this_hour, write_to_person
+from pbem.services.core.links import unsign, unsign_for_good
+from pbem.services.core.preferences import send_held_mail_now, usual_language
+from pbem.services.core.site import NotFoundError, RefusedError, Site, Work
+from pbem.services.seats.invitations import person_at
 
 LINK_MAILS_PER_HOUR = 5
 NEWCOMERS_PER_HOUR = 200

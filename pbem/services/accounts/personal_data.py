@@ -22,10 +22,10 @@ from pbem.engine.values import ARBITER, Json
 from pbem.i18n import _
 from pbem.record.entries import Erased
 from pbem.services.accounts.addresses import other_addresses
-from pbem.services.drafts import put_draft
-from pbem.services.game import Game
-from pbem.services.site import RefusedError, Site, Work
-from pbem.services.table.roster import give_up
+from pbem.services.core.game import Game
+from pbem.services.core.site import RefusedError, Site, Work
+from pbem.services.seats.roster import give_up
+from pbem.services.texts.drafts import put_draft
 
 
 def personal_data(site: Site, person_id: int) -> Json:

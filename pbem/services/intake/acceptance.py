@@ -8,12 +8,12 @@ from pbem.engine.texts import fold
 from pbem.i18n import _
 from pbem.orders.replies import Reply, read_reply
 from pbem.orders.vocabulary import players_keywords
-from pbem.services.intake.proposals import open_to_arbiters
+from pbem.services.core.names import seat_named
+from pbem.services.core.site import RefusedError
 from pbem.services.intake.receipts import Answer, Aside
 from pbem.services.intake.settling import accept_for, discard_for
 from pbem.services.intake.submission import Intake
-from pbem.services.names import seat_named
-from pbem.services.site import RefusedError
+from pbem.services.texts.proposals import open_to_arbiters
 
 _EVERYONE = ("todo", "todos", "todas", "all", "everything", "everyone")
 _LONGEST_NAME = 8

@@ -10,19 +10,19 @@ from pbem.engine.values import ARBITER
 from pbem.i18n import _
 from pbem.orders.parser import Reading
 from pbem.orders.talk import is_courtesy
-from pbem.services import deadlines, turns
-from pbem.services.desk import cutting, review
-from pbem.services.desk.interventions import length_of
-from pbem.services.game import Game
+from pbem.services.core.game import Game
+from pbem.services.core.names import seat_named, seats_named, team_named
+from pbem.services.core.site import RefusedError
 from pbem.services.intake.acceptance import settle_waiting_text
 from pbem.services.intake.player_orders import send_note
-from pbem.services.intake.readings import try_orders
 from pbem.services.intake.receipts import Answer, Aside
 from pbem.services.intake.submission import Intake
-from pbem.services.names import seat_named, seats_named, team_named
-from pbem.services.site import RefusedError
-from pbem.services.table.invitations import take_seat
-from pbem.services.table.notes import audiences
+from pbem.services.seats.invitations import take_seat
+from pbem.services.story import cutting
+from pbem.services.talk.notes import audiences
+from pbem.services.texts.readings import try_orders
+from pbem.services.turn import clock, lifecycle, review
+from pbem.services.turn.interventions import length_of
 
 _CLOCK = ("start", "extend", "close")
 _FINAL = ("roll", "publish", "verdict")
@@ -128,10 +128,10 @@ def _check_occasion(intake: Intake, order: Order) -> None:
 
 def _move_clock(game: Game, order: Order) -> None:
     if order.kind == "start":
-        turns.open_first_turn(game)
+        lifecycle.open_first_turn(game)
     elif order.kind == "extend":
-        deadlines.extend(game, length_of(str(order.details["duration"])))
-    elif uncalled := turns.end_orders(game):
+        clock.extend(game, length_of(str(order.details["duration"])))
+    elif uncalled := lifecycle.end_orders(game):
         raise RefusedError(uncalled)
 
 
@@ -157,7 +157,7 @@ def _finish(intake: Intake, order: Order) -> None:
             )
         )
     if game.campaign.phase != Phase.NARRATION:
-        turns.roll_now(game)
+        lifecycle.roll_now(game)
     if order.kind == "publish":
         review.publish(game)
 

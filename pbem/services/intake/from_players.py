@@ -19,11 +19,11 @@ from pbem.services.intake.player_orders import (
     set_readiness,
     why_not_in_time,
 )
-from pbem.services.intake.proposals import orders_of, set_orders
-from pbem.services.intake.readings import legal_readings, nearest_reading, targets_by_author
 from pbem.services.intake.receipts import Answer, Aside
 from pbem.services.intake.submission import Intake
-from pbem.services.table.invitations import take_seat
+from pbem.services.seats.invitations import take_seat
+from pbem.services.texts.proposals import orders_of, set_orders
+from pbem.services.texts.readings import legal_readings, nearest_reading, targets_by_author
 
 # The mails that ask for a turn's orders.
 _CALLS = ("call", "reminder", "sent_back", "closed", "digest")

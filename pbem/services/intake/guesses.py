@@ -8,14 +8,14 @@ from pbem.engine.orders import Order
 from pbem.engine.texts import MAX_TEXT_LENGTH, text_id
 from pbem.i18n import _
 from pbem.orders.talk import answer_to_invitation, is_courtesy, is_question, split_courtesies
+from pbem.services.channels.mail.outbox import announce
 from pbem.services.intake.player_orders import mark_present, send_note, why_not_in_time
-from pbem.services.intake.proposals import add_proposal, proposals_of, shown
-from pbem.services.intake.readings import is_secret_step, legal_readings, try_orders
 from pbem.services.intake.receipts import Answer, Aside, is_flooded
 from pbem.services.intake.submission import Intake
-from pbem.services.post import announce
-from pbem.services.table.invitations import take_seat
-from pbem.services.table.notes import audiences, team_audience
+from pbem.services.seats.invitations import take_seat
+from pbem.services.talk.notes import audiences, team_audience
+from pbem.services.texts.proposals import add_proposal, proposals_of, shown
+from pbem.services.texts.readings import is_secret_step, legal_readings, try_orders
 
 # An answer to an invitation says more than yes or no once it has this many words.
 _WORDS_OF_AN_ANSWER = 8

@@ -9,17 +9,17 @@ from pbem.engine.protocol import Give
 from pbem.engine.texts import text_id
 from pbem.engine.values import Refusal
 from pbem.i18n import _
-from pbem.services import turns
-from pbem.services.deadlines import extend_if_silent
-from pbem.services.drafts import keep_displaced
-from pbem.services.game import Game, checked_prose
-from pbem.services.intake.readings import try_orders
+from pbem.services.core.game import Game, checked_prose
+from pbem.services.core.names import seat_named
+from pbem.services.core.site import RefusedError
 from pbem.services.intake.receipts import Answer
 from pbem.services.intake.submission import Intake
-from pbem.services.names import seat_named
-from pbem.services.site import RefusedError
-from pbem.services.table.invitations import claim_turn
-from pbem.services.table.notes import seat_audience, team_audience, write_note
+from pbem.services.seats.invitations import claim_turn
+from pbem.services.talk.notes import seat_audience, team_audience, write_note
+from pbem.services.texts.drafts import keep_displaced
+from pbem.services.texts.readings import try_orders
+from pbem.services.turn import lifecycle
+from pbem.services.turn.clock import extend_if_silent
 
 READINESS = ("ready", "pass", "unready")
 
@@ -69,7 +69,7 @@ def give_order(intake: Intake, order: Order) -> Answer:
             return Answer(
                 order, _("A mail that you wrote later came first. Answer this one to insist.")
             )
-    turns.unfreeze_orders(game)
+    lifecycle.unfreeze_orders(game)
     position, before = game.position, game.standing
     written = frozenset(answer.number for answer in intake.receipt.answers if answer.number)
     decision = game.decide(Give(seat.key, order, written, scribe=scribe.key if scribe else None))
@@ -79,8 +79,8 @@ def give_order(intake: Intake, order: Order) -> Answer:
     claim_turn(game, seat)
     displaced = keep_displaced(game, before)
     for key in decision.calls:
-        turns.call(game, game.seats[key])
-    turns.follow_up(game)
+        lifecycle.call(game, game.seats[key])
+    lifecycle.follow_up(game)
     repeated = game.position == position
     return Answer(decision.order or order, None, decision.number, bool(displaced), None, repeated)
 
@@ -106,7 +106,7 @@ def set_readiness(intake: Intake, order: Order) -> Answer:
     seat.present_turn = status.turn
     seat.ready_turn = status.turn if ready else 0
     game.note("ready", seat=seat.key, ready=ready)
-    turns.follow_up(game)
+    lifecycle.follow_up(game)
     return Answer(order, repeated=repeated)
 
 

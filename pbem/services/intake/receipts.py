@@ -11,9 +11,9 @@ from pbem.db.tables import Seat
 from pbem.engine.orders import Order
 from pbem.mail.envelope import Envelope
 from pbem.reports.views import Proposed
-from pbem.services.game import Game
-from pbem.services.post import sent_this_hour, write_to_seat
-from pbem.services.views import RECAP_TURNS
+from pbem.services.channels.mail.outbox import sent_this_hour, write_to_seat
+from pbem.services.core.game import Game
+from pbem.services.views.seat_view import RECAP_TURNS
 
 RECEIPTS_PER_HOUR = 30
 _FOLDED_DELAY = timedelta(minutes=15)

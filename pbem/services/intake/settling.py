@@ -9,22 +9,22 @@ from pbem.engine.orders import Order
 from pbem.engine.texts import text_id
 from pbem.i18n import _, speaking
 from pbem.orders.replies import Reply
-from pbem.services import turns
-from pbem.services.game import Game
+from pbem.services.channels.mail.outbox import announce, mail_seat
+from pbem.services.core.game import Game
+from pbem.services.core.preferences import language_of
+from pbem.services.core.site import RefusedError
 from pbem.services.intake.player_orders import READINESS, give_order, send_note, set_readiness
-from pbem.services.intake.proposals import orders_of, proposals_of, set_orders, shown
-from pbem.services.intake.readings import (
+from pbem.services.intake.receipts import Answer, Receipt, send_receipt
+from pbem.services.intake.submission import Intake, Policy, Submission
+from pbem.services.texts.kept import keep
+from pbem.services.texts.proposals import orders_of, proposals_of, set_orders, shown
+from pbem.services.texts.readings import (
     latest_published,
     legal_readings,
     targets_by_author,
     try_orders,
 )
-from pbem.services.intake.receipts import Answer, Receipt, send_receipt
-from pbem.services.intake.submission import Intake, Policy, Submission
-from pbem.services.kept_texts import keep
-from pbem.services.post import announce, mail_seat
-from pbem.services.preferences import language_of
-from pbem.services.site import RefusedError
+from pbem.services.turn import lifecycle
 
 _NEVER_ASKED = (ProposalState.LATE, ProposalState.LEFT_OUT)
 
@@ -269,7 +269,7 @@ def _give(intake: Intake, order: Order) -> Answer:
         and game.campaign.phase == Phase.REVIEW
         and not game.status.needs_rating
     ):
-        turns.roll_now(game)
+        lifecycle.roll_now(game)
     is_news = game.campaign.phase != Phase.ORDERS and not intake.seat.reopened_until
     for arbiter in game.arbiters if is_news and not answer.refusal else ():
         if arbiter is not game.actor:

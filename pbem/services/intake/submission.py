@@ -13,10 +13,10 @@ from pbem.mail.envelope import Envelope
 from pbem.orders.names import Names
 from pbem.orders.parser import Reading
 from pbem.orders.vocabulary import arbiters_keywords, players_keywords
-from pbem.services.game import Game
+from pbem.services.core.game import Game
+from pbem.services.core.names import names_at
 from pbem.services.intake.receipts import Receipt
-from pbem.services.kept_texts import Why, keep
-from pbem.services.names import names_at
+from pbem.services.texts.kept import Why, keep
 
 
 @dataclass(frozen=True)

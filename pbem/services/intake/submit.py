@@ -6,20 +6,20 @@ from dataclasses import replace
 from pbem.db.tables import Seat
 from pbem.engine.orders import Order
 from pbem.i18n import _, speaking
-from pbem.mail.scrubbing import scrub
 from pbem.orders.parser import Problem, Reading, parse
+from pbem.orders.scrubbing import scrub
 from pbem.orders.vocabulary import REQUESTS
 from pbem.services.accounts.people import choose_delivery
-from pbem.services.game import Game
+from pbem.services.channels.mail.outbox import write_to_seat
+from pbem.services.core.game import Game
+from pbem.services.core.names import names_at
+from pbem.services.core.preferences import language_of
+from pbem.services.core.site import RefusedError
 from pbem.services.intake.arbiter_commands import take_from_arbiter
 from pbem.services.intake.from_players import find_example, take_from_player, take_short_reply
 from pbem.services.intake.receipts import Answer, Receipt, is_flooded, send_receipt
 from pbem.services.intake.settling import ask_what_is_open
 from pbem.services.intake.submission import Intake, Policy, Submission
-from pbem.services.names import names_at
-from pbem.services.post import write_to_seat
-from pbem.services.preferences import language_of
-from pbem.services.site import RefusedError
 
 
 def submit(

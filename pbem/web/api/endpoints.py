@@ -6,11 +6,11 @@ from flask import Blueprint, Response, jsonify, request
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
-from pbem.services.api.idempotency import KeyReusedError
-from pbem.services.api.messages import Step
-from pbem.services.api.reading import read_report, read_view
-from pbem.services.api.sending import send
-from pbem.services.api.tokens import Caller, TooManyRequestsError, UnknownTokenError, admit
+from pbem.services.channels.api.idempotency import KeyReusedError
+from pbem.services.channels.api.messages import Step
+from pbem.services.channels.api.reading import read_report, read_view
+from pbem.services.channels.api.sending import send
+from pbem.services.channels.api.tokens import Caller, TooManyRequestsError, UnknownTokenError, admit
 from pbem.web.api.failures import MAX_BODY_BYTES, PREFIX, fail, failure
 from pbem.web.api.openapi import document
 from pbem.web.api.operations import ACTIONS, KEY_PATTERN

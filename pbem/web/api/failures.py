@@ -5,9 +5,9 @@ from typing import NoReturn
 from flask import Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from pbem.services.api.idempotency import HOURS_KEPT
-from pbem.services.api.messages import Failure
-from pbem.services.api.tokens import REQUESTS_PER_MINUTE
+from pbem.services.channels.api.idempotency import HOURS_KEPT
+from pbem.services.channels.api.messages import Failure
+from pbem.services.channels.api.tokens import REQUESTS_PER_MINUTE
 
 PREFIX = "/api"
 MAX_BODY_BYTES = 200_000

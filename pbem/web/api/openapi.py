@@ -7,8 +7,8 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from pbem.engine.values import Json
-from pbem.services.api.idempotency import HOURS_KEPT
-from pbem.services.api.messages import Failure, Receipt, Report, Step, View, Writing
+from pbem.services.channels.api.idempotency import HOURS_KEPT
+from pbem.services.channels.api.messages import Failure, Receipt, Report, Step, View, Writing
 from pbem.web.api.failures import FAILURES, PREFIX
 from pbem.web.api.operations import ACTIONS, KEY_PATTERN
 

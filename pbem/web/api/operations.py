@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pbem.services.api.messages import Step, Writing
+from pbem.services.channels.api.messages import Step, Writing
 
 # Of an Idempotency-Key.
 KEY_PATTERN = "^[!-~]{1,200}$"

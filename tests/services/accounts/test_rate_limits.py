@@ -6,8 +6,8 @@ from sqlalchemy import select
 
 from pbem.db.tables import Person
 from pbem.services.accounts.people import LINK_MAILS_PER_HOUR, send_sign_in_link
-from pbem.services.site import RefusedError
-from pbem.services.table.invitations import INVITATIONS_PER_DAY, check_quota
+from pbem.services.core.site import RefusedError
+from pbem.services.seats.invitations import INVITATIONS_PER_DAY, check_quota
 from tests.support.mails import address
 
 

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from pbem.services.api.tokens import make_token
+from pbem.services.channels.api.tokens import make_token
 from tests.support.api import id_of
 from tests.support.server import Server
 from tests.support.table import EXAMPLE, ORDERS

@@ -1,0 +1,1 @@
+"""Creating a campaign, changing its settings and exporting its record."""

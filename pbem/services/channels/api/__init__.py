@@ -1,0 +1,1 @@
+"""Playing from a program, by JSON and a token."""

@@ -1,0 +1,52 @@
+"""A request that comes again under the same key gets the first answer, and does nothing."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import delete
+
+from pbem.db.api_tables import ApiAnswer
+from pbem.engine.values import Json
+from pbem.services.core.site import Work
+
+HOURS_KEPT = 24
+
+
+class KeyReusedError(Exception):
+    """The key has already come with another request."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    body: Json
+    replayed: bool = False
+
+
+def once(
+    work: Work, token_id: int, key: str | None, request: str, act: Callable[[], Reply]
+) -> Reply:
+    """Call it under the campaign's lock: of two that race, the second then finds the answer."""
+    expired = ApiAnswer.given_at < work.now - timedelta(hours=HOURS_KEPT)
+    work.session.execute(delete(ApiAnswer).filter_by(token_id=token_id).where(expired))
+    if key is None:
+        return act()
+    digest = hashlib.sha256(request.encode()).hexdigest()
+    if earlier := work.session.get(ApiAnswer, (token_id, key)):
+        if earlier.request_digest != digest:
+            raise KeyReusedError
+        return Reply(earlier.status, earlier.body, replayed=True)
+    reply = act()
+    work.session.add(
+        ApiAnswer(
+            token_id=token_id,
+            key=key,
+            request_digest=digest,
+            status=reply.status,
+            body=reply.body,
+            given_at=work.now,
+        )
+    )
+    return reply

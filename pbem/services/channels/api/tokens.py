@@ -1,0 +1,137 @@
+"""A seat's tokens: making, listing and revoking them, and knowing one when it comes."""
+
+import hashlib
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, delete, select
+
+from pbem.db.api_tables import ApiToken
+from pbem.db.tables import Person, Seat
+from pbem.engine.written import checked_name
+from pbem.i18n import _
+from pbem.marks import MESSAGE_ID_PREFIX, new_token
+from pbem.services.core.game import Game, seated
+from pbem.services.core.site import RefusedError, Site, Work
+
+TOKENS_PER_SEAT = 5
+REQUESTS_PER_MINUTE = 60
+_MINUTE = timedelta(minutes=1)
+
+
+class UnknownTokenError(Exception):
+    """It never existed, or no longer counts."""
+
+
+class TooManyRequestsError(Exception):
+    def __init__(self, wait: timedelta) -> None:
+        self.seconds = math.ceil(wait.total_seconds())
+
+
+@dataclass(frozen=True)
+class Caller:
+    token_id: int
+    campaign_id: int
+    arbitrates: bool
+
+
+@dataclass(frozen=True)
+class ListedToken:
+    id: int
+    name: str
+    created_at: datetime
+    # To the minute.
+    used_at: datetime | None
+
+
+def make_token(site: Site, person_id: int, slug: str, typed_name: str) -> str:
+    """Returns the token, which is stored nowhere."""
+    with site.writing() as work:
+        seat = seated(work, person_id, slug)[1]
+        if (name := checked_name(typed_name)) is None:
+            raise RefusedError(_("Give a name of up to 120 characters."))
+        if len(_live_tokens(work, seat)) >= TOKENS_PER_SEAT:
+            raise RefusedError(
+                _("A seat can have %(limit)s tokens. Revoke one first.", limit=TOKENS_PER_SEAT)
+            )
+        dead = ApiToken.seat_id == seat.id, ApiToken.nonce != seat.person.nonce
+        work.session.execute(delete(ApiToken).where(*dead))
+        # In this shape, one that is pasted into an argument is scrubbed like our other secrets.
+        token = MESSAGE_ID_PREFIX + new_token()
+        work.session.add(
+            ApiToken(
+                seat_id=seat.id,
+                person_id=person_id,
+                nonce=seat.person.nonce,
+                digest=_digest(token),
+                name=name,
+                created_at=work.now,
+            )
+        )
+        return token
+
+
+def tokens_of(site: Site, person_id: int, slug: str) -> list[ListedToken]:
+    with site.reading() as work:
+        tokens = _live_tokens(work, seated(work, person_id, slug)[1])
+        return [ListedToken(t.id, t.name, t.created_at, t.counting_since) for t in tokens]
+
+
+def revoke_token(site: Site, person_id: int, slug: str, token_id: int) -> None:
+    with site.writing() as work:
+        seat = seated(work, person_id, slug)[1]
+        work.session.execute(delete(ApiToken).filter_by(id=token_id, seat_id=seat.id))
+
+
+def admit(site: Site, token: str) -> Caller:
+    """Counts the request. Unknown and throttled callers are turned away without a write."""
+    with site.reading() as work:
+        known, seat = _live(work, ApiToken.digest == _digest(token))
+        _check_rate(work, known)
+        caller = Caller(known.id, seat.campaign_id, seat.arbitrates)
+    with site.writing() as work:
+        # The lock makes the count hold across processes.
+        counted = work.session.get(ApiToken, caller.token_id, with_for_update={"key_share": True})
+        if counted is None:
+            raise UnknownTokenError
+        _check_rate(work, counted)
+        if counted.counting_since is None or work.now - counted.counting_since >= _MINUTE:
+            counted.counting_since, counted.requests = work.now, 0
+        counted.requests += 1
+    return caller
+
+
+def seat_of(work: Work, caller: Caller) -> tuple[Game, Seat]:
+    """The token is checked again under the campaign's lock, so that a revocation is final."""
+    game = Game.load(work, caller.campaign_id)
+    game.actor = seat = _live(work, ApiToken.id == caller.token_id)[1]
+    return game, seat
+
+
+def _live(work: Work, which: ColumnElement[bool]) -> tuple[ApiToken, Seat]:
+    query = (
+        select(ApiToken, Seat)
+        .join(Seat, (Seat.id == ApiToken.seat_id) & (Seat.person_id == ApiToken.person_id))
+        .join(Person, (Person.id == ApiToken.person_id) & (Person.nonce == ApiToken.nonce))
+    )
+    found = work.session.execute(query.where(which)).first()
+    if found is None:
+        raise UnknownTokenError
+    return found[0], found[1]
+
+
+def _live_tokens(work: Work, seat: Seat) -> list[ApiToken]:
+    query = select(ApiToken).filter_by(seat_id=seat.id, nonce=seat.person.nonce)
+    return list(work.session.scalars(query.order_by(ApiToken.id)))
+
+
+def _check_rate(work: Work, token: ApiToken) -> None:
+    if token.counting_since and token.requests >= REQUESTS_PER_MINUTE:
+        wait = token.counting_since + _MINUTE - work.now
+        if wait > timedelta(0):
+            raise TooManyRequestsError(wait)
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

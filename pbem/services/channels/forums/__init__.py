@@ -1,0 +1,1 @@
+"""Playing in forum threads, and posting to them and to webhooks."""

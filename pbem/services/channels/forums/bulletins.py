@@ -1,0 +1,85 @@
+"""What a forum is told: never more than a spectator sees, and in the campaign's language."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from pbem.db.tables import Phase
+from pbem.i18n import speaking
+from pbem.reports.forum_markup import Flavour
+from pbem.reports.forum_posts import render_posts
+from pbem.reports.views import SeatView
+from pbem.services.core.game import Game, watching
+from pbem.services.core.site import NotFoundError, Site
+from pbem.services.views.seat_view import view_for
+
+__all__ = [
+    "Flavour",
+    "call_posts",
+    "ending_posts",
+    "home_of",
+    "notice_posts",
+    "outside_view",
+    "posts_to_copy",
+    "report_posts",
+]
+
+
+def report_posts(game: Game, flavour: Flavour, turn: int | None = None) -> list[str]:
+    """Of the latest turn, unless told which. A report that ends the game names the winner."""
+    with speaking(game.campaign.language):
+        view = outside_view(game, reports=1, until=turn)
+        if not view.reports:
+            return []
+        return _posts(game, flavour, "report", view=view, turn=view.reports[0])
+
+
+def call_posts(game: Game, flavour: Flavour) -> list[str]:
+    """None unless orders are open."""
+    if game.campaign.phase != Phase.ORDERS:
+        return []
+    with speaking(game.campaign.language):
+        return _posts(game, flavour, "call", view=outside_view(game), zone=game.campaign.timezone)
+
+
+def ending_posts(game: Game, flavour: Flavour) -> list[str]:
+    """None until the campaign is over."""
+    if game.campaign.phase != Phase.ENDED:
+        return []
+    with speaking(game.campaign.language):
+        return _posts(game, flavour, "ending", view=outside_view(game))
+
+
+def notice_posts(game: Game, flavour: Flavour, text: str, lines: Sequence[str] = ()) -> list[str]:
+    with speaking(game.campaign.language):
+        return _posts(game, flavour, "notice", text=text, lines=lines)
+
+
+def posts_to_copy(
+    site: Site, person_id: int | None, slug: str, flavour: Flavour, turn: int | None
+) -> dict[str, list[str]]:
+    """A turn's report; with the latest, also whatever follows it."""
+    with site.reading() as work:
+        game, _seat = watching(work, person_id, slug)
+        latest = game.campaign.turns_published
+        if turn is not None and not 1 <= turn <= latest:
+            raise NotFoundError
+        posts = {"report": report_posts(game, flavour, turn)}
+        if turn in (None, latest):
+            posts |= {"call": call_posts(game, flavour), "ending": ending_posts(game, flavour)}
+        return posts
+
+
+def outside_view(game: Game, reports: int = 0, until: int | None = None) -> SeatView:
+    """A spectator's, less the objectives that the end of a campaign reveals."""
+    view = view_for(game, None, reports, until)
+    members = {seat: replace(member, objectives="") for seat, member in view.members.items()}
+    return replace(view, members=members)
+
+
+def home_of(game: Game) -> str:
+    return f"{game.work.site.base_url}/c/{game.campaign.slug}"
+
+
+def _posts(game: Game, flavour: Flavour, kind: str, **context: Any) -> list[str]:
+    return render_posts(f"reports/bulletins/{kind}.j2", flavour, {"home": home_of(game), **context})

@@ -1,0 +1,71 @@
+"""Writing posts and webhook events into the outbox, in the transaction of what they tell of."""
+
+import json
+import uuid
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from pbem.db.forum_tables import Dispatch, Thread
+from pbem.i18n import speaking
+from pbem.services.channels.forums import bulletins
+from pbem.services.channels.forums.bulletins import Flavour
+from pbem.services.channels.forums.places import takes_posts, threads_of
+from pbem.services.core.game import Game
+from pbem.services.core.site import Job
+
+Event = Literal["call", "deadline", "closed", "report", "rewound", "ended"]
+
+_BULLETINS: dict[Event, Callable[[Game, Flavour], list[str]]] = {
+    "call": bulletins.call_posts,
+    "report": bulletins.report_posts,
+    "ended": bulletins.ending_posts,
+}
+
+
+def broadcast(game: Game, event: Event, news: Callable[[], str] | None = None) -> None:
+    """Forums get the event's bulletin, or else `news` in the campaign's language."""
+    for thread in threads_of(game):
+        if thread.kind == "webhook":
+            _queue(game, thread, [_as_json(game, event)])
+        elif event in _BULLETINS:
+            post_bulletin(game, thread, event)
+        elif news:
+            post_notice(game, thread, news)
+
+
+def post_bulletin(game: Game, thread: Thread, event: Event) -> None:
+    if takes_posts(thread):
+        _queue(game, thread, _BULLETINS[event](game, _flavour(thread)))
+
+
+def post_notice(
+    game: Game,
+    thread: Thread,
+    news: Callable[[], str],
+    lines: Callable[[], list[str]] = list,
+) -> None:
+    if takes_posts(thread):
+        with speaking(game.campaign.language):
+            _queue(game, thread, bulletins.notice_posts(game, _flavour(thread), news(), lines()))
+
+
+def _flavour(thread: Thread) -> Flavour:
+    return "discord" if thread.kind == "discord" else "markdown"
+
+
+def _as_json(game: Game, event: Event) -> str:
+    """No more than that something happened: a bot reads the rest with its own token."""
+    campaign = game.campaign
+    turn = campaign.turns_published if event == "report" else game.status.turn
+    facts = {"event": event, "campaign": campaign.slug, "turn": turn, "phase": campaign.phase}
+    return json.dumps({"id": str(uuid.uuid4()), **facts, "at": game.work.now.isoformat()})
+
+
+def _queue(game: Game, thread: Thread, texts: Iterable[str]) -> None:
+    for text in texts:
+        game.work.session.add(
+            Dispatch(campaign_id=game.campaign.id, thread_id=thread.id, text=text)
+        )
+    if thread.send_at is None and thread.send_error is None:
+        thread.send_at = game.work.now
+        game.work.jobs.add(Job("send_dispatches", game.campaign.id))

@@ -1,0 +1,108 @@
+"""Reading the threads of a campaign."""
+
+import logging
+from datetime import timedelta
+
+from sqlalchemy import func, select
+
+from pbem.db.forum_tables import Thread, ThreadPost
+from pbem.forums import connectors
+from pbem.forums.posts import ForumError, Harvest
+from pbem.i18n import _
+from pbem.services.channels.forums.alerts import alert
+from pbem.services.channels.forums.freshness import hurry, next_reading, staleness
+from pbem.services.channels.forums.places import label_of, place_of, thread_of, threads_of
+from pbem.services.channels.forums.posted_orders import take_posts
+from pbem.services.core.game import Game, arbitrated
+from pbem.services.core.site import NotFoundError, Site
+
+log = logging.getLogger(__name__)
+
+_LEASE = timedelta(minutes=10)
+_FIRST_RETRY = timedelta(seconds=30)
+_LONGEST_RETRY = timedelta(minutes=15)
+_PATIENCE = timedelta(hours=1)
+# A busy thread's webhook must not spend the forum's allowance of requests.
+_LEAST_PAUSE = timedelta(seconds=10)
+
+
+def read_threads(site: Site, campaign_id: int) -> None:
+    while claimed := _claim(site, campaign_id):
+        asked, since = claimed
+        try:
+            _settle(site, asked, connectors.read_thread(site.web, place_of(asked), since))
+        except ForumError as error:
+            _settle(site, asked, error)
+        except Exception:
+            # Or the turn would wait for this thread, with nobody told.
+            _settle(site, asked, ForumError("unreadable"))
+            raise
+
+
+def nudge(site: Site, thread_id: int, body: bytes, signature: str) -> None:
+    """Discourse says that something changed. What it was, we ask the API."""
+    with site.reading() as work:
+        thread = work.session.get(Thread, thread_id)
+        secret = thread.hook_secret if thread else ""
+        if thread is None or not secret or not connectors.is_signed(secret, body, signature):
+            raise NotFoundError
+        campaign_id = thread.campaign_id
+    with site.writing() as work:
+        game = Game.load(work, campaign_id)
+        thread = thread_of(game, thread_id)
+        hurry(game, thread, (thread.read_until or work.now) + _LEAST_PAUSE)
+
+
+def dismiss_gap(site: Site, person_id: int, slug: str, thread_id: int) -> None:
+    with site.writing() as work:
+        thread_of(arbitrated(work, person_id, slug), thread_id).gap_unread = False
+
+
+def _claim(site: Site, campaign_id: int) -> tuple[Thread, int] | None:
+    with site.writing() as work:
+        game = Game.load(work, campaign_id)
+        for thread in threads_of(game):
+            if thread.read_at and thread.read_at <= work.now:
+                thread.read_at, thread.reading_since = work.now + _LEASE, work.now
+                # Edits are looked for back to the last turn's posts.
+                recent = select(func.min(ThreadPost.number)).where(
+                    ThreadPost.thread_id == thread.id, ThreadPost.turn >= game.status.turn - 1
+                )
+                return thread, work.session.scalar(recent) or thread.newest_post
+    return None
+
+
+def _settle(site: Site, asked: Thread, outcome: Harvest | ForumError) -> None:
+    with site.writing() as work:
+        game = Game.load(work, asked.campaign_id)
+        thread, began = work.session.get(Thread, asked.id), asked.reading_since
+        if thread is None or began is None or thread.reading_since != began:
+            return
+        if isinstance(outcome, ForumError):
+            _fail(game, thread, outcome)
+            return
+        _mind_the_gap(game, thread, outcome)
+        take_posts(
+            game, thread, [post for post in outcome.posts if post.number > thread.first_post]
+        )
+        thread.newest_post = max([thread.newest_post, *(post.number for post in outcome.posts)])
+        thread.read_until, thread.read_at = began - staleness(thread), next_reading(game)
+        thread.reading_since = thread.failing_since = thread.read_error = None
+
+
+def _mind_the_gap(game: Game, thread: Thread, harvest: Harvest) -> None:
+    joins_up = any(post.number <= thread.newest_post for post in harvest.posts)
+    if harvest.missed and not joins_up and thread.gap_after != thread.newest_post:
+        thread.gap_after, thread.gap_unread = thread.newest_post, True
+        alert(game, lambda: _("Posts in %(place)s may have been missed", place=label_of(thread)))
+
+
+def _fail(game: Game, thread: Thread, error: ForumError) -> None:
+    log.warning("thread %s could not be read: %s", thread.id, error.cause)
+    now, thread.reading_since = game.work.now, None
+    thread.failing_since, thread.read_error = thread.failing_since or now, error.cause
+    failing_for = now - thread.failing_since
+    wait = error.retry_after or min(max(failing_for, _FIRST_RETRY), _LONGEST_RETRY)
+    thread.read_at = next_reading(game) and now + max(wait, timedelta(seconds=1))
+    if failing_for < _PATIENCE <= failing_for + wait:
+        alert(game, lambda: _("%(place)s cannot be read", place=label_of(thread)))

@@ -1,0 +1,45 @@
+"""When threads are read. A turn does not close before they have been read past its end."""
+
+from datetime import datetime, timedelta
+
+from pbem.db.forum_tables import Thread
+from pbem.db.tables import Phase
+from pbem.services.channels.forums.places import FOLLOWED, threads_of
+from pbem.services.core.game import Game
+from pbem.services.core.site import Job
+
+_WHILE_OPEN = timedelta(minutes=2)
+_OTHERWISE = timedelta(minutes=15)
+# SMF may answer from a cache this old.
+_STALENESS = {"smf": timedelta(seconds=240)}
+
+
+def staleness(thread: Thread) -> timedelta:
+    return _STALENESS.get(thread.kind, timedelta())
+
+
+def next_reading(game: Game) -> datetime | None:
+    if game.campaign.phase == Phase.ENDED and not game.may_correct:
+        return None
+    is_open = game.campaign.phase in (Phase.LOBBY, Phase.ORDERS) or game.awaited
+    return game.work.now + (_WHILE_OPEN if is_open else _OTHERWISE)
+
+
+def threads_behind(game: Game, instant: datetime) -> list[Thread]:
+    """Those that may hold unread posts from before `instant`. Asks for them to be read."""
+    behind = [
+        thread
+        for thread in threads_of(game)
+        if thread.kind in FOLLOWED and (thread.read_until is None or thread.read_until < instant)
+    ]
+    for thread in behind:
+        hurry(game, thread, instant + staleness(thread))
+    return behind
+
+
+def hurry(game: Game, thread: Thread, at: datetime) -> None:
+    """Neither a reading that is under way nor a failing forum's rest is cut short."""
+    if not thread.reading_since and not thread.failing_since:
+        thread.read_at = min(thread.read_at or at, at)
+        if thread.read_at <= game.work.now:
+            game.work.jobs.add(Job("read_threads", game.campaign.id))

@@ -1,0 +1,145 @@
+"""Linking a thread, which is announced to everyone, and unlinking it."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy import delete
+
+from pbem.db.forum_tables import Dispatch, ForumAccount, Thread, ThreadPost
+from pbem.db.tables import Phase, Seat
+from pbem.forums import connectors
+from pbem.forums.posts import ForumError, Place
+from pbem.i18n import _, speaking
+from pbem.services.channels.forums.dispatches import post_bulletin, post_notice
+from pbem.services.channels.forums.freshness import next_reading, staleness
+from pbem.services.channels.forums.places import (
+    FOLLOWED,
+    NAMES,
+    explain,
+    label_of,
+    thread_of,
+    threads_of,
+)
+from pbem.services.channels.forums.ties import new_code
+from pbem.services.channels.mail.outbox import announce
+from pbem.services.core.game import Game, arbitrated
+from pbem.services.core.preferences import language_of
+from pbem.services.core.site import RefusedError, Site
+
+MAX_THREADS = 5
+SHORTEST_SECRET = 16
+_MAX_FIELD_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class Link:
+    kind: str
+    url: str = field(repr=False)
+    key: str = field(repr=False)
+    username: str
+    # Signs what Discourse sends to us, or what we send to a webhook.
+    secret: str = field(repr=False)
+    summaries: bool
+
+
+def link_thread(site: Site, person_id: int, slug: str, link: Link) -> None:
+    with site.reading() as work:
+        arbitrated(work, person_id, slug)
+        began = work.now
+    try:
+        place = _place(link)
+        # It proves the address, and shows which posts came before the game.
+        old = connectors.read_thread(site.web, place, 0).posts if place.kind in FOLLOWED else []
+    except ForumError as error:
+        raise RefusedError(explain(error.cause)) from None
+    with site.writing() as work:
+        game = arbitrated(work, person_id, slug)
+        linked = threads_of(game)
+        if len(linked) >= MAX_THREADS or any(other.url == place.url for other in linked):
+            raise RefusedError(
+                _("A campaign takes %(limit)s threads, each of them once.", limit=MAX_THREADS)
+            )
+        thread = Thread(
+            campaign_id=game.campaign.id,
+            kind=place.kind,
+            url=place.url,
+            key=place.key,
+            username=place.username,
+            hook_secret=link.secret if place.kind == "discourse" else "",
+            summaries=link.summaries,
+        )
+        if place.kind in FOLLOWED:
+            thread.first_post = thread.newest_post = max((post.number for post in old), default=0)
+            thread.read_until, thread.read_at = began - staleness(thread), next_reading(game)
+        work.session.add(thread)
+        work.session.flush()
+        game.note("thread", linked=True, forum=thread.kind)
+        if thread.kind != "webhook":
+            _announce(game, thread)
+
+
+def unlink_thread(site: Site, person_id: int, slug: str, thread_id: int) -> None:
+    with site.writing() as work:
+        game = arbitrated(work, person_id, slug)
+        thread = thread_of(game, thread_id)
+        for table in (Dispatch, ForumAccount, ThreadPost):
+            work.session.execute(delete(table).filter_by(thread_id=thread.id))
+        work.session.delete(thread)
+        game.note("thread", linked=False, forum=thread.kind)
+        if thread.kind != "webhook":
+            announce(
+                game,
+                game.everyone,
+                lambda: _("The campaign is no longer played in %(place)s", place=label_of(thread)),
+            )
+
+
+def tell_of_threads(game: Game, newcomer: Seat) -> None:
+    for thread in threads_of(game):
+        if thread.kind != "webhook":
+            _tell(game, thread, newcomer)
+
+
+def _place(link: Link) -> Place:
+    typed = (link.url, link.key, link.username, link.secret)
+    if link.kind not in NAMES or any(len(text) > _MAX_FIELD_LENGTH for text in typed):
+        raise ForumError("address")
+    kind = link.kind
+    if (link.secret or kind == "webhook") and len(link.secret) < SHORTEST_SECRET:
+        raise RefusedError(_("The secret needs %(limit)s characters.", limit=SHORTEST_SECRET))
+    if kind == "discourse":
+        if bool(link.key) != bool(link.username):
+            raise RefusedError(_("Give the API key together with its user name."))
+        return connectors.checked_place(kind, link.url, link.key, link.username)
+    return connectors.checked_place(kind, link.url, link.secret if kind == "webhook" else "")
+
+
+def _warning() -> str:
+    return _("Your opponents can read orders posted in the thread. Mail and web stay private.")
+
+
+def _tell(game: Game, thread: Thread, seat: Seat) -> None:
+    def news() -> str:
+        return _("This campaign's reports will be published in %(place)s", place=label_of(thread))
+
+    with speaking(language_of(seat)):
+        details = _details(game, thread, seat)
+    announce(game, [seat], news, details, "/threads")
+
+
+def _announce(game: Game, thread: Thread) -> None:
+    for seat in game.everyone:
+        _tell(game, thread, seat)
+    if thread.kind in FOLLOWED:
+        post_notice(game, thread, _warning)
+    if game.campaign.phase == Phase.ORDERS:
+        post_bulletin(game, thread, "call")
+
+
+def _details(game: Game, thread: Thread, seat: Seat) -> str:
+    lines = [_("Whoever can read it will see the reports, but never anyone's objectives.")]
+    if thread.kind in FOLLOWED:
+        lines += [thread.url, _warning()]
+    if thread.kind in FOLLOWED and not seat.arbitrates:
+        code = new_code(game, thread, seat)
+        lines.append(_("To post orders there, first post this code: %(code)s", code=code))
+    return "\n\n".join(lines)

@@ -1,0 +1,124 @@
+"""A campaign's threads as one seat may see them. No key or secret address gets in here."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+
+from pbem.db.forum_tables import Thread, ThreadPost
+from pbem.db.tables import Seat
+from pbem.engine.values import SeatId
+from pbem.services.channels.forums.places import (
+    FOLLOWED,
+    explain,
+    label_of,
+    takes_posts,
+    threads_of,
+)
+from pbem.services.channels.forums.sending import next_dispatch
+from pbem.services.channels.forums.ties import ties_in
+from pbem.services.core.game import Game, seated
+from pbem.services.core.site import Site
+
+
+@dataclass(frozen=True)
+class Tie:
+    seat: SeatId
+    name: str | None
+    code: str | None
+
+
+@dataclass(frozen=True)
+class WaitingPost:
+    id: int
+    digest: str
+    concern: str
+    author: str
+    seat: SeatId | None
+    words: str
+    late_words: str
+    written_at: datetime
+
+
+@dataclass(frozen=True)
+class Trouble:
+    reading: str | None
+    sending: str | None
+    # The id and text of the post at which sending has stopped.
+    stopped_at: tuple[int, str] | None
+    has_gap: bool
+    posts: list[WaitingPost]
+
+
+@dataclass(frozen=True)
+class ThreadView:
+    id: int
+    kind: str
+    label: str
+    # Only of a thread that is followed; any other address is a secret.
+    url: str | None
+    takes_posts: bool
+    has_hook: bool
+    read_until: datetime | None
+    ties: list[Tie]
+    # For arbiters.
+    trouble: Trouble | None
+
+
+def threads_for(site: Site, person_id: int, slug: str) -> list[ThreadView]:
+    with site.reading() as work:
+        game, seat = seated(work, person_id, slug)
+        shown = [t for t in threads_of(game) if seat.arbitrates or t.kind != "webhook"]
+        return [_view(game, thread, seat) for thread in shown]
+
+
+def _view(game: Game, thread: Thread, reader: Seat) -> ThreadView:
+    followed, known = thread.kind in FOLLOWED, ties_in(game, thread)
+    seats = [
+        s for s in game.players if followed and s.occupant and (reader.arbitrates or s is reader)
+    ]
+    ties = [
+        Tie(seat.key, tie.name if tie else None, tie.code if tie else None)
+        for seat in seats
+        for tie in [known.get(seat.id)]
+    ]
+    return ThreadView(
+        id=thread.id,
+        kind=thread.kind,
+        label=label_of(thread),
+        url=thread.url if followed else None,
+        takes_posts=takes_posts(thread),
+        has_hook=bool(thread.hook_secret),
+        read_until=thread.read_until,
+        ties=ties,
+        trouble=_trouble(game, thread) if reader.arbitrates else None,
+    )
+
+
+def _trouble(game: Game, thread: Thread) -> Trouble:
+    stopped = next_dispatch(game, thread) if thread.send_error and not thread.send_at else None
+    keys: dict[int | None, SeatId] = {seat.id: seat.key for seat in game.players}
+    waiting = select(ThreadPost).where(
+        ThreadPost.campaign_id == game.campaign.id,
+        ThreadPost.thread_id == thread.id,
+        ThreadPost.concern.is_not(None),
+    )
+    return Trouble(
+        reading=thread.read_error and explain(thread.read_error),
+        sending=thread.send_error and explain(thread.send_error),
+        stopped_at=(stopped.id, stopped.text) if stopped else None,
+        has_gap=thread.gap_unread,
+        posts=[
+            WaitingPost(
+                p.id,
+                p.digest,
+                p.concern or "",
+                p.author,
+                keys.get(p.seat_id),
+                p.words,
+                p.late_words,
+                p.written_at,
+            )
+            for p in game.work.session.scalars(waiting.order_by(ThreadPost.number))
+        ],
+    )

@@ -1,0 +1,61 @@
+"""What each kind of thread can do, and how its failures are told."""
+
+from typing import cast
+from urllib.parse import urlsplit
+
+from sqlalchemy import select
+
+from pbem.db.forum_tables import Thread
+from pbem.forums.posts import Kind, Place
+from pbem.i18n import _
+from pbem.services.core.game import Game
+from pbem.services.core.site import NotFoundError
+
+NAMES: dict[Kind, str] = {
+    "smf": "SMF",
+    "phpbb": "phpBB",
+    "discourse": "Discourse",
+    "discord": "Discord",
+    "webhook": "Webhook",
+}
+FOLLOWED = ("smf", "phpbb", "discourse")
+
+
+def threads_of(game: Game) -> list[Thread]:
+    query = select(Thread).filter_by(campaign_id=game.campaign.id).order_by(Thread.id)
+    return list(game.work.session.scalars(query))
+
+
+def thread_of(game: Game, thread_id: int) -> Thread:
+    for thread in threads_of(game):
+        if thread.id == thread_id:
+            return thread
+    raise NotFoundError
+
+
+def place_of(thread: Thread) -> Place:
+    return Place(cast(Kind, thread.kind), thread.url, thread.key, thread.username)
+
+
+def label_of(thread: Thread) -> str:
+    return f"{NAMES[cast(Kind, thread.kind)]} · {urlsplit(thread.url).hostname}"
+
+
+def takes_posts(thread: Thread) -> bool:
+    return thread.kind == "discord" or (thread.kind == "discourse" and bool(thread.key))
+
+
+def explain(cause: str) -> str:
+    return {
+        "address": _("That is not the address of a thread or webhook of this kind."),
+        "private": _("The address leads to a private network, which the host has not allowed."),
+        "unreachable": _("The forum cannot be reached."),
+        "no_answer": _("The forum gave no proper answer."),
+        "busy": _("The forum asks us to wait."),
+        "denied": _("The forum refuses access. Check the key, or that guests can read the thread."),
+        "gone": _("The forum has nothing at that address."),
+        "rejected": _("The forum rejected the request."),
+        "too_large": _("The forum's answer is too large."),
+        "unreadable": _("The forum's answer cannot be read. Its feeds may be switched off."),
+        "unsure": _("The post below may have arrived. Look at the channel before you choose."),
+    }[cause]

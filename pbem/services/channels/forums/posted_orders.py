@@ -1,0 +1,245 @@
+"""A thread's posts as orders, or as matters for the arbiter."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import Literal
+
+from sqlalchemy import func, select
+
+from pbem.db.forum_tables import Thread, ThreadPost
+from pbem.db.tables import Phase, Seat
+from pbem.engine.texts import text_id
+from pbem.forums.posts import Post
+from pbem.i18n import _
+from pbem.orders.parser import Reading
+from pbem.orders.scrubbing import scrub
+from pbem.orders.vocabulary import REQUESTS
+from pbem.reports.forum_posts import OWN_MARK
+from pbem.services.channels.forums.alerts import alert
+from pbem.services.channels.forums.dispatches import post_notice
+from pbem.services.channels.forums.edits import as_rewrites, digest_of, is_unchanged
+from pbem.services.channels.forums.places import thread_of
+from pbem.services.channels.forums.ties import author_of, tie_account
+from pbem.services.channels.mail.outbox import announce
+from pbem.services.core.game import Game, arbitrated
+from pbem.services.core.site import RefusedError, Site
+from pbem.services.intake.player_orders import why_closed
+from pbem.services.intake.submission import Policy, Submission
+from pbem.services.intake.submit import read, submit
+
+Concern = Literal["unconfirmed", "untimed", "overdue", "cut", "mixed", "late_edit"]
+
+MAX_STRANGERS_POSTS = 50
+_CONFIRMABLE = ("unconfirmed", "untimed", "overdue")
+_CODE = re.compile(r"\bpbem-[0-9a-f]{12}\b", re.I)
+# Most of a thread is banter, and everything in it is read by the opponents.
+POSTS = Policy(prose="keep", proposes=True, is_public=True, mails="always")
+
+
+def post_text(words: str) -> str:
+    """Returns a post's words without its author's code, or the joiners that our own posts have."""
+    return _CODE.sub("", words.replace("\u2060", ""))
+
+
+def read_post(game: Game, words: str) -> Reading:
+    """Returns what a post holds that is meant for the game. "AYUDA" or a "PD:" alone is not."""
+    reading = read(game, post_text(words))
+    orders = tuple(order for order in reading.orders if order.kind not in REQUESTS)
+    problems = tuple(problem for problem in reading.problems if not problem.private)
+    return replace(reading, orders=orders, problems=problems)
+
+
+def take_posts(game: Game, thread: Thread, posts: list[Post]) -> None:
+    seen = select(ThreadPost).where(
+        ThreadPost.thread_id == thread.id, ThreadPost.number.in_([post.number for post in posts])
+    )
+    known = {row.number: row for row in game.work.session.scalars(seen)}
+    answered, concerning = [], False
+    for post in posts:
+        row = known.get(post.number)
+        if row and is_unchanged(row, post):
+            continue
+        stated = post.edited_at or (None if row else post.written_at)
+        seat = author_of(game, thread, post)
+        at, untimed = _instant(game, thread, seat, stated)
+        edited, row = row is not None, row or _new_row(game, thread, post, at)
+        row.digest = digest_of(post)
+        is_open = not why_closed(game, seat or game.arbiter, at)
+        overdue = not is_open and _preceded_closing(game, at)
+        in_time = row.turn == game.status.turn and (is_open or overdue)
+        doubt: Concern | None = "untimed" if untimed else "overdue" if overdue else None
+        reading = read_post(game, post.words)
+        is_order = bool(reading.orders or reading.problems or row.arguments)
+        concern = _concern(post, is_order, seat, edited and not in_time, doubt)
+        if concern is None:
+            # After the deadline, not even deleting an order's words takes it back.
+            if in_time or not edited:
+                _forget(row)
+            if seat and OWN_MARK not in post.words and is_order:
+                answered.append((seat.name, post.number, _take(game, seat, row, post.words, at)))
+        elif seat or _strangers_posts(game) < MAX_STRANGERS_POSTS:
+            concerning = True
+            _hold(game, row, post, seat, concern)
+            if concern != "late_edit":
+                row.written_at, row.in_time_for = at, game.status.turn if in_time else None
+            # A turn must not be extended for silence, nor count as missed, while it waits.
+            if in_time and seat and seat.key in game.status.acting and is_order:
+                seat.present_turn = game.status.turn
+    if concerning:
+        alert(game, lambda: _("Forum posts await you"))
+    if answered and thread.summaries:
+        _summarise(game, thread, answered)
+
+
+def settle_post(
+    site: Site, person_id: int, slug: str, post_id: int, seen: str, key: str | None
+) -> None:
+    """Credits a post to a seat, whose account its author becomes. With no seat, dismisses it."""
+    with site.writing() as work:
+        game = arbitrated(work, person_id, slug)
+        own = select(ThreadPost).filter_by(id=post_id, campaign_id=game.campaign.id, digest=seen)
+        row = work.session.scalar(own)
+        if row is None or row.concern is None:
+            raise RefusedError(_("That post has been edited or settled since. Look again."))
+        if key is not None and row.concern in _CONFIRMABLE:
+            seat = next((seat for seat in game.players if seat.key == key and seat.occupant), None)
+            if seat is None:
+                raise RefusedError(_("Choose from the lists."))
+            tie_account(game, thread_of(game, row.thread_id), seat, row.author, row.account)
+            _take(game, seat, row, row.words, row.written_at, row.in_time_for)
+        game.note("forum_post", number=row.number, seat=key)
+        _forget(row)
+
+
+def _new_row(game: Game, thread: Thread, post: Post, at: datetime) -> ThreadPost:
+    row = ThreadPost(
+        campaign_id=game.campaign.id,
+        thread_id=thread.id,
+        number=post.number,
+        turn=game.status.turn,
+        digest="",
+        arguments=[],
+        written_at=at,
+    )
+    game.work.session.add(row)
+    return row
+
+
+def _instant(
+    game: Game, thread: Thread, seat: Seat | None, stated: datetime | None
+) -> tuple[datetime, bool]:
+    """When a post was made, and whether that may lie on either side of the deadline."""
+    now, campaign = game.work.now, game.campaign
+    # Our last reading would have shown anything older.
+    earliest = thread.read_until or now
+    # A forum that tells no time is read as telling the present.
+    if stated is None or stated >= (thread.reading_since or now):
+        second_chance = seat.reopened_until if seat else None
+        closes_at = campaign.closes_at if campaign.phase == Phase.ORDERS else second_chance
+        if closes_at and earliest < closes_at < now and not campaign.paused_at:
+            return closes_at, True
+    at, opened = min(max(stated or now, earliest), now), campaign.phase_since
+    # A forum tells whole seconds.
+    return max(at, opened) if at >= opened.replace(microsecond=0) else at, False
+
+
+def _preceded_closing(game: Game, at: datetime) -> bool:
+    """Orders can close on an unread post: by the arbiter's choice, or while a feed lags."""
+    campaign = game.campaign
+    in_review = campaign.phase != Phase.ORDERS and game.may_change_orders
+    return in_review and at < campaign.phase_since and at <= (campaign.closes_at or at)
+
+
+def _concern(
+    post: Post,
+    is_order: bool,
+    seat: Seat | None,
+    late_edit: bool,
+    doubt: Concern | None,
+) -> Concern | None:
+    # Whatever else is wrong with it, it must not displace what was posted in time.
+    if late_edit and (seat or OWN_MARK not in post.words) and is_order:
+        return "late_edit"
+    if late_edit:
+        return None
+    if OWN_MARK in post.words:
+        return "mixed" if seat else None
+    if not post.whole:
+        # The keyword may be in the part that we lack.
+        return "cut" if seat or is_order else None
+    if not is_order:
+        return None
+    return doubt or (None if seat and post.account else "unconfirmed")
+
+
+def _strangers_posts(game: Game) -> int:
+    waiting = select(func.count()).where(
+        ThreadPost.campaign_id == game.campaign.id,
+        ThreadPost.concern.is_not(None),
+        ThreadPost.seat_id.is_(None),
+    )
+    return game.work.session.scalar(waiting) or 0
+
+
+def _forget(row: ThreadPost) -> None:
+    row.concern = row.seat_id = row.account = None
+    row.author = row.words = row.late_words = ""
+
+
+def _hold(game: Game, row: ThreadPost, post: Post, seat: Seat | None, concern: Concern) -> None:
+    def news() -> str:
+        if concern == "late_edit":
+            return _("You edited a post after orders had closed, which changes nothing")
+        return _("A post of yours could not be read, so send any order in it by mail or web")
+
+    row.seat_id, row.author, row.account = seat.id if seat else None, post.author, post.account
+    if concern == "late_edit":
+        # What was posted in time may still await its confirmation.
+        row.concern, row.late_words = row.concern or concern, scrub(post.words)
+    else:
+        row.concern, row.words = concern, scrub(post.words)
+    if seat and concern not in _CONFIRMABLE:
+        announce(game, [seat], news, path="/orders")
+
+
+def _take(
+    game: Game,
+    seat: Seat,
+    row: ThreadPost,
+    words: str,
+    at: datetime,
+    in_time_for: int | None = None,
+) -> bool:
+    """Whether all of it was recorded."""
+    submission = Submission(
+        text=post_text(words),
+        received_at=at,
+        in_time_for=in_time_for,
+        revise=partial(as_rewrites, game, seat, row),
+    )
+    receipt = submit(game, seat, submission, POSTS)
+    made = {argument["number"]: argument for argument in row.arguments}
+    for answer in receipt.answers:
+        if answer.number and answer.order.text:
+            own_target = None if answer.order.target == answer.number else answer.order.target
+            facts = {"kind": answer.order.kind, "target": own_target, "number": answer.number}
+            made[answer.number] = facts | {"text": text_id(answer.order.text)}
+    standing = {passage.number for passage in game.standing}
+    row.arguments = [argument for number, argument in made.items() if number in standing]
+    return not (receipt.flawed or receipt.question)
+
+
+def _summarise(game: Game, thread: Thread, answered: list[tuple[str, int, bool]]) -> None:
+    """No reasons and no argument numbers: either could betray an order sent in private."""
+
+    def lines() -> list[str]:
+        return [
+            _("%(name)s, post %(number)s: recorded.", name=name, number=number)
+            if sound
+            else _("%(name)s, post %(number)s: see your receipt.", name=name, number=number)
+            for name, number, sound in answered
+        ]
+
+    post_notice(game, thread, lambda: _("Orders posted here:"), lines)

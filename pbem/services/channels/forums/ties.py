@@ -1,0 +1,79 @@
+"""Which forum account holds which seat."""
+
+import secrets
+
+from sqlalchemy import select, update
+
+from pbem.db.forum_tables import ForumAccount, Thread, ThreadPost
+from pbem.db.tables import Seat
+from pbem.forums.posts import Post
+from pbem.i18n import _
+from pbem.services.channels.forums.places import FOLLOWED, thread_of
+from pbem.services.channels.mail.outbox import announce
+from pbem.services.core.game import Game, seated
+from pbem.services.core.site import NotFoundError, Site
+
+
+def ties_in(game: Game, thread: Thread) -> dict[int, ForumAccount]:
+    """By seat id."""
+    query = select(ForumAccount).filter_by(thread_id=thread.id)
+    return {tie.seat_id: tie for tie in game.work.session.scalars(query)}
+
+
+def new_code(game: Game, thread: Thread, seat: Seat) -> str:
+    """Unties the seat from any account."""
+    tie = _tie_of(game, thread, seat)
+    tie.name = tie.account = None
+    tie.code = f"pbem-{secrets.token_hex(6)}"
+    return tie.code
+
+
+def renew_code(site: Site, person_id: int, slug: str, thread_id: int, key: str) -> None:
+    """For one's own seat, or as the arbiter for any."""
+    with site.writing() as work:
+        game, asker = seated(work, person_id, slug)
+        seat, thread = game.player(key), thread_of(game, thread_id)
+        if not (asker.arbitrates or asker is seat) or thread.kind not in FOLLOWED:
+            raise NotFoundError
+        new_code(game, thread, seat)
+
+
+def author_of(game: Game, thread: Thread, post: Post) -> Seat | None:
+    """A code in the post ties its author first. It works once, since anyone can then read it."""
+    seats = {seat.id: seat for seat in game.players if seat.occupant}
+    ties = [tie for tie in ties_in(game, thread).values() if tie.seat_id in seats]
+    for waiting in ties:
+        if waiting.code and waiting.code in post.words.lower():
+            tie_account(game, thread, seats[waiting.seat_id], post.author, post.account)
+            return seats[waiting.seat_id]
+    return next((seats[t.seat_id] for t in ties if _is_of(t, post.author, post.account)), None)
+
+
+def tie_account(game: Game, thread: Thread, seat: Seat, name: str, account: str | None) -> None:
+    if _is_of(_tie_of(game, thread, seat), name, account):
+        return
+    for other in ties_in(game, thread).values():
+        if _is_of(other, name, account):
+            other.name = other.account = None
+    tie = _tie_of(game, thread, seat)
+    tie.code, tie.name, tie.account = None, name, account
+    # What the account posted as a stranger is now a player's, which no roll may pass over.
+    same = ThreadPost.account == account if account else ThreadPost.author == name
+    waiting = ThreadPost.thread_id == thread.id, ThreadPost.concern.is_not(None), same
+    game.work.session.execute(update(ThreadPost).where(*waiting).values(seat_id=seat.id))
+    game.note("forum_account", seat=seat.key)
+    announce(
+        game, [seat], lambda: _("This forum account now posts for your seat"), name, "/threads"
+    )
+
+
+def _is_of(tie: ForumAccount, name: str, account: str | None) -> bool:
+    return tie.account == account if account else tie.name == name
+
+
+def _tie_of(game: Game, thread: Thread, seat: Seat) -> ForumAccount:
+    tie = ties_in(game, thread).get(seat.id)
+    if tie is None:
+        tie = ForumAccount(thread_id=thread.id, seat_id=seat.id, campaign_id=game.campaign.id)
+        game.work.session.add(tie)
+    return tie

@@ -1,0 +1,1 @@
+"""Playing by mail: the inbox, the outbox and all that is done with each."""

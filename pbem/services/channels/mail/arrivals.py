@@ -1,0 +1,35 @@
+"""Putting a mail into the inbox, by whichever way it came."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from pbem.db.mail_tables import IncomingMail
+from pbem.services.core.site import Job, Work
+
+
+def add_mail(
+    work: Work,
+    sender: str | None,
+    recipients: Sequence[str],
+    raw: bytes,
+    received_at: datetime | None = None,
+) -> None:
+    work.session.add(IncomingMail(**arrival(work.now, sender, recipients, raw, received_at)))
+    work.jobs.add(Job("read_mail"))
+
+
+def arrival(
+    now: datetime,
+    sender: str | None,
+    recipients: Sequence[str],
+    raw: bytes,
+    received_at: datetime | None,
+) -> dict[str, Any]:
+    """`received_at` is for mail that waited in a mailbox, whose clock may run ahead of ours."""
+    return {
+        "received_at": min(received_at or now, now),
+        "envelope_sender": sender,
+        "envelope_recipients": list(recipients),
+        "raw": raw,
+    }

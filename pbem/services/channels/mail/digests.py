@@ -1,0 +1,79 @@
+"""One mail for all of a person's campaigns: what they owe first, then what happened."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from markupsafe import Markup
+from sqlalchemy import select
+from sqlalchemy.orm import undefer
+
+from pbem.db.mail_tables import OutgoingMail
+from pbem.db.tables import Person
+from pbem.reports.views import SeatView
+from pbem.services.channels.mail.outbox import CALLS_TO_ACT, reply_slot, write_to_person
+from pbem.services.core.game import Game
+from pbem.services.core.preferences import zone_of
+from pbem.services.core.site import Site, Work
+from pbem.services.texts.kept import active_seats
+from pbem.services.views.seat_view import view_for
+
+# More than this goes into a second mail; mail programs cut long ones short.
+MAX_ITEMS = 30
+
+
+@dataclass(frozen=True)
+class Owed:
+    view: SeatView
+    zone: str
+    # Whether the call to act waited for this digest, which must then give it in full.
+    called: bool
+    slot: OutgoingMail
+    mailto: Callable[..., str]
+
+
+def send_due_digests(site: Site) -> None:
+    while True:
+        with site.writing() as work:
+            waited_for = select(OutgoingMail.person_id).where(OutgoingMail.digest_at <= work.now)
+            due = select(Person).where(Person.id.in_(waited_for)).limit(1)
+            person = work.session.scalar(due.with_for_update(key_share=True, skip_locked=True))
+            if person is None:
+                return
+            _write_digest(work, person)
+
+
+def _write_digest(work: Work, person: Person) -> None:
+    waiting = (
+        select(OutgoingMail)
+        .filter_by(person_id=person.id)
+        .where(OutgoingMail.digest_at <= work.now)
+    )
+    query = waiting.options(undefer(OutgoingMail.html)).order_by(OutgoingMail.id)
+    held = work.session.scalars(query).all()
+    calls = [mail for mail in held if mail.kind in CALLS_TO_ACT]
+    news = [mail for mail in held if mail.kind not in CALLS_TO_ACT][:MAX_ITEMS]
+    owed = _owed(work, person, {call.seat_id for call in calls})
+    if news or any(duty.called for duty in owed):
+        # Stored parts were escaped when they were rendered.
+        parts = [{"text": mail.text, "html": Markup(mail.html)} for mail in news]
+        digest = write_to_person(work, person, "digest", owed=owed, news=parts)
+        digest.occasion = f"digest {person.id} {min(mail.token for mail in calls + news)}"
+        digest.audience = next((mail.audience for mail in news if mail.audience), None)
+        if len(owed) == 1:
+            slot = owed[0].slot
+            digest.seat_id, digest.turn, digest.phase = slot.seat_id, slot.turn, slot.phase
+    for mail in calls + news:
+        work.session.delete(mail)
+
+
+def _owed(work: Work, person: Person, called: set[int | None]) -> list[Owed]:
+    owed = []
+    for seat in active_seats(work, person.id):
+        game = Game(work, seat.campaign)
+        view = view_for(game, seat)
+        if view.awaits_me:
+            slot = reply_slot(game, seat, "digest")
+            mailto = partial(work.site.address.mailto, slot.token)
+            owed.append(Owed(view, zone_of(seat), seat.id in called, slot, mailto))
+    return sorted(owed, key=lambda duty: duty.view.deadline or work.now)

@@ -1,0 +1,135 @@
+"""Incoming mail is stored first, whole, and read afterwards, one at a time and oldest first."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import undefer
+
+from pbem.db.database import Lock
+from pbem.db.mail_tables import IncomingMail
+from pbem.i18n import _, speaking
+from pbem.services.channels.mail.arrivals import arrival
+from pbem.services.channels.mail.screening import Screened, route, screen
+from pbem.services.channels.mail.sorting import act_on
+from pbem.services.core.site import Job, Site, Work
+
+log = logging.getLogger(__name__)
+
+# A mail that has seen this many readers die is taken to be what killed them.
+MAX_ATTEMPTS = 5
+# A sender waits on the line for a store, and not for a reading, so in a burst storing goes first.
+_LULL_SECONDS = 0.004
+_LONGEST_DEFERRAL_SECONDS = 0.2
+
+_STORE = insert(IncomingMail)
+_OLDEST = (
+    select(IncomingMail.id)
+    .filter_by(status="new")
+    .order_by(IncomingMail.received_at, IncomingMail.id)
+)
+_ATTEMPT = (
+    update(IncomingMail)
+    .where(IncomingMail.id == _OLDEST.limit(1).scalar_subquery())
+    .values(attempts=IncomingMail.attempts + 1)
+    .returning(IncomingMail.id, IncomingMail.attempts)
+)
+_WHOLE = select(IncomingMail).filter_by(id=bindparam("id")).options(undefer(IncomingMail.raw))
+_LOCKED = select(IncomingMail).filter_by(id=bindparam("id")).with_for_update()
+_SEEN = select(IncomingMail.id).filter_by(fingerprint=bindparam("fingerprint"))
+
+
+def store_mail(
+    site: Site,
+    sender: str | None,
+    recipients: Sequence[str],
+    raw: bytes,
+    received_at: datetime | None = None,
+) -> None:
+    site.last_arrival = time.monotonic()
+    with site.database.writing_rows() as connection:
+        # Stamped under the lock that closing waits for, so no turn closes between stamp and commit.
+        site.database.hold(connection, Lock.ARRIVAL, shared=True)
+        connection.execute(_STORE, arrival(datetime.now(UTC), sender, recipients, raw, received_at))
+    site.last_arrival = time.monotonic()
+    site.start(Job("read_mail"))
+
+
+def read_new_mail(site: Site) -> None:
+    with site.database.alone(Lock.READING_MAIL) as alone:
+        attempt = _first_attempt(site) if alone else None
+        while attempt:
+            mail_id, attempts = attempt
+            _let_arrivals_pass(site)
+            try:
+                if attempts > MAX_ATTEMPTS:
+                    raise RuntimeError("its readers keep dying")
+                with site.reading() as work:
+                    screened = screen(work, work.session.scalars(_WHOLE, {"id": mail_id}).one())
+                with site.writing() as work:
+                    _settle(work, mail_id, screened)
+                    attempt = _next_attempt(work)
+            except OperationalError:
+                # The database's fault, not the mail's: the sweep will bring us back.
+                with site.database.writing_rows() as connection:
+                    connection.execute(
+                        update(IncomingMail).filter_by(id=mail_id).values(attempts=0)
+                    )
+                raise
+            except Exception:
+                log.exception("mail %s could not be read and is set aside", mail_id)
+                _quarantine(site, mail_id, tell=attempts <= MAX_ATTEMPTS + 1)
+                attempt = _first_attempt(site)
+
+
+def _first_attempt(site: Site) -> tuple[int, int] | None:
+    with site.writing() as work:
+        return _next_attempt(work)
+
+
+def _next_attempt(work: Work) -> tuple[int, int] | None:
+    """Counted before the reading, which may be the last thing that this process does."""
+    work.session.flush()
+    row = work.connection.execute(_ATTEMPT).first()
+    return (row.id, row.attempts) if row else None
+
+
+def _let_arrivals_pass(site: Site) -> None:
+    give_up = time.monotonic() + _LONGEST_DEFERRAL_SECONDS
+    while (now := time.monotonic()) < give_up and now - site.last_arrival < _LULL_SECONDS:
+        time.sleep(_LULL_SECONDS)
+
+
+def _settle(work: Work, mail_id: int, screened: Screened) -> None:
+    mail = work.session.scalar(_LOCKED, {"id": mail_id})
+    if mail is None or mail.status != "new":
+        return
+    fingerprint = screened.fingerprint
+    if fingerprint and work.connection.scalar(_SEEN, {"fingerprint": fingerprint}):
+        mail.status, mail.person_id = "copy", screened.person_id
+        return
+    with speaking(screened.language):
+        status = act_on(work, mail, screened)
+    mail.status, mail.fingerprint, mail.person_id = status, fingerprint, screened.person_id
+
+
+def _quarantine(site: Site, mail_id: int, tell: bool) -> None:
+    """One mail that breaks the reader must not hold up the rest, nor go unanswered."""
+    try:
+        if tell:
+            with site.reading() as work:
+                routed = route(work, work.session.get_one(IncomingMail, mail_id))
+            with speaking(routed.language):
+                reason = _("The server failed while reading it. The host has a copy.")
+            with site.writing() as work:
+                _settle(work, mail_id, replace(routed, unreadable=reason))
+    except OperationalError:
+        raise
+    except Exception:
+        log.exception("the sender of mail %s could not be told", mail_id)
+    with site.database.writing_rows() as connection:
+        connection.execute(update(IncomingMail).filter_by(id=mail_id).values(status="quarantined"))

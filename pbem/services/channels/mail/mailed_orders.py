@@ -1,0 +1,139 @@
+"""A seat's own mail, and a held one once it is let through, as a submission to the intake."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from sqlalchemy import select
+
+from pbem.db.mail_tables import HeldMail, IncomingMail
+from pbem.db.tables import Person, Seat
+from pbem.i18n import _, speaking
+from pbem.mail.addresses import mailbox_of
+from pbem.orders.parser import Reading
+from pbem.orders.scrubbing import OMISSION
+from pbem.services.accounts.addresses import add_other_address, may_be_added, person_registered_at
+from pbem.services.channels.mail.repeats import Repetition
+from pbem.services.channels.mail.screening import Screened, route
+from pbem.services.core.game import Game, arbitrated
+from pbem.services.core.links import unsign
+from pbem.services.core.preferences import language_of, usual_language
+from pbem.services.core.site import NotFoundError, RefusedError, Site, Work
+from pbem.services.intake.receipts import Receipt
+from pbem.services.intake.submission import Policy, Submission
+from pbem.services.intake.submit import read, submit
+
+
+def take_mail(
+    game: Game,
+    seat: Seat,
+    mail: IncomingMail,
+    screened: Screened,
+    reading: Reading,
+    repeated: Repetition | None = None,
+    held: HeldMail | None = None,
+) -> None:
+    """Submits what a seat has mailed. The reader's language must be set."""
+    receipt = Receipt(attachments=screened.attachments)
+    if screened.scrubbed and any(OMISSION in order.text for order in reading.orders):
+        receipt.doubts.append(
+            _(
+                "Where you see […], your address, a link, objectives or team talk was taken out. "
+                "To use such words on purpose, paste them into the web form."
+            )
+        )
+    if repeated and repeated.is_last_answered:
+        receipt.remarks.append(
+            _("Several mails in a row have held no order. More like them get no receipt.")
+        )
+    if held and could_be_theirs(game.work, seat.person, held.sender):
+        receipt.new_address = held.sender
+    received_at, written_at = instants(mail, screened)
+    submission = Submission(
+        text=screened.words,
+        reading=reading,
+        received_at=received_at,
+        written_at=written_at,
+        in_time_for=held.in_time_for if held else None,
+        answered=screened.answered,
+        envelope=screened.envelope,
+        cuts=screened.cuts,
+    )
+    policy = Policy(
+        prose="understand",
+        proposes=True,
+        answers_requests=True,
+        mails="never" if repeated and repeated.goes_unanswered else "always",
+        settle_held_mail=_settle_held,
+    )
+    submit(game, seat, submission, policy, receipt)
+
+
+def instants(mail: IncomingMail, screened: Screened) -> tuple[datetime, datetime]:
+    """Returns when it arrived and when it was written, neither before what it answers."""
+    earliest = screened.answered.written_at if screened.answered else mail.received_at
+    received_at = max(mail.received_at, earliest)
+    return received_at, min(max(screened.envelope.date or received_at, earliest), received_at)
+
+
+def could_be_theirs(work: Work, person: Person, address: str) -> bool:
+    """Says whether to ask the person about an address that answered a mail of theirs."""
+    return may_be_added(work, person, address) and person_registered_at(work, address) is None
+
+
+def settle_held_mail(site: Site, person_id: int, slug: str, number: int, accept: bool) -> None:
+    with site.writing() as work:
+        if not _settle_held(arbitrated(work, person_id, slug), number, accept):
+            raise RefusedError(_("No held mail has the number %(number)s.", number=number))
+
+
+def address_in_agreement(site: Site, key: str) -> tuple[str, str]:
+    """Returns the address that a link asks about, and its reader's language. Changes nothing."""
+    with site.reading() as work:
+        person, address = _agreement(work, key)
+        return address, usual_language(work, person)
+
+
+def agree_by_link(site: Site, key: str) -> None:
+    with site.writing() as work:
+        answer_about_address(work, *_agreement(work, key), agreed=True)
+
+
+def answer_about_address(work: Work, person: Person, address: str, agreed: bool) -> None:
+    """Adds the address and takes what is held from it or, if it is not theirs, drops that."""
+    if agreed:
+        add_other_address(work, person, address)
+    theirs = select(HeldMail).join(Seat).where(Seat.person_id == person.id, ~HeldMail.settled)
+    waiting = work.session.scalars(theirs.order_by(HeldMail.campaign_id, HeldMail.number)).all()
+    for held in waiting:
+        if held.cause == "other_address" and mailbox_of(held.sender) == mailbox_of(address):
+            _settle_held(Game.load(work, held.campaign_id), held.number, agreed)
+
+
+def _agreement(work: Work, key: str) -> tuple[Person, str]:
+    (person_id, nonce, address), expired = unsign(work.site, "other-address", key)
+    person = work.session.get(Person, person_id)
+    if expired or person is None or person.nonce != nonce:
+        raise NotFoundError
+    return person, str(address)
+
+
+def _settle_held(game: Game, which: int | Seat, accept: bool) -> bool:
+    """Settles the held mail with that number, or a seat's oldest. Returns whether there is one."""
+    session = game.work.session
+    waiting = select(HeldMail).filter_by(campaign_id=game.campaign.id, settled=False)
+    if isinstance(which, Seat):
+        waiting = waiting.filter_by(seat_id=which.id).order_by(HeldMail.number)
+    else:
+        waiting = waiting.filter_by(number=which)
+    held = session.scalar(waiting)
+    if held is None:
+        return False
+    held.settled = True
+    game.note("held_mail", number=held.number, accepted=accept)
+    if accept:
+        mail = session.get_one(IncomingMail, held.inbox_id)
+        screened = replace(route(game.work, mail), words=held.words)
+        with speaking(language_of(held.seat)):
+            reading = read(game, held.words, held.seat.arbitrates)
+            take_mail(game, held.seat, mail, screened, reading, held=held)
+    return True

@@ -1,0 +1,169 @@
+"""Writing mail into the outbox, in the transaction of whatever it tells of."""
+
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from pbem.db.mail_tables import OutgoingMail
+from pbem.db.tables import Delivery, Person, Seat
+from pbem.i18n import speaking
+from pbem.mail.envelope import Envelope
+from pbem.marks import BOTTOM_MARK, TOP_MARK, new_token
+from pbem.reports.rendering import render_mail
+from pbem.services.core.game import Game
+from pbem.services.core.links import Links
+from pbem.services.core.preferences import language_of, next_digest, usual_language, zone_of
+from pbem.services.core.site import Job, Work
+from pbem.services.views.seat_view import view_for
+
+CALLS_TO_ACT = ("call", "review", "verdict_due")
+_NEWS = ("report", "extension", "team", "verdict", "on_record")
+# What one click can switch off, and the switch that it throws.
+_OPTIONAL = {
+    **dict.fromkeys(("report", "extension", "closed", "digest"), "news"),
+    **dict.fromkeys(("reminder", "overdue"), "reminders"),
+}
+_MAX_REFERENCES = 10
+
+_FIRST_OF_TURN = (
+    select(OutgoingMail.token)
+    .filter_by(seat_id=bindparam("seat"), turn=bindparam("turn"), person_id=bindparam("person"))
+    .where(OutgoingMail.text != "", OutgoingMail.digest_at.is_(None))
+    .order_by(OutgoingMail.id)
+    .limit(1)
+)
+_SEATS_WRITTEN_TO = (
+    select(OutgoingMail.seat_id)
+    .filter_by(person_id=bindparam("person"), kind=bindparam("kind"))
+    .where(OutgoingMail.written_at > bindparam("since"))
+)
+
+
+def mail_seat(game: Game, seat: Seat, kind: str, *, reports: int = 0, **context: Any) -> None:
+    """Now, in the next digest or not at all, as the person has chosen."""
+    person = seat.occupant
+    if person is None:
+        return
+    if _OPTIONAL.get(kind) == "news" and person.delivery == Delivery.NEEDED:
+        return
+    digest_at = next_digest(game.work, person)
+    if digest_at and kind in CALLS_TO_ACT and digest_at <= game.halfway_to_act():
+        # The digest draws the call afresh, so this row only remembers that one is owed.
+        mail = reply_slot(game, seat, kind)
+    elif digest_at and kind in _NEWS:
+        mail = write_to_seat(game, seat, kind, reports=reports, in_digest=True, **context)
+    else:
+        write_to_seat(game, seat, kind, reports=reports, **context)
+        return
+    mail.digest_at, mail.due_at = digest_at, None
+
+
+def announce(
+    game: Game,
+    seats: Iterable[Seat],
+    news: Callable[[], str],
+    text: str = "",
+    path: str = "",
+    linked: bool = True,
+) -> None:
+    """A line of news, which `news` words in each reader's language, and perhaps someone's text."""
+    for seat in seats:
+        mail_seat(game, seat, "announcement", news=news, text=text, path=path if linked else None)
+
+
+def write_to_seat(
+    game: Game,
+    seat: Seat,
+    kind: str,
+    *,
+    reports: int = 0,
+    answering: Envelope | None = None,
+    **context: Any,
+) -> OutgoingMail:
+    """Now, whatever the person has chosen."""
+    context |= {
+        "view": view_for(game, seat, reports, entry=context.get("entry")),
+        "zone": zone_of(seat),
+    }
+    whose = {"seat": seat.id, "turn": game.status.turn, "person": seat.person_id}
+    first_of_turn = None if answering else game.work.session.scalar(_FIRST_OF_TURN, whose)
+    mail = reply_slot(game, seat, kind)
+    mail.thread, mail.audience = first_of_turn, context.get("audience")
+    if proposed := context.get("proposed"):
+        mail.question = f"proposal {proposed.id}"
+    return _fill(game.work, seat.person, mail, answering, context)
+
+
+def write_to_person(
+    work: Work, person: Person, kind: str, *, answering: Envelope | None = None, **context: Any
+) -> OutgoingMail:
+    """A mail that belongs to no one campaign."""
+    mail = _blank(work, person, kind, usual_language(work, person))
+    return _fill(work, person, mail, answering, context)
+
+
+def reply_slot(game: Game, seat: Seat, kind: str) -> OutgoingMail:
+    """A row that is not sent, but whose token takes answers for this seat."""
+    mail = _blank(game.work, seat.person, kind, language_of(seat))
+    mail.seat_id, mail.turn, mail.phase = seat.id, game.status.turn, game.campaign.phase
+    mail.sender_name, mail.list_name = game.campaign.title, game.campaign.slug
+    return mail
+
+
+def is_new_occasion(work: Work, occasion: str) -> bool:
+    return work.session.scalar(select(OutgoingMail.id).filter_by(occasion=occasion)) is None
+
+
+def sent_this_hour(work: Work, person: Person, kind: str, seat: Seat | None = None) -> int:
+    asked = {"person": person.id, "since": work.now - timedelta(hours=1), "kind": kind}
+    new = (mail for mail in work.session.new if isinstance(mail, OutgoingMail))
+    seats = [mail.seat_id for mail in new if (mail.person_id, mail.kind) == (person.id, kind)]
+    seats += work.connection.scalars(_SEATS_WRITTEN_TO, asked)
+    return seats.count(seat.id) if seat else len(seats)
+
+
+def _blank(work: Work, person: Person, kind: str, language: str) -> OutgoingMail:
+    mail = OutgoingMail(
+        token=new_token(),
+        person_id=person.id,
+        kind=kind,
+        recipient=person.email,
+        sender_name="pbem",
+        language=language,
+        subject="",
+        text="",
+        html="",
+        written_at=work.now,
+    )
+    work.session.add(mail)
+    return mail
+
+
+def _fill(
+    work: Work,
+    person: Person,
+    mail: OutgoingMail,
+    answering: Envelope | None,
+    context: dict[str, Any],
+) -> OutgoingMail:
+    links, switch = Links(work.site, person), _OPTIONAL.get(mail.kind)
+    frame = {
+        "links": links,
+        "mailto": partial(work.site.address.mailto, mail.token),
+        "top_mark": TOP_MARK,
+        "bottom_mark": BOTTOM_MARK,
+        "optional": bool(switch),
+        "in_digest": False,
+        "reply_subject": answering.reply_subject if answering else None,
+    }
+    with speaking(mail.language):
+        mail.subject, mail.text, mail.html = render_mail(mail.kind, frame | context)
+    if answering and answering.message_id:
+        mail.answers = [*answering.references[:_MAX_REFERENCES][::-1], answering.message_id]
+    mail.unsubscribe_url = links.stopping(switch) if switch else None
+    mail.due_at = work.now
+    work.jobs.add(Job("send_mail"))
+    return mail

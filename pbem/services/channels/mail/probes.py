@@ -1,0 +1,89 @@
+"""Mail that the game sends to itself, to see whether mail works at all."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from pbem.db.mail_tables import IncomingMail
+from pbem.mail.compose import Letter
+from pbem.mail.envelope import read_envelope
+from pbem.mail.imap import Bookmark, ImapReader
+from pbem.marks import new_token
+from pbem.services.channels.mail.delivery import send_letter
+from pbem.services.core.site import Site
+
+_TEXT = "pbem doctor sent this to check the mail settings. You may delete it."
+
+
+class Sighting(NamedTuple):
+    route: str
+    in_junk: bool
+    message_id: str | None
+    recipients: tuple[str, ...]
+
+
+@dataclass
+class Probe:
+    recipient: str
+    token: str
+    # It is known by its subject, because its other headers are what is being tested.
+    subject: str = field(default_factory=lambda: f"pbem doctor {new_token()[:12]}")
+    seen: Sighting | None = None
+
+
+class RoundTrip:
+    """Watches the ways in, without moving the bookmarks of a running server."""
+
+    def __init__(self, site: Site, mailbox: ImapReader | None) -> None:
+        self._site = site
+        self._mailbox = mailbox
+        self._started = datetime.now(UTC)
+        self._bookmarks: dict[str, Bookmark] = {}
+        if mailbox:
+            _older, self._bookmarks = mailbox.news({}, self._started)
+        with site.reading() as work:
+            self._last_stored = work.session.scalar(select(func.max(IncomingMail.id))) or 0
+        self._probes: list[Probe] = []
+
+    def send(self, to_reply_address: bool) -> Probe:
+        game, token = self._site.address, new_token()
+        probe = Probe(game.reply_to(token) if to_reply_address else game.address, token)
+        letter = Letter(
+            token=token,
+            recipient=probe.recipient,
+            sender_name="pbem",
+            subject=probe.subject,
+            text=_TEXT,
+            html=f"<p>{_TEXT}</p>",
+            language="en",
+            written_at=self._started,
+        )
+        with closing(self._site.transport()) as transport:
+            send_letter(self._site, transport, letter, token)
+        self._probes.append(probe)
+        return probe
+
+    def all_are_back(self) -> bool:
+        for route, in_junk, raw in self._newcomers():
+            envelope = read_envelope(raw)
+            # A bounce repeats the subject too.
+            for probe in self._probes if envelope.kind != "bounce" else ():
+                if probe.subject in envelope.subject:
+                    probe.seen = Sighting(route, in_junk, envelope.message_id, envelope.recipients)
+        return all(probe.seen for probe in self._probes)
+
+    def _newcomers(self) -> Iterator[tuple[str, bool, bytes]]:
+        if self._mailbox:
+            arrivals, self._bookmarks = self._mailbox.news(self._bookmarks, self._started)
+            for arrival in arrivals:
+                in_junk = arrival.folder == self._mailbox.junk
+                yield f"by IMAP, in {arrival.folder}", in_junk, arrival.headers
+        newer = select(IncomingMail).where(IncomingMail.id > self._last_stored)
+        with self._site.reading() as work:
+            for mail in work.session.scalars(newer.order_by(IncomingMail.id)):
+                self._last_stored = mail.id
+                yield "into the server's inbox", False, mail.raw

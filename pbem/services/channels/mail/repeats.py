@@ -1,0 +1,93 @@
+"""Noticing a responder that does not say it is one, so that we and it do not talk for ever."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, select
+
+from pbem.db.mail_tables import IncomingMail
+from pbem.services.core.site import Work
+from pbem.services.intake.submission import Answered
+
+MAX_ANSWERS = 3
+# People do chat by answering the last mail of a conversation, which is often our receipt.
+MAX_ANSWERS_TO_TALK = 12
+# The status of a mail that got no answer for this reason.
+UNANSWERED = "unanswered"
+_REMEMBERED = 40
+# People say "ok" or "gracias" many times, but seldom three times running.
+_WORDS_OF_A_HABIT = 5
+# The mails that we send only because one came.
+_OUR_ANSWERS = ("receipt", "folded_receipt", "uncounted")
+
+_EARLIER = (
+    select(IncomingMail.status, IncomingMail.ending, IncomingMail.gist, IncomingMail.idle_run)
+    .filter_by(person_id=bindparam("person"))
+    .where(IncomingMail.status.in_(("read", "held", "uncounted", UNANSWERED)))
+    .order_by(IncomingMail.id.desc())
+    .limit(_REMEMBERED)
+)
+
+
+class EarlierMail(NamedTuple):
+    status: str
+    ending: str | None
+    gist: str | None
+    idle_run: int | None
+
+
+@dataclass(frozen=True)
+class Repetition:
+    """How a mail with no order stands to those before it."""
+
+    gist: str
+    # How many have come in a row, each answering our answer to the last; and how many have said
+    # the same. Both count this one.
+    run: int
+    copies: int
+    # An earlier one has already gone unanswered.
+    is_known: bool
+    longest_run: int
+
+    @property
+    def is_last_answered(self) -> bool:
+        return self.run == self.longest_run or self.copies == MAX_ANSWERS
+
+    @property
+    def goes_unanswered(self) -> bool:
+        return self.run > self.longest_run or self.says_nothing_new
+
+    @property
+    def says_nothing_new(self) -> bool:
+        return self.copies > MAX_ANSWERS
+
+
+def earlier_mail(work: Work, person_id: int) -> list[EarlierMail]:
+    """Returns what we remember of a person's latest mails, newest first."""
+    return [EarlierMail(*row) for row in work.connection.execute(_EARLIER, {"person": person_id})]
+
+
+def letters_of(text: str) -> str:
+    """Returns a text's words without the dates and ticket numbers that a responder varies."""
+    return " ".join(word for word in re.findall(r"\w+", text.casefold()) if word.isalpha())
+
+
+def repetition(words: str, answered: Answered | None, earlier: Sequence[EarlierMail]) -> Repetition:
+    """Compares a mail that holds no order with the person's earlier ones."""
+    letters = letters_of(words)
+    gist = hashlib.sha256(letters.encode(errors="replace")).hexdigest()[:32]
+    compared = earlier
+    if letters.count(" ") < _WORDS_OF_A_HABIT:
+        compared = list(takewhile(lambda mail: mail.gist == gist, earlier))
+    goes_on = bool(earlier) and (answered is None or answered.kind in _OUR_ANSWERS)
+    return Repetition(
+        gist,
+        run=1 + ((earlier[0].idle_run or 0) if goes_on else 0),
+        copies=1 + sum(mail.gist == gist for mail in compared),
+        is_known=any(mail.status == UNANSWERED for mail in earlier),
+        longest_run=MAX_ANSWERS_TO_TALK if answered and answered.audience else MAX_ANSWERS,
+    )

@@ -1,0 +1,207 @@
+"""Working out whose a stored mail is, and what they wrote. Nothing here changes anything."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import CompoundSelect, bindparam, func, select, union_all
+
+from pbem.db.mail_tables import IncomingMail, OutgoingMail
+from pbem.db.tables import Campaign, Note, Person, Seat
+from pbem.i18n import speaking
+from pbem.mail.addresses import mailbox_of, reply_tokens
+from pbem.mail.own_words import Sender, own_words
+from pbem.mail.quoting import MAX_SENT
+from pbem.mail.reading import Envelope, Unreadable, read_body, read_envelope
+from pbem.orders.scrubbing import scrub
+from pbem.services.accounts.addresses import person_registered_at, sends_from
+from pbem.services.channels.mail.repeats import EarlierMail, earlier_mail
+from pbem.services.core.preferences import usual_language
+from pbem.services.core.site import Work
+from pbem.services.intake.submission import Answered, Cut
+from pbem.services.talk.notes import READABLE
+from pbem.services.texts.kept import active_seats
+
+_RECENT_NOTES = 100
+_ENDINGS_COMPARED = 8
+
+_ANSWERED = (
+    select(
+        *(OutgoingMail.token, OutgoingMail.person_id, OutgoingMail.seat_id, OutgoingMail.kind),
+        *(OutgoingMail.turn, OutgoingMail.phase, OutgoingMail.written_at),
+        *(OutgoingMail.audience, OutgoingMail.question),
+        *(Person.email, Seat.campaign_id, Seat.name),
+        func.coalesce(Person.language, Campaign.language, OutgoingMail.language).label("spoken"),
+    )
+    .join(Person, Person.id == OutgoingMail.person_id)
+    .outerjoin(Seat, Seat.id == OutgoingMail.seat_id)
+    .outerjoin(Campaign, Campaign.id == Seat.campaign_id)
+    .where(OutgoingMail.token.in_(bindparam("tokens")))
+)
+_THEIRS = select(OutgoingMail.token, OutgoingMail.text).where(
+    OutgoingMail.person_id == bindparam("person"),
+    OutgoingMail.text != "",
+    OutgoingMail.digest_at.is_(None),
+)
+_SENT_LATELY: CompoundSelect[str, str] = union_all(
+    _THEIRS.where(OutgoingMail.token.in_(bindparam("tokens"))),
+    _THEIRS.order_by(OutgoingMail.written_at.desc()).limit(MAX_SENT).subquery().select(),
+)
+_OWN_SEATS = Seat.person_id == bindparam("person")
+_PRIVATE: CompoundSelect[str] = union_all(
+    select(Seat.objectives).where(_OWN_SEATS),
+    select(Note.text)
+    .join(Seat, Seat.campaign_id == Note.campaign_id)
+    .where(_OWN_SEATS, READABLE, Note.person_id != Seat.person_id)
+    .order_by(Note.id.desc())
+    .limit(_RECENT_NOTES)
+    .subquery()
+    .select(),
+)
+
+
+@dataclass(frozen=True)
+class Screened:
+    envelope: Envelope
+    # Who sends from the From address, which anyone can forge.
+    sender_id: int | None = None
+    # To whom we sent the token that came back, at which address, for which seat and in what mail.
+    addressee_id: int | None = None
+    registered_address: str = ""
+    seat_id: int | None = None
+    seat_name: str = ""
+    answered: Answered | None = None
+    language: str = "en"
+    campaign_id: int | None = None
+    words: str = ""
+    cuts: Sequence[Cut] = ()
+    ending: str | None = None
+    # Whether secrets were taken out of the words.
+    scrubbed: bool = False
+    attachments: tuple[str, ...] = ()
+    unreadable: str | None = None
+    is_reaction: bool = False
+    # The same person's latest mails, newest first.
+    earlier: Sequence[EarlierMail] = ()
+
+    @property
+    def person_id(self) -> int | None:
+        return self.sender_id or self.addressee_id
+
+    @property
+    def genuine(self) -> bool:
+        return self.addressee_id is not None and self.addressee_id == self.sender_id
+
+    @property
+    def from_registered_address(self) -> bool:
+        return self.genuine and mailbox_of(self.envelope.sender) == mailbox_of(
+            self.registered_address
+        )
+
+    @property
+    def may_be_personal(self) -> bool:
+        """Mail that is only marked as bulk or as forwarded can be a player's own reply."""
+        marked = self.envelope.marked is not None and self.addressee_id is not None
+        return self.envelope.kind == "message" or marked
+
+    @property
+    def fingerprint(self) -> str | None:
+        """With no Message-ID, a second LISTO cannot be told from a copy of the first."""
+        if not self.envelope.message_id:
+            return None
+        whose = f"{self.envelope.sender} {self.addressee_id} {self.seat_id}"
+        # What is taken for a signature can change between two copies, but not the ending.
+        said = " ".join((self.ending or self.words).split())
+        content = f"{whose} {self.envelope.message_id} {said}"
+        return hashlib.sha256(content.encode(errors="replace")).hexdigest()
+
+
+def route(work: Work, mail: IncomingMail) -> Screened:
+    """Finds whose a mail is and what it answers, from its headers alone."""
+    envelope = read_envelope(mail.raw, mail.envelope_sender)
+    tokens = _tokens(mail, envelope)
+    found = work.connection.execute(_ANSWERED, {"tokens": tokens})
+    known = sorted(found, key=lambda sent: tokens.index(sent.token))
+    if not known:
+        sender = person_registered_at(work, envelope.sender)
+        if sender is None:
+            return Screened(envelope)
+        return Screened(envelope, sender.id, language=usual_language(work, sender))
+    # The address says whose seat it is; In-Reply-To knows better which of its mails is answered.
+    replied_to = reply_tokens([], envelope.references[:1], "")
+    same = [s for s in known if (s.person_id, s.seat_id) == (known[0].person_id, known[0].seat_id)]
+    sent = next((sent for sent in same if sent.token in replied_to), known[0])
+    seat_id, campaign_id = sent.seat_id, sent.campaign_id
+    if seat_id is None and len(seats := active_seats(work, sent.person_id)) == 1:
+        seat_id, campaign_id = seats[0].id, seats[0].campaign_id
+    return Screened(
+        envelope,
+        _sender_id(work, envelope.sender, sent.person_id, sent.email),
+        addressee_id=sent.person_id,
+        registered_address=sent.email,
+        seat_id=seat_id,
+        seat_name=sent.name or "",
+        campaign_id=campaign_id,
+        answered=Answered(
+            sent.kind, sent.turn, sent.phase, sent.written_at, sent.audience, sent.question
+        ),
+        language=sent.spoken,
+    )
+
+
+def screen(work: Work, mail: IncomingMail) -> Screened:
+    """Routes a mail, and finds its sender's own words."""
+    routed = route(work, mail)
+    person_id = routed.addressee_id or routed.sender_id
+    if not routed.may_be_personal or person_id is None:
+        return routed
+    routed = replace(routed, earlier=earlier_mail(work, routed.person_id or person_id))
+    try:
+        with speaking(routed.language):
+            message = read_body(mail.raw, routed.envelope)
+    except Unreadable as reason:
+        return replace(routed, unreadable=str(reason))
+    envelope = routed.envelope
+    addresses = [address for address in (envelope.sender, routed.registered_address) if address]
+    endings = [earlier.ending for earlier in routed.earlier if earlier.ending]
+    names = [name for name in (envelope.sender_name, routed.seat_name) if name]
+    own = own_words(
+        message.body,
+        _sent_lately(work, person_id, mail, envelope),
+        Sender(addresses, names, endings[:_ENDINGS_COMPARED]),
+    )
+    clean = scrub(own.text, _private_passages(work, person_id), addresses)
+    return replace(
+        routed,
+        words=clean,
+        cuts=[Cut(scrub(piece.text), piece.line) for piece in own.left_out],
+        ending=scrub(own.ending),
+        scrubbed=clean != own.text,
+        attachments=message.attachments,
+        is_reaction=message.is_reaction,
+    )
+
+
+def _sender_id(work: Work, sender: str, addressee_id: int, registered: str) -> int | None:
+    """Another address counts only with its owner's token, since anyone can claim an address."""
+    if mailbox_of(sender) == mailbox_of(registered) or sends_from(work, addressee_id, sender):
+        return addressee_id
+    person = person_registered_at(work, sender)
+    return person.id if person else None
+
+
+def _tokens(mail: IncomingMail, envelope: Envelope) -> list[str]:
+    recipients = [*mail.envelope_recipients, *envelope.recipients]
+    return reply_tokens(recipients, envelope.references, envelope.subject)
+
+
+def _sent_lately(work: Work, person_id: int, mail: IncomingMail, envelope: Envelope) -> list[str]:
+    """What the reply may quote: the mails that it names, then the latest."""
+    tokens = _tokens(mail, envelope)
+    rows = work.connection.execute(_SENT_LATELY, {"person": person_id, "tokens": tokens})
+    texts: dict[str, str] = dict(rows.all())
+    return [texts[token] for token in dict.fromkeys([*tokens, *texts]) if token in texts]
+
+
+def _private_passages(work: Work, person_id: int) -> list[str]:
+    return [text for text in work.connection.scalars(_PRIVATE, {"person": person_id}) if text]

@@ -1,0 +1,242 @@
+"""What becomes of a screened mail: it is taken, held, given back or dropped."""
+
+from sqlalchemy import func, select
+
+from pbem.db.mail_tables import HeldMail, IncomingMail
+from pbem.db.tables import Person, ProposalState, Seat
+from pbem.i18n import _
+from pbem.orders.names import NO_NAMES
+from pbem.orders.parser import OWN_QUOTE, QUOTATION, Reading, parse
+from pbem.orders.replies import Reply, read_reply
+from pbem.orders.scrubbing import OMISSION
+from pbem.orders.vocabulary import players_keywords
+from pbem.services.channels.mail.bounces import note_bounce
+from pbem.services.channels.mail.mailed_orders import (
+    answer_about_address,
+    could_be_theirs,
+    instants,
+    take_mail,
+)
+from pbem.services.channels.mail.outbox import (
+    announce,
+    sent_this_hour,
+    write_to_person,
+    write_to_seat,
+)
+from pbem.services.channels.mail.repeats import UNANSWERED, Repetition, letters_of, repetition
+from pbem.services.channels.mail.screening import Screened
+from pbem.services.core.game import Game
+from pbem.services.core.names import names_at
+from pbem.services.core.site import RefusedError, Work
+from pbem.services.intake.player_orders import why_closed
+from pbem.services.intake.receipts import Aside
+from pbem.services.intake.settling import note_absence
+from pbem.services.intake.submit import read
+from pbem.services.texts.kept import active_seats, keep
+from pbem.services.texts.proposals import proposals_of
+from pbem.services.texts.readings import is_secret_step
+
+NOTICES_PER_HOUR = 10
+
+
+def act_on(work: Work, mail: IncomingMail, screened: Screened) -> str:
+    """Does with a mail what its screening calls for, and returns its new status."""
+    if screened.envelope.kind == "bounce":
+        note_bounce(work, mail)
+    if not screened.may_be_personal:
+        return screened.envelope.kind
+    if screened.is_reaction:
+        return "reaction"
+    if screened.person_id is None:
+        return "stranger"
+    game = Game.load(work, screened.campaign_id) if screened.campaign_id else None
+    # A token dies when its seat changes hands.
+    seats = game.everyone if game else []
+    whose = (screened.seat_id, screened.addressee_id)
+    seat = next((seat for seat in seats if (seat.id, seat.person_id) == whose), None)
+    reply = _reply_to_question(game, screened)
+    if _answers_about_address(work, screened, reply):
+        return "read"
+    reading = (
+        read(game, screened.words, seat.arbitrates) if game and seat else parse(screened.words)
+    )
+    has_heading = bool(reading.orders or any(problem.meant for problem in reading.problems))
+    if screened.envelope.marked and not (has_heading or reply):
+        return screened.envelope.kind
+    if _is_only_emoji(screened) and not reply:
+        return "reaction"
+
+    mail.ending = screened.ending if screened.genuine else None
+    repeated = None
+    if not (reading.orders or reply):
+        repeated = repetition(screened.words, screened.answered, screened.earlier)
+        mail.gist, mail.idle_run = repeated.gist, repeated.run
+    if repeated and repeated.goes_unanswered:
+        if game and seat and _counts(screened) and not repeated.says_nothing_new:
+            take_mail(game, seat, mail, screened, reading, repeated)
+        _leave_unanswered(work, game, seat, screened, repeated)
+        return UNANSWERED
+    if game is None or seat is None:
+        if screened.sender_id:
+            _give_back(work, screened.sender_id, None, screened)
+        return "uncounted" if screened.sender_id else "stranger"
+    if _counts(screened):
+        _note_that_mail_arrives(seat.person, screened)
+        take_mail(game, seat, mail, screened, reading, repeated)
+        return "read"
+    _hold(game, seat, mail, screened, reading)
+    _give_back(work, seat.person.id, seat, screened)
+    if screened.sender_id and not screened.genuine:
+        _give_back(work, screened.sender_id, None, screened)
+    return "held"
+
+
+def _counts(screened: Screened) -> bool:
+    """A forwarding rule sends whatever it is given, so what it marks waits for the arbiter."""
+    return screened.genuine and not screened.unreadable and screened.envelope.marked != "forwarded"
+
+
+def _reply_to_question(game: Game | None, screened: Screened) -> Reply | None:
+    if not (screened.answered and screened.answered.question):
+        return None
+    if game is None:
+        return read_reply(screened.words, (), NO_NAMES)
+    return read_reply(screened.words, players_keywords(game.ruleset), names_at(game))
+
+
+def _answers_about_address(work: Work, screened: Screened, reply: Reply | None) -> bool:
+    """Takes a yes or no about another address. Only the registered one can give it."""
+    question = (screened.answered.question if screened.answered else None) or ""
+    topic, _space, address = question.partition(" ")
+    if topic != "address" or not (reply and reply.verdict) or reply.kinds:
+        return False
+    if not (screened.from_registered_address and _counts(screened)):
+        return False
+    person, agreed = work.session.get_one(Person, screened.addressee_id), reply.verdict == "yes"
+    try:
+        answer_about_address(work, person, address, agreed)
+    except RefusedError:
+        agreed = False
+    told = {"address": address, "agreed": agreed}
+    write_to_person(work, person, "other_address", answering=screened.envelope, **told)
+    return True
+
+
+def _is_only_emoji(screened: Screened) -> bool:
+    """Some programs send a reaction as an ordinary reply. To a note or invitation it is talk."""
+    answered, words = screened.answered, screened.words.strip()
+    is_talk = answered and (answered.audience or answered.kind == "invitation")
+    has_emoji = any(character > "\u2100" for character in words[:20])
+    return has_emoji and len(words) <= 20 and not any(map(str.isalnum, words)) and not is_talk
+
+
+def _leave_unanswered(
+    work: Work, game: Game | None, seat: Seat | None, screened: Screened, repeated: Repetition
+) -> None:
+    """Keeps the words of a mail that gets no answer, and tells the arbiter the first time."""
+    person = work.session.get_one(Person, screened.person_id)
+    own_seat = seat if seat and seat.person_id == person.id else None
+    keep(work, person, own_seat, "uncounted", _as_written(screened.words))
+    if game and own_seat and repeated.says_nothing_new:
+        # What a responder says is nobody's argument, and must not hold up the review.
+        for row in proposals_of(game, own_seat):
+            if row.state == ProposalState.PROSE and letters_of(row.text) in letters_of(
+                screened.words
+            ):
+                row.state = ProposalState.SET_ASIDE
+                note_absence(game, own_seat)
+    seats = [own_seat] if own_seat else active_seats(work, person.id)
+    for theirs in seats if not repeated.is_known else ():
+        _tell_of_responder(game if game and own_seat else Game(work, theirs.campaign), theirs)
+
+
+def _tell_of_responder(game: Game, seat: Seat) -> None:
+    announce(
+        game,
+        [arbiter for arbiter in game.arbiters if arbiter.id != seat.id],
+        lambda: _(
+            "Mail with no order keeps coming from %(name)s, perhaps from an automatic responder. "
+            "It is no longer answered, but orders still count",
+            name=seat.name,
+        ),
+    )
+
+
+def _note_that_mail_arrives(person: Person, screened: Screened) -> None:
+    answered = screened.answered
+    if person.bounced_at and answered and answered.written_at > person.bounced_at:
+        person.bounced_at = None
+
+
+def _cause(screened: Screened) -> str:
+    if not screened.genuine:
+        return "other_address"
+    return "unreadable" if screened.unreadable else "forwarded"
+
+
+def _hold(game: Game, seat: Seat, mail: IncomingMail, screened: Screened, reading: Reading) -> None:
+    work = game.work
+    highest = select(func.max(HeldMail.number)).filter_by(campaign_id=game.campaign.id)
+    arrived, _written = instants(mail, screened)
+    held = HeldMail(
+        campaign_id=game.campaign.id,
+        number=(work.session.scalar(highest) or 0) + 1,
+        seat=seat,
+        inbox_id=mail.id,
+        sender=screened.envelope.sender,
+        cause=_cause(screened),
+        words=screened.words,
+        shown=screened.unreadable or _for_arbiter(game, seat, screened, reading),
+        in_time_for=None if why_closed(game, seat, arrived) else game.status.turn,
+    )
+    work.session.add(held)
+    for arbiter in game.arbiters:
+        if sent_this_hour(work, arbiter.person, "held", arbiter) < NOTICES_PER_HOUR:
+            write_to_seat(game, arbiter, "held", number=held.number)
+
+
+def _for_arbiter(game: Game, seat: Seat, screened: Screened, reading: Reading) -> str:
+    """Team talk stays in the team, and what is secret or unsigned stays so, even in held mail."""
+    keywords = {keyword.kind: keyword for keyword in players_keywords(game.ruleset)}
+    public = [o for o in reading.orders if o.kind not in keywords or not keywords[o.kind].secret]
+    is_private = (
+        len(public) < len(reading.orders)
+        or any(problem.private for problem in reading.problems)
+        or (screened.answered and screened.answered.is_team_talk)
+        or (not seat.arbitrates and is_secret_step(game, seat))
+    )
+    if not is_private:
+        return _as_written(screened.words)
+    shown = [f"{game.heading(order)}\n{order.text}".strip() for order in public]
+    return "\n\n".join([*shown, OMISSION])
+
+
+def _give_back(work: Work, person_id: int, seat: Seat | None, screened: Screened) -> None:
+    """Tells someone that a mail did not count, with its text for them to file."""
+    person = work.session.get_one(Person, person_id)
+    own = screened.sender_id == person_id
+    # Words from another player's address are theirs, not this seat's to read.
+    words = screened.words if own or not screened.sender_id else ""
+    reading = parse(words, seat.arbitrates, seat.campaign.ruleset) if seat else parse(words, False)
+    texts = [order.text for order in reading.orders if order.text]
+    texts += [fault.text for fault in reading.problems if fault.text]
+    texts = [*texts, reading.loose] if texts else [_as_written(words)]
+    asides = [Aside(t, keep(work, person, seat, "uncounted", t)) for t in texts if t.strip()]
+    if sent_this_hour(work, person, "uncounted") >= NOTICES_PER_HOUR:
+        return
+    cause = _cause(screened) if seat else "unreadable" if screened.unreadable else "no_token"
+    sender = screened.envelope.sender
+    address = sender if seat and not own and could_be_theirs(work, person, sender) else None
+    answering = screened.envelope if own else None
+    told = {"cause": cause, "reason": screened.unreadable, "asides": asides, "address": address}
+    if seat:
+        game = Game(work, seat.campaign)
+        mail = write_to_seat(game, seat, "uncounted", reports=0, answering=answering, **told)
+        mail.question = address and f"address {address}"
+    else:
+        write_to_person(work, person, "uncounted", answering=answering, **told)
+
+
+def _as_written(words: str) -> str:
+    """Returns the sender's words without the marks that are for the parser."""
+    return words.replace(QUOTATION, "").replace(OWN_QUOTE, "").strip()

@@ -1,0 +1,1 @@
+"""Playing by the forms and buttons of the web pages."""

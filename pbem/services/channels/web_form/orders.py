@@ -1,0 +1,128 @@
+"""Orders from the web. A form is taken whole or not at all, so that it can be shown again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbem.db.tables import Seat
+from pbem.engine.orders import Order
+from pbem.engine.texts import MAX_TEXT_LENGTH, canonical
+from pbem.engine.values import Fields
+from pbem.i18n import _
+from pbem.reports.views import Proposed, SeatView
+from pbem.services.core.game import Game, scrub_fields, seated
+from pbem.services.core.preferences import zone_of
+from pbem.services.core.site import NotFoundError, RefusedError, Site, Work
+from pbem.services.intake.receipts import Receipt
+from pbem.services.intake.submission import Policy, Submission
+from pbem.services.intake.submit import submit
+from pbem.services.seats.invitations import take_seat
+from pbem.services.texts.drafts import draft_of, put_draft
+from pbem.services.texts.kept import keep
+from pbem.services.texts.proposals import shown_to
+from pbem.services.views.seat_view import RECAP_TURNS, version_for, view_for
+
+# The optional boxes below an argument's story, as the ends of their fields' names.
+_REASONS, _CONCLUSION = (".reason1", ".reason2", ".reason3"), ".conclusion"
+_MAX_DRAFT_LENGTH = 20 * MAX_TEXT_LENGTH
+_FORM = Policy(prose="refuse", proposes=False, mails="changes")
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Who fills in the form; and for which seat, if not their own."""
+
+    person_id: int
+    slug: str
+    seat: str | None = None
+
+
+@dataclass(frozen=True)
+class OrderForm:
+    view: SeatView
+    zone: str
+    draft: Fields
+    # The writer's own view, for the page around the form.
+    frame: SeatView
+    proposals: Sequence[Proposed] = ()
+
+
+def order_form(site: Site, writer: Writer) -> OrderForm:
+    with site.reading() as work:
+        game, seat, scribe = _seats(work, writer)
+        view = view_for(game, seat, RECAP_TURNS, scribe=scribe)
+        if scribe:
+            return OrderForm(view, zone_of(scribe), {}, view_for(game, scribe))
+        return OrderForm(view, zone_of(seat), draft_of(game, seat), view, shown_to(game, seat))
+
+
+def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
+    if sum(len(name) + len(value) for name, value in fields.items()) > _MAX_DRAFT_LENGTH:
+        raise RefusedError(_("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH))
+    with site.writing() as work:
+        game, seat, _scribe = _seats(work, Writer(person_id, slug))
+        turn = game.status.turn
+        if not fields.get("version", "").startswith(f"{turn}."):
+            raise RefusedError(_("Your orders or the turn have changed since this page was drawn."))
+        unsent = game.ruleset.read_orders(game.position, seat.key, shaped(fields))
+        typed = {n: canonical(v) for n, v in fields.items() if n not in ("csrf_token", "action")}
+        take_seat(game, seat)
+        put_draft(game, seat, typed if unsent else {}, turn)
+
+
+def submit_order_form(site: Site, writer: Writer, fields: Fields) -> Receipt:
+    orders: list[Order] = []
+    try:
+        with site.writing() as work:
+            game, seat, scribe = _seats(work, writer)
+            orders = game.ruleset.read_orders(game.position, seat.key, scrub_fields(shaped(fields)))
+            drawn, present = fields.get("version", ""), version_for(game, seat)
+            # A form that was sent twice is stale, but asks for nothing new.
+            if drawn != present and (orders or not drawn.startswith(f"{game.status.turn}.")):
+                raise RefusedError(
+                    _("Your orders or the turn have changed since this page was drawn.")
+                )
+            is_ready = seat.ready_turn == game.status.turn
+            if fields.get("action") == ("unready" if is_ready else "ready"):
+                orders.append(Order(fields["action"]))
+            receipt = submit(game, seat, Submission(orders=orders, scribe=scribe), _FORM)
+            if receipt.refusals:
+                raise RefusedError(*_causes(receipt))
+            if not scribe and "file" not in fields:
+                put_draft(game, seat, {}, 0)
+            return receipt
+    except RefusedError:
+        with site.writing() as work:
+            own = seated(work, writer.person_id, writer.slug)[1]
+            for order in orders:
+                keep(work, own.person, own, "refused", order.text)
+        raise
+
+
+def shaped(fields: Fields) -> Fields:
+    """Joins each argument's story, reasons and conclusion into one text."""
+    joined = {}
+    for name, value in fields.items():
+        if name.endswith((*_REASONS, _CONCLUSION)):
+            continue
+        reasons = filter(None, (fields.get(name + part, "").strip() for part in _REASONS))
+        listed = "\n".join(f"{number}. {reason}" for number, reason in enumerate(reasons, start=1))
+        parts = [value.strip(), listed, fields.get(name + _CONCLUSION, "").strip()]
+        joined[name] = "\n\n".join(filter(None, parts))
+    return joined
+
+
+def _seats(work: Work, writer: Writer) -> tuple[Game, Seat, Seat | None]:
+    """The seat that gives the orders, and whoever enters them for it."""
+    game, own = seated(work, writer.person_id, writer.slug)
+    seat = game.player(writer.seat or own.key)
+    if seat is own:
+        return game, seat, None
+    if not (own.arbitrates or (seat.stand_in == own.key and seat.is_away(work.now))):
+        raise NotFoundError
+    return game, seat, own
+
+
+def _causes(receipt: Receipt) -> list[str]:
+    """Readiness that was only held back is not a cause."""
+    causes = [a.refusal for a in receipt.answers if a.refusal and a.order.kind != "ready"]
+    return list(dict.fromkeys(causes or receipt.refusals))

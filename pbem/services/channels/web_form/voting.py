@@ -1,0 +1,29 @@
+"""Casting a secret ballot. It has no receipt, draft or mail, and nobody can cast another's."""
+
+from pbem.db.tables import Ballot, Phase
+from pbem.engine.orders import Order
+from pbem.engine.values import Fields
+from pbem.i18n import _
+from pbem.services.core.game import seated
+from pbem.services.core.site import RefusedError, Site
+from pbem.services.intake.submission import Policy, Submission
+from pbem.services.intake.submit import submit
+from pbem.services.views.seat_view import version_for
+
+_BALLOT = Policy(prose="refuse", proposes=False, mails="never")
+
+
+def cast_ballot(site: Site, person_id: int, slug: str, fields: Fields) -> None:
+    with site.writing() as work:
+        game, seat = seated(work, person_id, slug)
+        questions = game.status.ballot.get(seat.key)
+        is_open = game.campaign.phase == Phase.ORDERS
+        if not (questions and is_open and fields.get("version") == version_for(game, seat)):
+            raise RefusedError(_("This vote is not open."))
+        choices = {question: fields.get(f"vote.{question}") for question in questions}
+        if any(choice not in questions[question] for question, choice in choices.items()):
+            raise RefusedError(_("Choose from the lists."))
+        receipt = submit(game, seat, Submission(orders=[Order("ready")]), _BALLOT)
+        if receipt.refusals:
+            raise RefusedError(*receipt.refusals)
+        work.session.merge(Ballot(campaign_id=game.campaign.id, seat_id=seat.id, choices=choices))

@@ -1,0 +1,1 @@
+"""What every service works with: the site, a transaction and a loaded campaign."""

@@ -1,0 +1,137 @@
+"""Reading the published past, for `views`."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import groupby
+from typing import Any, TypeVar
+
+from sqlalchemy import select
+
+from pbem.db.tables import Attachment, Fact, JournalEntry, Query, RecordEntry, Seat
+from pbem.dice import commitment
+from pbem.engine.protocol import Index
+from pbem.record.entries import ENTRY, Entry, Reported
+from pbem.reports.views import Picture, PublishedTurn, Question
+from pbem.services.core.game import Game
+
+_NOTICES = ("amended", "rewound", "noted", "recast", "blanked")
+_Entry = TypeVar("_Entry", bound=Entry)
+
+# How many facts "the story so far" recalls, besides the pinned ones.
+RECENT_FACTS = 6
+
+
+def entries(game: Game, kind: type[_Entry]) -> list[_Entry]:
+    name = kind.model_fields["kind"].default
+    query = select(RecordEntry.entry).filter_by(campaign_id=game.campaign.id, kind=name)
+    stored = game.work.session.scalars(query.order_by(RecordEntry.number))
+    return [entry for entry in map(ENTRY.validate_python, stored) if isinstance(entry, kind)]
+
+
+def notices(game: Game, turn: int) -> list[Entry]:
+    return [ENTRY.validate_python(row.entry) for row in _rows(game, _NOTICES, turn, turn)]
+
+
+def published(game: Game, viewer: Seat | None, first: int, last: int) -> list[PublishedTurn]:
+    if last < first:
+        return []
+    shown = pictures(game, first, last)
+    asked = questions(game, viewer, first, last)
+    turns = []
+    for turn, group in groupby(_rows(game, ("reported", *_NOTICES), first, last), lambda r: r.turn):
+        rows = list(group)
+        *earlier, latest = (row for row in rows if row.kind == "reported")
+        turns.append(
+            _version(
+                game,
+                latest,
+                earlier=[_version(game, row) for row in earlier],
+                notices=[
+                    ENTRY.validate_python(row.entry) for row in rows if row.kind != "reported"
+                ],
+                pictures=shown.get(turn or 0, []),
+                questions=[question for question in asked if question.turn == turn],
+            )
+        )
+    return turns
+
+
+def report_index(game: Game, turn: int) -> Index:
+    """Returns what the standing version of a published turn's report holds."""
+    return _version(game, _rows(game, ("reported",), turn, turn)[-1]).index
+
+
+def publication_times(game: Game, first: int) -> dict[int, list[datetime]]:
+    """From turn `first` on, when each version of a report came out, oldest first."""
+    reported = select(RecordEntry.turn).filter_by(campaign_id=game.campaign.id, kind="reported")
+    reported = reported.where(RecordEntry.turn >= first).order_by(RecordEntry.number.desc())
+    turns = game.work.session.scalars(reported).all()
+    # The record keeps no times, but each of its reports has one such event in the journal.
+    events = (
+        select(JournalEntry.entry["at"].as_string())
+        .where(JournalEntry.campaign_id == game.campaign.id)
+        .where(JournalEntry.entry["event"]["kind"].as_string() == "published")
+        .order_by(JournalEntry.number.desc())
+        .limit(len(turns))
+    )
+    times: dict[int, list[datetime]] = {}
+    for turn, at in zip(turns, game.work.session.scalars(events), strict=True):
+        times.setdefault(turn or 0, []).insert(0, datetime.fromisoformat(at))
+    return times
+
+
+def creation_time(game: Game) -> datetime:
+    query = select(JournalEntry.entry).filter_by(campaign_id=game.campaign.id, number=1)
+    return datetime.fromisoformat(game.work.session.scalars(query).one()["at"])
+
+
+def pictures(
+    game: Game, first: int, last: int, drafts_too: bool = False
+) -> dict[int, list[Picture]]:
+    """By turn; the briefing's are those of turn 0."""
+    query = select(Attachment).filter_by(campaign_id=game.campaign.id)
+    query = query if drafts_too else query.filter_by(published=True)
+    found: dict[int, list[Picture]] = {}
+    for row in game.work.session.scalars(query.where(Attachment.turn.between(first, last))):
+        found.setdefault(row.turn, []).append(Picture(row.id, row.description))
+    return found
+
+
+def questions(game: Game, viewer: Seat | None, first: int, last: int) -> list[Question]:
+    """The table sees a question once it has its answer. Spectators see none."""
+    if viewer is None:
+        return []
+    query = select(Query).filter_by(campaign_id=game.campaign.id).order_by(Query.id)
+    return [
+        Question(row.id, row.turn, row.number, row.about, row.seat, row.text, row.answer)
+        for row in game.work.session.scalars(query.where(Query.turn.between(first, last)))
+        if row.answer or viewer.arbitrates or row.person_id == viewer.person_id
+    ]
+
+
+def facts(game: Game, everything: bool, retired: bool) -> Sequence[Fact]:
+    query = select(Fact).filter_by(campaign_id=game.campaign.id)
+    if not retired:
+        query = query.filter_by(retired=False)
+    newest_first = query.order_by(Fact.turn.desc(), Fact.id.desc())
+    found = set(game.work.session.scalars(newest_first.limit(None if everything else RECENT_FACTS)))
+    found |= set(game.work.session.scalars(query.filter_by(pinned=True)))
+    return sorted(found, key=lambda fact: (fact.turn, fact.id))
+
+
+def _rows(game: Game, kinds: Iterable[str], first: int, last: int) -> Sequence[RecordEntry]:
+    query = select(RecordEntry).where(
+        RecordEntry.campaign_id == game.campaign.id,
+        RecordEntry.kind.in_(kinds),
+        RecordEntry.turn.between(first, last),
+    )
+    return game.work.session.scalars(query.order_by(RecordEntry.turn, RecordEntry.number)).all()
+
+
+def _version(game: Game, row: RecordEntry, **extras: Sequence[Any]) -> PublishedTurn:
+    entry = Reported.model_validate(row.entry)
+    report = game.ruleset.load_report(entry.report)
+    index = game.ruleset.index(report)
+    return PublishedTurn(
+        entry.turn, report, index, entry.secret, commitment(entry.secret), row.hash, **extras
+    )

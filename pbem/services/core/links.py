@@ -1,0 +1,69 @@
+"""The links in our mail, and the signed keys that let a link sign someone in."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from urllib.parse import quote
+
+from itsdangerous import BadData, SignatureExpired, URLSafeSerializer, URLSafeTimedSerializer
+
+from pbem.db.tables import Person
+from pbem.marks import SIGN_IN_PATH
+from pbem.services.core.site import NotFoundError, Site
+
+LINK_LIFETIME = timedelta(days=14)
+
+
+@dataclass(frozen=True)
+class Links:
+    """One person's links."""
+
+    site: Site
+    person: Person
+
+    def plain(self, path: str) -> str:
+        return self.site.base_url + path
+
+    def signing_in(self, path: str) -> str:
+        key = sign(self.site, "sign-in", [self.person.id, self.person.nonce])
+        return f"{self.site.base_url}{SIGN_IN_PATH}{key}?next={quote(path)}"
+
+    # These share the sign-in path, so that they too are taken out of quoted mail.
+    def stopping(self, switch: str) -> str:
+        return self.plain(
+            f"{SIGN_IN_PATH}stop/{sign_for_good(self.site, 'stop', [self.person.id, switch])}"
+        )
+
+    def confirming(self, address: str) -> str:
+        key = sign(self.site, "new-address", [self.person.id, self.person.nonce, address])
+        return self.plain(f"{SIGN_IN_PATH}address/{key}")
+
+    def agreeing_to(self, address: str) -> str:
+        key = sign(self.site, "other-address", [self.person.id, self.person.nonce, address])
+        return self.plain(f"{SIGN_IN_PATH}also/{key}")
+
+
+def sign(site: Site, purpose: str, content: Any) -> str:
+    return URLSafeTimedSerializer(site.secret_key, salt=purpose).dumps(content)
+
+
+def sign_for_good(site: Site, purpose: str, content: Any) -> str:
+    return URLSafeSerializer(site.secret_key, salt=purpose).dumps(content)
+
+
+def unsign_for_good(site: Site, purpose: str, key: str) -> Any:
+    try:
+        return URLSafeSerializer(site.secret_key, salt=purpose).loads(key)
+    except BadData as error:
+        raise NotFoundError from error
+
+
+def unsign(site: Site, purpose: str, key: str) -> tuple[Any, bool]:
+    """What a key holds, and whether it has expired. A key that we did not sign is not found."""
+    serializer = URLSafeTimedSerializer(site.secret_key, salt=purpose)
+    try:
+        return serializer.loads(key, max_age=int(LINK_LIFETIME.total_seconds())), False
+    except SignatureExpired:
+        return serializer.loads(key), True
+    except BadData as error:
+        raise NotFoundError from error

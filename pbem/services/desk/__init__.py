@@ -1,1 +1,0 @@
-"""The services that only arbiters use."""

@@ -1,1 +1,0 @@
-"""The services that take mail in and send it out."""

@@ -1,0 +1,63 @@
+"""A player says when they will be away, and who may write for them."""
+
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from pbem.i18n import _
+from pbem.services.channels.mail.outbox import announce
+from pbem.services.core.game import seated
+from pbem.services.core.preferences import zone_of
+from pbem.services.core.site import RefusedError, Site
+from pbem.services.turn import lifecycle
+
+MAX_DAYS_AWAY = 180
+
+
+def declare_absence(
+    site: Site, person_id: int, slug: str, first: str, last: str, stand_in: str
+) -> None:
+    """With no dates, the player is back."""
+    with site.writing() as work:
+        game, seat = seated(work, person_id, slug)
+        game.player(seat.key)
+        teammates = [s for s in game.everyone if s.team == seat.team and s is not seat]
+        deputy = next((teammate for teammate in teammates if teammate.key == stand_in), None)
+        if not (first or last):
+            seat.away_from = seat.away_until = seat.stand_in = None
+            lifecycle.follow_up(game)
+            return
+        start, end = _span(first, last, ZoneInfo(zone_of(seat)), work.now)
+        absence = start, end, deputy.key if deputy else None
+        if absence == (seat.away_from, seat.away_until, seat.stand_in):
+            return
+        seat.away_from, seat.away_until, seat.stand_in = absence
+        game.note("absence", seat=seat.key)
+        lifecycle.follow_up(game)
+
+        def news() -> str:
+            away = _(
+                "%(name)s is away from %(first)s to %(last)s",
+                name=seat.name,
+                first=first,
+                last=last,
+            )
+            return away + (". " + _("%(name)s stands in", name=deputy.name) if deputy else "")
+
+        announce(game, [*game.arbiters, *teammates], news)
+
+
+def _span(first: str, last: str, zone: ZoneInfo, now: datetime) -> tuple[datetime, datetime]:
+    try:
+        start = datetime.combine(date.fromisoformat(first), time(), zone)
+        end = datetime.combine(date.fromisoformat(last), time(), zone) + timedelta(days=1)
+        horizon = timedelta(days=MAX_DAYS_AWAY)
+        if now - horizon < start < end and now < end < now + 2 * horizon and end - start <= horizon:
+            return start, end
+    except (ValueError, OverflowError):
+        pass
+    raise RefusedError(
+        _(
+            "Give a first and a last day, not past and at most %(days)s days apart.",
+            days=MAX_DAYS_AWAY,
+        )
+    )

@@ -1,0 +1,96 @@
+"""Offering a seat, by mail or by link, and accepting it."""
+
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from pbem.db.tables import Person, Phase, Seat
+from pbem.engine.texts import fold
+from pbem.engine.written import checked_name
+from pbem.i18n import _
+from pbem.marks import new_token
+from pbem.record.campaign_file import PersonEntry, PlayerEntry
+from pbem.record.entries import Player, Recast
+from pbem.services.channels.mail.outbox import mail_seat
+from pbem.services.core.game import Game, seated
+from pbem.services.core.history import entries
+from pbem.services.core.site import RefusedError, Site, Work
+
+INVITATIONS_PER_DAY = 150
+
+
+def person_at(work: Work, email: str, wishes: PersonEntry | PlayerEntry | None = None) -> Person:
+    person = work.session.scalar(select(Person).filter_by(email=email))
+    if person is None:
+        person = Person(email=email, nonce=new_token(), created_at=work.now)
+        work.session.add(person)
+    # What people have chosen for themselves outranks what an arbiter writes.
+    if wishes:
+        person.language = person.language or wishes.language
+        person.timezone = person.timezone or wishes.timezone
+    work.session.flush()
+    return person
+
+
+def check_quota(work: Work, inviter: Person, invitations: int) -> None:
+    """An invitation is mail to a stranger, in words that its sender chooses."""
+    work.session.refresh(inviter, with_for_update={"key_share": True})
+    if inviter.inviting_since is None or work.now - inviter.inviting_since > timedelta(days=1):
+        inviter.inviting_since, inviter.invitations = work.now, 0
+    inviter.invitations += invitations
+    if inviter.invitations > INVITATIONS_PER_DAY:
+        raise RefusedError(
+            _("You can send %(limit)s invitations a day.", limit=INVITATIONS_PER_DAY)
+        )
+
+
+def invite(game: Game, seat: Seat, starting: bool) -> None:
+    """An empty seat gets a link, for the arbiter to pass on."""
+    seat.invitation = None if seat.occupant else new_token()
+    mail_seat(game, seat, "invitation", starting=starting)
+
+
+def accept_seat(site: Site, person_id: int, slug: str) -> None:
+    with site.writing() as work:
+        take_seat(*seated(work, person_id, slug))
+
+
+def take_seat(game: Game, seat: Seat) -> None:
+    if seat.accepted:
+        return
+    seat.accepted = True
+    game.note("accepted", seat=seat.key)
+    everyone_is_in = all(player.accepted for player in game.players)
+    if game.campaign.phase == Phase.LOBBY and everyone_is_in and not seat.arbitrates:
+        mail_seat(game, game.arbiter, "table_full")
+
+
+def player_entry(game: Game, seat: Seat) -> Player:
+    name, character = game.store_name(seat), game.store_setting(seat.character or "")
+    return Player(seat=seat.key, name=name, character=character)
+
+
+def record_recast(game: Game, before: Player, seat: Seat) -> None:
+    """Arguments that have already closed stay in the name of whoever made them."""
+    phase, turn = game.campaign.phase, game.status.turn
+    after = player_entry(game, seat)
+    if after != before:
+        since = 0 if phase == Phase.LOBBY else turn if phase == Phase.ORDERS else turn + 1
+        game.record(Recast(turn=since, before=before, after=after))
+
+
+def claim_turn(game: Game, seat: Seat) -> None:
+    """A holder who writes in a turn from before their time is that turn's author."""
+    recasts = entries(game, Recast) if game.campaign.was_recast else []
+    own, turn = [recast for recast in recasts if recast.after.seat == seat.key], game.status.turn
+    if own and own[-1].turn > turn:
+        game.record(own[-1].model_copy(update={"turn": turn}))
+
+
+def free_name(game: Game, typed: str, seat: Seat | None) -> str:
+    name = checked_name(typed)
+    if name is None:
+        raise RefusedError(_("Give a name of up to 120 characters."))
+    if any(fold(other.name) == fold(name) for other in game.seats.values() if other is not seat):
+        raise RefusedError(_("Someone at the table has this name. Add an initial."))
+    return name

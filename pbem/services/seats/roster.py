@@ -1,0 +1,200 @@
+"""People coming and going: players, characters, the assistant and the arbiter."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, select, update
+
+from pbem.db.forum_tables import ForumAccount, ThreadPost
+from pbem.db.mail_tables import HeldMail, OutgoingMail
+from pbem.db.tables import ASSISTANT, Ballot, Person, Phase, Proposal, Seat
+from pbem.engine.protocol import Vacate
+from pbem.engine.values import ARBITER
+from pbem.engine.written import checked_name
+from pbem.i18n import _
+from pbem.marks import new_token
+from pbem.record.campaign_file import checked_address
+from pbem.services.channels.forums.linking import tell_of_threads
+from pbem.services.channels.mail.outbox import announce
+from pbem.services.core.game import Game, arbitrated, checked_prose, seated
+from pbem.services.core.site import NotFoundError, RefusedError, Site, Work
+from pbem.services.seats import invitations
+from pbem.services.seats.invitations import free_name, player_entry, record_recast
+from pbem.services.texts.drafts import keep_displaced, return_as_drafts, shelve_draft
+from pbem.services.turn import lifecycle
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What an invitation link shows before it is accepted."""
+
+    title: str
+    briefing: str
+    arbiter: str
+    team: str
+    character: str | None
+    public: bool
+
+
+def offer_seat(site: Site, person_id: int, slug: str, key: str, name: str, email: str) -> None:
+    """Replaces whoever holds the seat. With no address, it gets a new link instead."""
+    with site.writing() as work:
+        game = arbitrated(work, person_id, slug, in_chief=key == ASSISTANT)
+        if key == ASSISTANT and key not in game.seats:
+            game.seats[key] = Seat(key=key, name="", campaign=game.campaign)
+            work.session.add(game.seats[key])
+            work.session.flush()
+        seat = game.seats[key] if key == ASSISTANT else game.player(key)
+        newcomer = _newcomer(game, person_id, email) if email.strip() else None
+        name = free_name(game, name, seat) if newcomer else ""
+        if seat.occupant:
+            announce(
+                game, [seat], lambda: _("You no longer have a seat in this campaign"), linked=False
+            )
+        change_hands(game, seat, newcomer, name)
+        if newcomer:
+            _welcome(game, seat)
+
+
+def leave_seat(site: Site, person_id: int, slug: str) -> None:
+    """Also declines an invitation."""
+    with site.writing() as work:
+        game, seat = seated(work, person_id, slug)
+        if seat.key == ARBITER:
+            raise RefusedError(_("Hand the campaign over to an assistant first."))
+        give_up(game, seat)
+
+
+def give_up(game: Game, seat: Seat) -> None:
+    character = seat.character or seat.key
+    change_hands(game, seat, None, "")
+    if game.campaign.phase != Phase.ENDED:
+        announce(game, game.arbiters, lambda: _("The seat of %(name)s is empty", name=character))
+
+
+def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> None:
+    """Nothing of the last holder's acts for the new one: no order, token, draft or held mail."""
+    session, before = game.work.session, player_entry(game, seat)
+    if seat.occupant and not seat.arbitrates:
+        # Someone who never took the seat leaves the drafts that came with it.
+        if seat.accepted:
+            shelve_draft(game, seat)
+        if game.campaign.phase == Phase.ORDERS:
+            standing = game.standing
+            game.insist(Vacate(seat.key))
+            return_as_drafts(game, keep_displaced(game, standing), game.status.turn)
+    session.execute(update(HeldMail).filter_by(seat_id=seat.id).values(settled=True))
+    for table in (ForumAccount, Ballot, Proposal):
+        session.execute(delete(table).filter_by(seat_id=seat.id))
+    posted = update(ThreadPost).filter_by(seat_id=seat.id)
+    session.execute(posted.values(concern=None, seat_id=None, author="", words="", late_words=""))
+    unsent_calls = (
+        select(OutgoingMail).filter_by(seat_id=seat.id).where(OutgoingMail.digest_at.is_not(None))
+    )
+    for mail in session.scalars(unsent_calls).all():
+        session.delete(mail)
+    seat.occupant, seat.name, seat.accepted = person, name, False
+    seat.ready_turn = seat.present_turn = 0
+    seat.missed_turns, seat.last_written_at, seat.reopened_until = [], None, None
+    seat.away_from = seat.away_until = seat.stand_in = None
+    for other in game.players:
+        if other.stand_in == seat.key:
+            other.stand_in = None
+    session.flush()
+    seat.invitation = None if person or seat.arbitrates else new_token()
+    game.note("seat", seat=seat.key, vacant=person is None)
+    record_recast(game, before, seat)
+    # An emptied seat must not close the turn before the arbiter can fill it.
+    if person or game.campaign.phase == Phase.REVIEW:
+        lifecycle.follow_up(game)
+
+
+def offer_behind(site: Site, token: str) -> Offer:
+    with site.reading() as work:
+        game, seat = _invited(work, token)
+        campaign, team = game.campaign, game.campaign.team_names[seat.team or ""]
+        return Offer(
+            campaign.title,
+            campaign.briefing,
+            game.arbiter.name,
+            team,
+            seat.character,
+            campaign.public,
+        )
+
+
+def join(site: Site, person_id: int, token: str, name: str) -> str:
+    """Returns the campaign's slug."""
+    with site.writing() as work:
+        game, seat = _invited(work, token)
+        if any(other.person_id == person_id for other in game.everyone):
+            raise RefusedError(_("That person already has a seat in this campaign."))
+        change_hands(
+            game, seat, work.session.get_one(Person, person_id), free_name(game, name, seat)
+        )
+        invitations.take_seat(game, seat)
+        _welcome(game, seat)
+        return game.campaign.slug
+
+
+def recast(
+    site: Site, person_id: int, slug: str, key: str, character: str, objectives: str
+) -> None:
+    with site.writing() as work:
+        game = arbitrated(work, person_id, slug)
+        seat = game.player(key)
+        name, text = checked_name(character), checked_prose(objectives, required=False)
+        if character.strip() and name is None:
+            raise RefusedError(_("Give a name of up to 120 characters."))
+        if (name, text) == (seat.character, seat.objectives):
+            return
+        before = player_entry(game, seat)
+        seat.character, seat.objectives = name, text
+        record_recast(game, before, seat)
+        now = "\n\n".join(filter(None, [name, text]))
+        announce(game, [seat], lambda: _("Your character or objectives have changed"), now)
+
+
+def hand_over(site: Site, person_id: int, slug: str) -> None:
+    """The arbiter and the assistant change places."""
+    with site.writing() as work:
+        game = arbitrated(work, person_id, slug, in_chief=True)
+        chief, assistant = game.arbiter, game.seats.get(ASSISTANT)
+        if assistant is None or not assistant.accepted:
+            raise RefusedError(_("It takes an assistant who has accepted."))
+        swapped = [(chief, assistant.person, assistant.name), (assistant, chief.person, chief.name)]
+        entries = [player_entry(game, seat) for seat, _person, _name in swapped]
+        for (seat, person, name), before in zip(swapped, entries, strict=True):
+            seat.occupant, seat.name = person, name
+            work.session.flush()
+            record_recast(game, before, seat)
+        # Their reply addresses move with them.
+        theirs = update(OutgoingMail).where(OutgoingMail.seat_id.in_([chief.id, assistant.id]))
+        for seat in (chief, assistant):
+            work.session.execute(theirs.filter_by(person_id=seat.person_id).values(seat_id=seat.id))
+        announce(game, game.everyone, lambda: _("%(name)s is now the arbiter", name=chief.name))
+
+
+def _newcomer(game: Game, inviter_id: int, email: str) -> Person:
+    try:
+        address = checked_address(email)
+    except ValueError as error:
+        raise RefusedError(_("The new address %(fault)s.", fault=error)) from error
+    if any(seat.person.email == address for seat in game.everyone):
+        raise RefusedError(_("That person already has a seat in this campaign."))
+    invitations.check_quota(game.work, game.work.session.get_one(Person, inviter_id), 1)
+    return invitations.person_at(game.work, address)
+
+
+def _welcome(game: Game, seat: Seat) -> None:
+    invitations.invite(game, seat, starting=game.campaign.phase != Phase.LOBBY)
+    tell_of_threads(game, seat)
+    lifecycle.call(game, seat)
+
+
+def _invited(work: Work, token: str) -> tuple[Game, Seat]:
+    campaign_id = work.session.scalar(select(Seat.campaign_id).filter_by(invitation=token))
+    game = Game.load(work, campaign_id or 0)
+    seat = next((seat for seat in game.players if seat.invitation == token), None)
+    if seat is None or game.campaign.phase == Phase.ENDED:
+        raise NotFoundError
+    return game, seat

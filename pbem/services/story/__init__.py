@@ -1,0 +1,1 @@
+"""Tending what has been told: facts, pictures, and passages to take out."""

@@ -1,0 +1,130 @@
+"""The arbiter takes a passage out of a text: before the roll, or after it was published."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from sqlalchemy import delete, update
+
+from pbem.db.chains import load_texts, store_texts
+from pbem.db.tables import Seat, StoredText
+from pbem.engine.protocol import Passage
+from pbem.engine.texts import TextId, Texts, canonical, text_id
+from pbem.engine.values import ARBITER
+from pbem.i18n import _, speaking
+from pbem.record.entries import Blanked
+from pbem.services.channels.mail.outbox import announce
+from pbem.services.core import history
+from pbem.services.core.game import Game, arbitrated, checked_prose
+from pbem.services.core.site import RefusedError, Site
+from pbem.services.texts.kept import keep
+
+
+def cut_passage(
+    site: Site, person_id: int, slug: str, published: bool, number: int | None, typed: str
+) -> None:
+    """Blanks a passage of a published text, or trims it from an argument of the turn in play."""
+    with site.writing() as work:
+        (blank if published else trim)(arbitrated(work, person_id, slug), number, typed)
+
+
+def trim(game: Game, number: int | None, typed: str) -> None:
+    """Takes a passage out of a standing argument, which keeps its number and its rulings."""
+    if not game.may_change_orders:
+        raise RefusedError(
+            _("The texts of this turn are fixed. Blank the passage once it is published.")
+        )
+    candidates = [passage for passage in game.standing if passage.number]
+    with speaking(game.campaign.language):
+        mark = _("[trimmed by the arbiter]")
+    index, whole, trimmed = _cut(game, candidates, number, typed, mark)
+    passage, texts = candidates[index], Texts()
+    author = game.seats[passage.author]
+    # Every ruleset knows a text by its hash alone, so none needs a command for this.
+    stored = json.dumps(game.position.as_json()).replace(passage.text, texts.add(trimmed))
+    store_texts(game.work.session, game.campaign, texts, author.person_id)
+    game.position = game.ruleset.load_position(json.loads(stored))
+    game.campaign.position = game.position.as_json()
+    game.note("trimmed", number=passage.number, before=passage.text, after=text_id(trimmed))
+    if author.occupant:
+        keep(game.work, author.person, author, "displaced", whole)
+    announce(
+        game,
+        [author],
+        lambda: _("The arbiter has trimmed your #%(number)s", number=passage.number),
+        trimmed,
+        path="/orders",
+    )
+
+
+def blank(game: Game, number: int | None, typed: str) -> None:
+    """Takes a passage out of a published text. The record keeps its hash, and so its dice."""
+    session, campaign = game.work.session, game.campaign
+    turns, candidates = _published_texts(game)
+    with speaking(campaign.language):
+        mark = _("[blanked by the arbiter]")
+    index, whole, blanked = _cut(game, candidates, number, typed, mark)
+    passage, turn = candidates[index], turns[index]
+    row = session.get_one(StoredText, (campaign.id, passage.text))
+    author_id = row.author_id
+    # Pages find a text by the hash in the report, so that is where the blanked one goes.
+    own = {"campaign_id": campaign.id}
+    session.execute(update(StoredText).filter_by(id=passage.text, **own).values(text=blanked))
+    removed = tuple(dict.fromkeys([passage.text, text_id(whole)]))
+    session.execute(delete(StoredText).filter_by(**own).where(StoredText.id.in_(removed[1:])))
+    texts = Texts()
+    shown = texts.add(blanked)
+    store_texts(session, campaign, texts, author_id)
+    game.record(Blanked(turn=turn, number=passage.number or None, removed=removed, shown=shown))
+    authors = [seat for seat in game.everyone if seat.person_id == author_id]
+    for author in authors:
+        keep(game.work, author.person, author, "displaced", whole)
+    _tell_of_blanking(game, [seat for seat in authors if seat is not game.actor], turn, blanked)
+
+
+def _tell_of_blanking(game: Game, authors: list[Seat], turn: int, text: str) -> None:
+    announce(
+        game,
+        authors,
+        lambda: _("The arbiter has blanked a passage of yours in turn %(turn)s", turn=turn),
+        text,
+        path=f"/turns/{turn}",
+    )
+
+
+def _published_texts(game: Game) -> tuple[list[int], list[Passage]]:
+    """Returns every published argument and narration once, and the turn of each."""
+    found: dict[TextId, tuple[int, Passage]] = {}
+    for turn in history.published(game, None, 1, game.campaign.turns_published):
+        for index in (version.index for version in (turn, *turn.earlier)):
+            narration = [Passage(0, "narration", ARBITER, index.narration or "", {})]
+            for passage in (*index.arguments, *(narration if index.narration else ())):
+                found.setdefault(passage.text, (turn.turn, passage))
+    return [turn for turn, _passage in found.values()], [p for _turn, p in found.values()]
+
+
+def _cut(
+    game: Game, passages: Sequence[Passage], number: int | None, typed: str, mark: str
+) -> tuple[int, str, str]:
+    """Finds the one text that holds the typed words. Returns its index, it, and it cut."""
+    words = checked_prose(typed).strip('“”«»"').split()
+    texts = load_texts(game.work.session, game.campaign, [passage.text for passage in passages])
+    # Copying from a mail changes the spaces and line breaks, and nothing else.
+    pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, words)) + r"(?!\w)", re.I)
+    places = [
+        (index, found)
+        for index, passage in enumerate(passages)
+        if words and number in (None, passage.number)
+        for found in pattern.finditer(texts.get(passage.text, ""))
+    ]
+    if not places:
+        raise RefusedError(
+            _("That passage is not there. Copy it exactly as it stands in the text.")
+        )
+    if len(places) > 1:
+        raise RefusedError(
+            _("That passage is in several places. Copy more of it, or give its text's number.")
+        )
+    index, found = places[0]
+    whole = found.string
+    return index, whole, canonical(whole[: found.start()] + mark + whole[found.end() :])

@@ -1,1 +1,0 @@
-"""The services for those at the table: seats, notes, questions and absences."""

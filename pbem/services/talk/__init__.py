@@ -1,0 +1,1 @@
+"""What people at a table write to one another."""

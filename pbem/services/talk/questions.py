@@ -1,0 +1,64 @@
+"""A player questions a rating, and the arbiter's answer is kept beside it."""
+
+from sqlalchemy import select
+
+from pbem.db.tables import Query
+from pbem.i18n import _
+from pbem.services.channels.mail.outbox import announce
+from pbem.services.core import history
+from pbem.services.core.game import arbitrated, checked_prose, seated
+from pbem.services.core.site import NotFoundError, RefusedError, Site
+
+
+def ask(site: Site, person_id: int, slug: str, turn: int, number: int, typed: str) -> None:
+    with site.writing() as work:
+        game, seat = seated(work, person_id, slug)
+        game.player(seat.key)
+        last = min(turn, game.campaign.turns_published)
+        rated = [
+            passage.text
+            for report in history.published(game, None, turn, last)
+            for passage in report.index.arguments
+            if passage.number == number and number in report.index.rated
+        ]
+        if not rated:
+            raise NotFoundError
+        about = {
+            "campaign_id": game.campaign.id,
+            "number": number,
+            "about": rated[0],
+            "person_id": person_id,
+        }
+        if work.session.scalar(select(Query).filter_by(**about)):
+            raise RefusedError(_("You have already asked about this rating."))
+        text = checked_prose(typed)
+        work.session.add(Query(**about, turn=turn, seat=seat.key, text=text))
+        announce(
+            game,
+            game.arbiters,
+            lambda: _(
+                "%(name)s asks about the rating of #%(number)s", name=seat.name, number=number
+            ),
+            text,
+            path="/review",
+        )
+
+
+def answer(site: Site, person_id: int, slug: str, question_id: int, typed: str) -> None:
+    with site.writing() as work:
+        game = arbitrated(work, person_id, slug)
+        query = work.session.scalar(
+            select(Query).filter_by(id=question_id, campaign_id=game.campaign.id)
+        )
+        if query is None:
+            raise NotFoundError
+        if query.answer:
+            raise RefusedError(_("This question has its answer."))
+        query.answer = checked_prose(typed)
+        announce(
+            game,
+            [seat for seat in game.everyone if seat.person_id == query.person_id],
+            lambda: _("An answer about the rating of #%(number)s", number=query.number),
+            query.answer,
+            path=f"/turns/{query.turn}",
+        )

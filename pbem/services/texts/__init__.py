@@ -1,0 +1,1 @@
+"""Players' words that are not in the game: drafts, proposals and kept texts."""

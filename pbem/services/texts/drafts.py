@@ -1,0 +1,68 @@
+"""What a player has typed and not sent. A draft is never an order."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import select
+
+from pbem.db.chains import load_texts
+from pbem.db.tables import Draft, Seat
+from pbem.engine.protocol import Passage
+from pbem.engine.texts import canonical, text_id
+from pbem.engine.values import TEXT_FIELD, Fields
+from pbem.services.core.game import Game
+from pbem.services.texts.kept import keep
+
+
+def draft_of(game: Game, seat: Seat) -> Fields:
+    draft = game.work.session.get(Draft, seat.id)
+    return draft.fields if draft and draft.turn == game.status.turn else {}
+
+
+def put_draft(game: Game, seat: Seat, fields: Fields, turn: int) -> None:
+    """No fields delete it."""
+    draft = game.work.session.get(Draft, seat.id)
+    if fields:
+        game.work.session.merge(Draft(seat_id=seat.id, turn=turn, fields=dict(fields)))
+    elif draft:
+        game.work.session.delete(draft)
+
+
+def shelve_draft(game: Game, seat: Seat) -> None:
+    """Its texts join the author's kept ones."""
+    standing = {passage.text for passage in game.standing}
+    for name, text in draft_of(game, seat).items():
+        if name.startswith(TEXT_FIELD) and text_id(canonical(text)) not in standing:
+            keep(game.work, seat.person, seat, "loose", text)
+    put_draft(game, seat, {}, 0)
+
+
+def shelve_drafts(game: Game) -> None:
+    seats = {seat.id: seat for seat in game.everyone}
+    query = select(Draft.seat_id).where(Draft.seat_id.in_(seats), Draft.turn == game.status.turn)
+    for seat_id in game.work.session.scalars(query).all():
+        shelve_draft(game, seats[seat_id])
+
+
+def keep_displaced(game: Game, before: Iterable[Passage]) -> list[Passage]:
+    """Keeps for their authors the texts that stood before a change and no longer do."""
+    now = {passage.text for passage in game.standing}
+    gone = [passage for passage in before if passage.text not in now]
+    texts = load_texts(game.work.session, game.campaign, [passage.text for passage in gone])
+    for passage in gone:
+        if author := game.seats[passage.author].occupant:
+            keep(
+                game.work,
+                author,
+                game.seats[passage.author],
+                "displaced",
+                texts.get(passage.text, ""),
+            )
+    return gone
+
+
+def return_as_drafts(game: Game, passages: list[Passage], turn: int) -> None:
+    texts = load_texts(game.work.session, game.campaign, [passage.text for passage in passages])
+    for key in {passage.author for passage in passages}:
+        forms = [passage.form for passage in passages if passage.author == key]
+        fields = {name: texts.get(value, value) for form in forms for name, value in form.items()}
+        put_draft(game, game.seats[key], fields, turn)

@@ -1,0 +1,25 @@
+"""Counting a secret ballot. The rules get only the totals."""
+
+from collections import Counter, defaultdict
+
+from sqlalchemy import delete, select
+
+from pbem.db.tables import Ballot
+from pbem.engine.protocol import Count
+from pbem.services.core.game import Game
+
+
+def count_ballots(game: Game) -> None:
+    if not game.status.ballot:
+        return
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    cast = select(Ballot.choices).filter_by(campaign_id=game.campaign.id)
+    for choices in game.work.session.scalars(cast):
+        for question, choice in choices.items():
+            votes[question][choice] += 1
+    game.insist(Count(votes))
+    erase_ballots(game)
+
+
+def erase_ballots(game: Game) -> None:
+    game.work.session.execute(delete(Ballot).filter_by(campaign_id=game.campaign.id))

@@ -1,0 +1,207 @@
+"""The one place that decides what a seat may see, for pages and mails alike."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import contains_eager
+
+from pbem.db.chains import load_texts
+from pbem.db.mail_tables import HeldMail
+from pbem.db.tables import Campaign, Phase, Seat
+from pbem.dice import commitment
+from pbem.engine.schedule import StoryCalendar
+from pbem.engine.texts import text_ids_in
+from pbem.engine.values import Frozen, SeatId
+from pbem.i18n import _
+from pbem.record.entries import Amended, Entry, Recast, Verdict
+from pbem.reports.views import SPECTATOR, DeskView, Ending, Established, Held, Member, SeatView
+from pbem.services.core import history
+from pbem.services.core.game import Game, watching
+from pbem.services.core.preferences import zone_for, zone_of
+from pbem.services.core.site import NotFoundError, Site
+from pbem.services.texts.proposals import shown_to
+
+# As many reports as there are.
+ALL = 1_000_000
+# How many past turns "the story so far" recalls.
+RECAP_TURNS = 3
+_HELD_LISTED = 20
+
+
+def view_for(
+    game: Game,
+    seat: Seat | None,
+    reports: int = 0,
+    until: int | None = None,
+    scribe: Seat | None = None,
+    entry: Entry | None = None,
+) -> SeatView:
+    """With the last `reports` published turns, up to turn `until`.
+
+    No seat is a spectator. A `scribe` writes for the seat: they get its options, not its secrets.
+    An `entry` of the record brings its texts along.
+    """
+    campaign, status, viewer = game.campaign, game.status, scribe or seat
+    seen = game.ruleset.view(game.position, seat.role if seat else SPECTATOR)
+    latest = game.campaign.turns_published
+    last = min(until or latest, latest)
+    published = history.published(game, viewer, max(1, last - reports + 1), last)
+    arbitrates = viewer is not None and viewer.arbitrates
+    facts = history.facts(game, reports == ALL, arbitrates and reports == ALL) if reports else []
+    recasts = history.entries(game, Recast) if campaign.was_recast else []
+    # Like the facts, these go with the story, which a receipt does without.
+    storied = reports or campaign.phase == Phase.ENDED
+    notices = history.notices(game, status.turn) if storied else []
+    verdicts = history.entries(game, Verdict) if campaign.phase == Phase.ENDED else []
+
+    visible: list[Frozen] = [seen, *recasts, *notices, *verdicts, *([entry] if entry else [])]
+    for turn in published:
+        visible += [turn.report, *turn.notices, *(version.report for version in turn.earlier)]
+    mentioned = [*(part.as_json() for part in visible), *(fact.source for fact in facts)]
+    texts = load_texts(game.work.session, campaign, text_ids_in(mentioned))
+    members = _members(game, viewer)
+    ordering = campaign.phase == Phase.ORDERS and not campaign.paused_at
+    return SeatView(
+        ruleset=game.ruleset,
+        slug=campaign.slug,
+        title=campaign.title,
+        team_names=campaign.team_names,
+        members=members,
+        texts=texts,
+        calendar=StoryCalendar.model_validate(campaign.calendar),
+        recasts=recasts,
+        me=members[seat.key] if seat else Member(SPECTATOR, ""),
+        briefing=campaign.briefing,
+        pictures=history.pictures(game, 0, 0).get(0, []) if storied else [],
+        public=campaign.public,
+        phase=campaign.phase,
+        turn=status.turn,
+        turns_published=latest,
+        deadline=campaign.deadline if ordering else None,
+        closes_at=campaign.closes_at
+        if ordering and campaign.closes_at != campaign.deadline
+        else None,
+        paused=campaign.paused_at is not None,
+        closing=ordering and campaign.due_at is not None and campaign.due_at <= game.work.now,
+        stalled=campaign.stalled,
+        commitment=commitment(campaign.secret) if campaign.secret else None,
+        game=seen,
+        notices=notices,
+        reports=published,
+        facts=[
+            Established(f.id, f.turn, f.number, text, f.pinned, f.retired)
+            for f in facts
+            if (text := f.wording or texts.get(f.source or ""))
+        ],
+        ending=_ending(game, [*notices, *verdicts], texts),
+        version=version_for(game, seat) if seat else "",
+        record_length=campaign.record_length,
+        texts_at_stake=[
+            texts.get(p.text, "") for p in game.standing if seat and p.author == seat.key
+        ],
+        ballot=status.ballot.get(seat.key, {}) if seat and campaign.phase == Phase.ORDERS else {},
+        desk=_desk(game, viewer, latest) if viewer and arbitrates else DeskView(),
+    )
+
+
+def version_for(game: Game, seat: Seat) -> str:
+    """Changes when a form drawn for this seat would no longer mean what it showed."""
+    campaign, turn = game.campaign, game.status.turn
+    if not seat.arbitrates:
+        stake = game.ruleset.stake(game.position, seat.key)
+    elif campaign.phase == Phase.ORDERS:
+        stake = str(campaign.deadline)
+    else:
+        stake = [campaign.phase, campaign.position]
+    digest = hashlib.sha256(json.dumps([stake, str(campaign.rewound_at)], sort_keys=True).encode())
+    return f"{turn}.{digest.hexdigest()[:16]}"
+
+
+def campaign_view(
+    site: Site, person_id: int | None, slug: str, reports: int = 0, until: int | None = None
+) -> tuple[SeatView, str]:
+    """The view, and the time zone to show it in."""
+    with site.reading() as work:
+        game, seat = watching(work, person_id, slug)
+        view = view_for(game, seat, reports, until)
+        if until is not None and not 1 <= until <= view.turns_published:
+            raise NotFoundError
+        return view, zone_for(work, person_id, game.campaign)
+
+
+def all_views(site: Site, person_id: int) -> list[tuple[SeatView, str]]:
+    """Each of a person's campaigns: those that await them first, the most urgent on top."""
+    with site.reading() as work:
+        query = select(Seat).join(Campaign).where(Seat.person_id == person_id)
+        query = query.options(contains_eager(Seat.campaign).selectinload(Campaign.seats))
+        seats = work.session.scalars(query.order_by(Campaign.deadline))
+        views = [(view_for(Game(work, seat.campaign), seat), zone_of(seat)) for seat in seats]
+    return sorted(views, key=lambda pair: (not pair[0].awaits_me, pair[0].phase == Phase.ENDED))
+
+
+def held_mail(game: Game) -> list[Held]:
+    query = select(HeldMail).filter_by(campaign_id=game.campaign.id, settled=False)
+    rows = game.work.session.scalars(query.order_by(HeldMail.number.desc()).limit(_HELD_LISTED))
+    return [
+        Held(row.number, row.seat.key, row.sender, row.cause, row.shown, bool(row.words))
+        for row in rows
+    ][::-1]
+
+
+def _members(game: Game, viewer: Seat | None) -> dict[SeatId, Member]:
+    status, awaited = game.status, game.awaited
+    arbitrates = viewer is not None and viewer.arbitrates
+    players = [game.seats[key] for team in status.teams.values() for key in team]
+    members = {}
+    for seat in (*(seat for seat in game.seats.values() if seat.arbitrates), *players):
+        trusted = arbitrates or seat is viewer
+        away = viewer is not None and seat.is_away(game.work.now)
+        link = f"{game.work.site.base_url}/join/{seat.invitation}"
+        members[seat.key] = Member(
+            seat=seat.key,
+            name=seat.name or _("Empty seat"),
+            team=seat.team,
+            character=seat.character,
+            is_arbiter=seat.arbitrates,
+            vacant=seat.occupant is None,
+            accepted=seat.accepted,
+            acting=seat.key in status.acting,
+            awaited=seat in awaited,
+            ready=seat.ready_turn == status.turn,
+            away_until=seat.away_until if away else None,
+            stand_in=seat.stand_in if away else None,
+            objectives=seat.objectives if trusted or game.campaign.phase == Phase.ENDED else "",
+            bouncing=trusted and bool(seat.occupant and seat.occupant.bounced_at),
+            missed_turns=seat.missed_turns if trusted else (),
+            reopened_until=seat.reopened_until if trusted else None,
+            invitation_link=link if arbitrates and seat.invitation else None,
+        )
+    return members
+
+
+def _ending(game: Game, last_entries: Sequence[Entry], texts: dict[str, str]) -> Ending | None:
+    if game.campaign.phase != Phase.ENDED:
+        return None
+    reasons = [
+        entry.reason
+        for entry in last_entries
+        if isinstance(entry, Verdict) or (isinstance(entry, Amended) and entry.change == "concede")
+    ]
+    reason = texts.get(reasons[-1] or "", "") if reasons else ""
+    return Ending(game.status.winner or "", reason, game.campaign.record_head)
+
+
+def _desk(game: Game, arbiter: Seat, latest: int) -> DeskView:
+    turn = game.status.turn
+    return DeskView(
+        obstacles=game.obstacles(),
+        held=held_mail(game),
+        proposals=shown_to(game, arbiter),
+        trimmable=[p for p in game.standing if p.number] if game.may_change_orders else [],
+        questions=[q for q in history.questions(game, arbiter, 1, latest) if not q.answer],
+        pictures=history.pictures(game, turn, turn, drafts_too=True).get(turn, []),
+        may_correct=game.may_correct,
+        may_change_orders=game.may_change_orders,
+    )
