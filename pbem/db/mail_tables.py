@@ -27,7 +27,7 @@ class IncomingMail(Base):
     fingerprint: Mapped[str | None] = mapped_column(unique=True)
     # Its last lines, by which the sender's signature is known when it comes again.
     ending: Mapped[str | None]
-    # If it held no order: a hash of its words, and how many such mails had then come in a row,
+    # If it held no order: its first words, and how many such mails had then come in a row,
     # each answering our answer to the one before.
     gist: Mapped[str | None]
     idle_run: Mapped[int | None]

@@ -22,7 +22,10 @@ _TELLING_LENGTH = 25
 _LINK = re.compile(r"(?:https?://|mailto:)[^\s>]*|\[(?:cid|image):[^\]]{0,200}\]")
 _LINK_AT_END = re.compile(r"(?:https?://|mailto:)[^\s>]*$")
 _LINK_TAIL = re.compile(r"(?=\S*(?:[0-9/=%&_>]|[a-z][A-Z]|\.\w))[!-=?-~]+>?")
-_NOT_COMPARED = re.compile(r"[^\w\u0300-\u036f]+|_+|[\u0300-\u036f]{4,}")
+# Mail programs renumber lists, so what may be an item's number is not compared either.
+_NOT_COMPARED = re.compile(
+    r"(?<![0-9])[0-9]{1,9}[.)](?!\S)|[^\w\u0300-\u036f]+|_+|[\u0300-\u036f]{4,}"
+)
 
 
 def letters(line: str) -> str:

@@ -11,7 +11,7 @@ from pbem.orders.misspellings import meant_keyword
 from pbem.orders.privacy import sounds_like_team_talk
 
 # A dash that hugs the word after it opens Spanish dialogue or joins a compound.
-SEPARATOR = re.compile(r" *(?:$|:|[-–—]+(?= |$))|[–—]| +[-–](?![0-9])")
+SEPARATOR = re.compile(r" *(?:$|:|\.?[-–—]+(?= |$))|[–—]| +[-–](?![0-9])")
 _PUNCTUATION = re.compile(r"[.,;!]+(?= |$)|-| ")
 _FULL_STOP = re.compile(r" *[.!]+ *$")
 _SIGNED_NUMBER = re.compile(rf" *{NUMBER_SIGN} *(?P<number>[0-9]{{1,9}}\b)?(?<=[0-9])", re.I)
@@ -38,7 +38,9 @@ class HeadingReader:
             for spelling in (*keyword.spellings, keyword.short)
             if spelling
         }
-        self._keyword = re.compile(rf" *({any_of(self._by_spelling)})(?![^\W_])", re.I)
+        self._keyword = re.compile(
+            rf" *({any_of(self._by_spelling)})(?:(?![^\W_])|(?=[0-9]+:))", re.I
+        )
         self._operands = {
             keyword.kind: re.compile(f"(?: *{keyword.operands})", re.I) for keyword in keywords
         }
@@ -128,7 +130,7 @@ class HeadingReader:
             numbered = _SIGNED_NUMBER.match(head, end)
             set_apart = bool(
                 numbered
-                or re.match(r" *(?:[0-9]+ *)?(?:$|:)", head[end:])
+                or re.match(r" *(?:[0-9]+ *)?(?:$|:|[-–—] )", head[end:])
                 or self._short_form.match(head, end)
             )
             capitals = written.isupper()
@@ -150,7 +152,7 @@ class HeadingReader:
                     keyword=keyword.name,
                 )
                 meant = Order(keyword.kind, int(numbered["number"]) if numbered else None)
-                text = line[numbered.end() if numbered else end :].lstrip(": ")
+                text = line[numbered.end() if numbered else end :].lstrip(":-–— ")
                 return Doubt(message, text, meant, private=keyword.secret)
         return None
 
@@ -174,6 +176,8 @@ def _counts_without_capitals(
     capitalised = found[1][0].isupper()
     if keyword.argument:
         return capitalised or (setting.ended_by_hand and after.lstrip().startswith(":"))
+    if setting.in_remark and (capitalised or keyword.operands):
+        return True
     return (capitalised or setting.in_remark) and setting.ended_by_hand
 
 
@@ -219,7 +223,8 @@ def _letter_counts(
     if "#" in after:
         return True
     in_text = setting.in_story or setting.in_prose
-    if in_text and _LETTERED_ITEM.match(setting.previous):
+    # "D6: un dado" too.
+    if in_text and (_LETTERED_ITEM.match(setting.previous) or head[found.end() :][:1].isdigit()):
         return False
     if found[1].islower() and in_text and setting.previous:
         return False

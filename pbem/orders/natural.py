@@ -20,7 +20,7 @@ _LEAD_IN = any_of(
     f"{_ARGUMENT}|mi|mis|nuestr[oa]|el|la|una?|est[aeo]|es|aqui|ahi|alla|va|van|tienes|teneis"
     "|envio|mando|hago|hacemos|hacer|quiero|queremos|voy|vamos|a|uso|usamos|usar|juego|intento"
     "|te|os|orden|jugada|del?|tipo|nuev[oa]|otr[oa]|segund[oa]|primera?|yo|nosotr[oa]s|pues|bueno"
-    "|vale|y|ademas|tambien|ahora|como|con|para|nota|mensaje|solo|privad[oa]"
+    "|vale|entonces|then|y|ademas|tambien|ahora|como|con|para|nota|mensaje|solo|privad[oa]"
     "|my|our|the|an|here'?s?|is|goes|this|it'?s?|i|we|i'll|we'll|i'm|we're|will|am|going|to|want"
     "|make|use|send|order|move|type|of|new|first|second|and|also|now|as|for|so|well|note|message"
     "|just|only|private".split("|")
@@ -32,6 +32,9 @@ _BREAK = re.compile(r"[,.:!;)\]]+ +| +[-–—/]+ +| *[(\[]| {2,}")
 _LONGEST_OPENING, _MOST_BREAKS = 60, 5
 _CLOSING_BRACKET = re.compile(r" *[)\]]")
 _OF_TURN = re.compile(rf"[ ,(-]*{_TURN}\)?", re.I)
+_AS_FOLLOWS = re.compile(
+    r" +(?:de hoy|es(?: est[ea]| el siguiente)?|seria|va asi|is(?: this| as follows)?)(?= *:)", re.I
+)
 _SPACE = re.compile(" ")
 _KIND_OF = re.compile("tipo|type|argument", re.I)
 _STOP = re.compile(r" *[.,;!]+(?= |$)")
@@ -78,6 +81,7 @@ class NaturalReader:
                 re.I,
             ),
         )
+        self._own_argument = re.compile(rf" +(?:mi|my) +{nouns}", re.I)
         self._operands = {
             k.kind: re.compile(
                 rf" *(?:{_ARTICLE} +(?={nouns}|[#0-9]))?(?:{nouns} +)?(?:{k.operands})", re.I
@@ -91,7 +95,7 @@ class NaturalReader:
         if not self._any_wording.search(head):
             return None
         listed = _LIST_MARK.match(head)
-        if not listed and setting.mid_sentence and not setting.ended_by_hand:
+        if setting.mid_sentence and not (listed or setting.ended_by_hand or setting.in_remark):
             return None
         first = listed.end() if listed else 0
         breaks = (found.end() for found in _BREAK.finditer(head, first, first + _LONGEST_OPENING))
@@ -102,7 +106,7 @@ class NaturalReader:
             before = head[first:start]
             heading = self._after(opening, line, before, setting)
             # A speaker's name is part of the heading, but a greeting is the sender's own text.
-            if heading and (len(before.split()) > 4 or is_courtesy(before)):
+            if heading and not _is_name(before, setting):
                 return replace(heading, before=line[first:start].strip())
             return heading
         return None
@@ -115,7 +119,8 @@ class NaturalReader:
         # "Empujó" tells a story, and "empujo" gives an order.
         if line[opening.end() - 1] in "óÓéÉ":
             return None
-        if len(word) == 1 and not (word.isupper() and _KIND_OF.search(opening["lead"])):
+        is_framed = _KIND_OF.search(opening["lead"]) or before.strip() in ("(", "[")
+        if len(word) == 1 and not (word.isupper() and is_framed and not setting.in_story):
             return None
         if before.strip() and not _may_stand_before(before, word, setting):
             return None
@@ -127,10 +132,10 @@ class NaturalReader:
         if closing := _CLOSING_BRACKET.match(head, start):
             start = closing.end()
         for order, end, is_sure in self._readings(keyword, head, line, start, setting):
-            for trailer in (_OF_TURN, self._short_form, _CLOSING_BRACKET):
+            for trailer in (_OF_TURN, _AS_FOLLOWS, self._short_form, _CLOSING_BRACKET):
                 end = found.end() if (found := trailer.match(head, end)) else end
             separator = SEPARATOR.match(head, end) or (_STOP.match(head, end) if is_sure else None)
-            if not separator and head[end - 1] == "]":
+            if not separator and head[end - 1] in "])" and before.strip() in ("(", "["):
                 separator, is_sure = _SPACE.match(head, end), True
             if separator and _is_set_apart(keyword, order, opening, separator, is_sure, setting):
                 text = text_after(line, separator) if head[separator.end() :].strip() else ""
@@ -174,19 +179,25 @@ class NaturalReader:
             if not named or keyword.own_name or names.knows(str(named)):
                 is_sure = keyword.text == "none" and not (setting.in_story or setting.in_prose)
                 yield order, len(head[: operands.end()].rstrip()), is_sure
+        elif keyword.kind == "withdraw" and (own := self._own_argument.match(head, start)):
+            yield Order(keyword.kind), own.end(), not (setting.in_story or setting.in_prose)
+
+
+def _is_name(before: str, setting: Setting) -> bool:
+    """Says whether these words are a speaker's name or a turn's, and no greeting."""
+    words = re.findall(r"[^\W_]+", re.sub(_TURN, "", before, flags=re.I))
+    if words and is_courtesy(before, setting.names) and fold(words[0]) not in setting.names.words:
+        return False
+    return all(fold(w) in setting.names.words or w[0].isupper() or len(w) < 4 for w in words)
 
 
 def _may_stand_before(before: str, word: str, setting: Setting) -> bool:
     """Says whether a heading may come after these words on its line."""
-    words = re.findall(r"[^\W_]+", before)
-    is_name = bool(words) and (
-        re.fullmatch(rf"\W*{_TURN}\W*", before, re.I)
-        or all(fold(w) in setting.names.words or w[0].isupper() or len(w) < 4 for w in words)
-    )
+    words, is_name = re.findall(r"[^\W_]+", before), _is_name(before, setting)
     if setting.in_story or setting.in_prose:
         # Stories have dialogue too.
-        return not words or bool(is_name and len(words) <= 5 and word.isupper())
-    return not words or bool(is_name) or is_courtesy(before, setting.names)
+        return not words or (is_name and len(words) <= 6 and word.isupper())
+    return is_name or is_courtesy(before, setting.names)
 
 
 def _is_set_apart(

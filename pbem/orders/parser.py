@@ -155,6 +155,11 @@ class _Division:
             return self._current.below
         return self.unread if self._in_signature else self.loose
 
+    @property
+    def _is_in_a_phrase(self) -> bool:
+        heading = self._current.heading if self._current else None
+        return isinstance(heading, Heading) and heading.order.kind in self._reader.phrases
+
     def _deal(self, index: int, line: str) -> bool:
         """Returns whether to read on."""
         if _SIGNATURE.match(line):
@@ -166,7 +171,9 @@ class _Division:
                 self._current = None
             self.unread += [line] if line != QUOTATION else []
             self._in_signature, self._previous = False, ""
-        elif self._reader.spelt.is_unfilled(line):
+        elif self._reader.spelt.is_unfilled(line) or (
+            not line.strip() and self._has_text and self._is_in_a_phrase
+        ):
             self._current, self._previous = None, ""
         elif heading := self._heading(index, line):
             return self._begin(_Section(index + 1, heading), line)

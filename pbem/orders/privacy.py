@@ -11,6 +11,13 @@ from pbem.orders.lines import Doubt, Heading, Setting, any_phrase, plain
 # A note to the arbiter below an argument. It has no keyword, since prose alone reaches them.
 MESSAGE = Keyword("message", "MENSAJE", "MESSAGE", text="optional")
 
+# What people put before their own phone number.
+CALL_ME = (
+    r"\b(?:ll[aá]m[ae][dn]?me|escr[ií]b[aei][dn]?me|me (?:llam|pod[eé]is llamar)\w*|whats ?app"
+    r"|mi (?:m[oó]vil|tel[eé]fono|n[uú]mero|celular)|(?:call|text|ring) me"
+    r"|my (?:phone|number|cell|mobile))\b"
+)
+
 _SECRECY = (
     r"no (?:se lo|le|les|lo) (?:dig|cuent|coment|mencion|ense[nñ])\w*|no (?:digais|digas) nada"
     r"|que no (?:se enter|lo (?:sep|ve|le))\w*|entre nosotr[oa]s|no (?:lo )?publi\w+"
@@ -38,6 +45,7 @@ _TO_THE_GROUP = re.compile(rf"{_OPEN}{_GROUP} *[,:!]", re.I)
 _SECRET_FIRST = re.compile(
     rf"{_OPEN}(?:(?:[^\W\d_]+,|y|pero|por favor,?|and|but|please) +){{0,2}}(?:{_SECRECY})\b", re.I
 )
+_CALL_ME = re.compile(rf"[^—–“«\":.]*?{CALL_ME}[^.!?]{{0,30}}(?:[0-9][0-9 .-]{{7}}|\[…\])", re.I)
 _ARBITER = "arbitr[oa]|arbiter|umpire|referee|gm|game master|director[a]? de juego"
 _TO_SOMEONE = re.compile(
     rf"{_OPEN}(?:(?:una?|an?|otra) +)?(?P<note>(?:pregunta|duda|consulta|nota|mensaje|question|note"
@@ -93,7 +101,7 @@ class PrivacyReader:
         is_talk = addressed and sounds_like_team_talk(head[addressed.end() :])
         is_own_paragraph = not setting.previous or setting.ended_by_hand or line.startswith("(")
         if (starts_anew and _LABEL.match(head)) or (
-            is_own_paragraph and (is_talk or _SECRET_FIRST.match(head))
+            is_own_paragraph and (is_talk or _SECRET_FIRST.match(head) or _CALL_ME.match(head))
         ):
             return _doubt(line, Order("team"))
         return None

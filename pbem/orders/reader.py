@@ -1,5 +1,6 @@
 """Deciding what one line is: a heading in any form, something doubtful, or prose."""
 
+import re
 from functools import cache
 
 from pbem.engine.orders import Order
@@ -12,6 +13,8 @@ from pbem.orders.talk import words_of
 from pbem.orders.vocabulary import ANYONE, END, arbiters_keywords, players_keywords
 from pbem.rulesets import ruleset_named
 
+_THIS_TIME = re.compile(r"\b(?:vez|turno|semana|hoy|time|turn|week)\b", re.I)
+
 
 class LineReader:
     def __init__(self, arbiter: bool | None, ruleset_name: str) -> None:
@@ -22,6 +25,8 @@ class LineReader:
         self.spelt = HeadingReader(keywords, commands)
         self._natural = NaturalReader(keywords, [k for k in ruleset.players_keywords if k.argument])
         self._privacy = PrivacyReader(keywords) if orders else None
+        # The orders whose text is a phrase, which a blank line ends.
+        self.phrases = {keyword.kind for keyword in orders if keyword.remark}
         self._wordless = {
             keyword.kind: keyword
             for keyword in orders + ANYONE
@@ -49,7 +54,11 @@ class LineReader:
         """Reads a whole line, such as "Listo, ya he terminado", as an order that has no text."""
         if not setting.last or len(line) > 80 or (setting.mid_sentence and setting.may_be_wrapped):
             return None
-        reply = read_reply(line, list(self._wordless.values()), setting.names)
+        # "Esta vez paso, no se me ocurre nada" goes on to say why.
+        said, _comma, rest = line.partition(",")
+        if setting.in_story or setting.in_prose or not _THIS_TIME.search(said):
+            said, rest = line, ""
+        reply = read_reply(said, list(self._wordless.values()), setting.names)
         if not reply or len(reply.kinds) != 1 or reply.verdict == "no" or reply.target:
             return None
         keyword = self._wordless.get(reply.kinds[0])
@@ -61,7 +70,7 @@ class LineReader:
             is_apart = not setting.previous or line.split()[0].isupper() or "," in line
             if not (keyword.sign_off and first in keyword.spellings and is_apart):
                 return None
-        return Heading(keyword, Order(keyword.kind), "")
+        return Heading(keyword, Order(keyword.kind), rest.strip())
 
 
 line_reader = cache(LineReader)

@@ -13,9 +13,10 @@ from pbem.orders.talk import is_courteous_word, words_of
 Verdict = Literal["yes", "no"]
 
 _LONGEST = 200
+_DRAWN_OUT = re.compile(r"\b(s[ií](?=[ií])|no(?=o)|yes(?=s))[iíos]+\b", re.I)
 
 _YES = (
-    "si|sii|sip|yes|yeah|yep|correcto|exacto|exactamente|efectivamente|claro|confirmo|confirmado"
+    "si|sip|sep|simon|va|sale|yes|yeah|yep|correcto|exacto|exactamente|efectivamente|claro|confirmo|confirmado"
     "|confirmar|afirmativo|adelante|dale|eso es|asi es|de acuerdo|esta bien|acepto|registralo"
     "|por supuesto|correct|right|exactly|sure|confirm|confirmed|go ahead|of course|indeed"
 )
@@ -29,7 +30,7 @@ _MESSAGE = (
 _FILLER = re.compile(
     "es|era|son|una?|el|la|los?|al|del?|a|mi|mi[oa]|es[aeo]|est[aeo]|como|contra|para|sobre|tipo"
     "|argumento|texto|orden|numero|n|ya|yo|he|estoy|estamos|ahora|todo|nada|mas|parte|turno|vez"
-    "|semana|solo|que|quiero|queria|decir|se|trata|mejor|direccion|correo|tambien|soy|fui"
+    "|semana|hoy|solo|que|quiero|queria|decir|pero|mejor|entonces|senora?|but|rather|then|direccion|correo|tambien|soy|fui"
     "|it|s|is|was|that|this|an|the|my|mine|as|against|for|to|of|on|type|argument|text|order|number"
     "|i|m|am|ve|have|now|all|me|turn|time|week|just|with|meant|address|too"
 )
@@ -49,7 +50,7 @@ def read_reply(text: str, keywords: Sequence[Keyword], names: Names) -> Reply | 
     """Returns what a short text says, or None if it has any word that we do not know."""
     if len(text) > _LONGEST or "?" in text:
         return None
-    words = words_of(text.replace("👍", " yes "))
+    words = words_of(_DRAWN_OUT.sub(r"\1", text).replace("👍", " yes "))
     meanings = _meanings(tuple(keywords))
     verdicts: set[str] = set()
     kinds: list[str] = []
@@ -90,6 +91,14 @@ def _meanings(keywords: tuple[Keyword, ...]) -> dict[str, str]:
         for keyword in keywords
         for phrase in (*keyword.phrases, keyword.short)
         if phrase
+    }
+    # "Desesperada" is enough for a keyword of several words.
+    named |= {
+        word: keyword.kind
+        for keyword in keywords
+        for spelling in keyword.spellings
+        for word in words_of(spelling)
+        if " " in spelling and word not in named and not _FILLER.fullmatch(word)
     }
     listed = {"yes": _YES, "no": _NO, "message": _MESSAGE}
     return {p: meaning for meaning, phrases in listed.items() for p in phrases.split("|")} | named

@@ -7,6 +7,7 @@ from itertools import islice
 
 from pbem.marks import MESSAGE_ID_PREFIX, SIGN_IN_PATH, TOKEN_PATTERN
 from pbem.orders.parser import MAX_LENGTH, is_bare_heading
+from pbem.orders.privacy import CALL_ME
 
 OMISSION = "[…]"
 # Past this many secrets of one sort, the rest of the text is withheld too.
@@ -43,11 +44,17 @@ _LINK_GOES_ON = re.compile(rf"{_BREAK}({_LINK_RUN.pattern})")
 _ORDINARY_WORD = re.compile(
     r"(?:[A-Z]?[a-z]{0,15}(?:['-][a-z]+)?|[A-Z]{0,15}#[0-9]{1,3}|[A-Z]{1,15}|[0-9]{1,3}|-+)[.,:;!?*]*"
 )
+_OWN_PHONE = re.compile(
+    rf"{CALL_ME}[^.!?0-9+]{{0,30}}(\+?[0-9](?:[ .()-]{{0,2}}[0-9]){{8,14}})(?![0-9])", re.I
+)
 _LAYOUT = re.compile(r"[\s>]*")
 
 
 def scrub(text: str, private: Sequence[str] = (), own_addresses: Sequence[str] = ()) -> str:
-    """Replaces reply addresses, sign-in links, our Message-IDs and what is the sender's alone."""
+    """Replaces reply addresses, sign-in links, our Message-IDs and what is the sender's alone.
+
+    With `own_addresses`, those go too, and so does a phone number that is given as their own.
+    """
     if len(text) > MAX_SCRUBBED_LENGTH:
         text = text[:MAX_SCRUBBED_LENGTH] + OMISSION
     passages = {
@@ -65,6 +72,8 @@ def scrub(text: str, private: Sequence[str] = (), own_addresses: Sequence[str] =
     if own_addresses and "@" in text:
         own = re.compile(rf"(?<![\w.+-])(?:{'|'.join(map(re.escape, own_addresses))})\b", re.I)
         text = _omit(text, (found.span() for found in own.finditer(text)))
+    if own_addresses:
+        text = _omit(text, (found.span(1) for found in _OWN_PHONE.finditer(text)))
     return _omit(text, (found.span() for found in _BARE_TOKEN.finditer(text)))
 
 

@@ -1,9 +1,11 @@
 """What people say around their orders: greetings, questions, and answers to an invitation."""
 
 import re
+from collections.abc import Sequence
 from itertools import dropwhile
 from typing import Literal
 
+from pbem.engine.keywords import Keyword
 from pbem.engine.texts import fold
 from pbem.orders.names import NO_NAMES, Names
 
@@ -15,7 +17,7 @@ _FAREWELLS = (
 _COURTESY = re.compile(
     f"{_GREETINGS}|{_FAREWELLS}|dias?|tardes|noches|a|tod[oa]s?|un|una|y|muchas|mil|fuerte|cordial"
     "|cordiales|luego|pronto|por|favor|porfa|perdon|perdona|ups|uy|ah|oh|ja|(?:ja|je|ha)+|gente"
-    "|chic[oa]s|arbitr[oa]|de|nuevo|que|tal|pues|bueno|ok|okay|vale|recibido|entendido|genial"
+    "|chic[oa]s|arbitr[oa]|finde|weekend|de|nuevo|que|tal|pues|bueno|ok|okay|vale|recibido|entendido|genial"
     "|perfecto|estupendo|bien|muy|acuerdo|all|everyone|folks|guys|there|morning|evening|afternoon"
     "|you|many|kind|warm|wishes|please|sorry|oops|and|again|arbiter|great|fine|got|it|noted"
 )
@@ -33,6 +35,22 @@ _ABOUT_THE_GAME = re.compile(
     r"|llegado|correo|entiendo|turn|rules?|deadline|(?:can|may|do|should|must) i|arguments?"
     r"|arbiter|e?mail|understand)\b"
 )
+_EXCUSE = re.compile(
+    r"^(?:perdon\w*|disculp\w+|lo siento|sorry|apologies)\b"
+    r"|\b(?:manana|luego|mas tarde|esta noche) (?:os |te )?(?:lo )?(?:mando|envio|escribo)\b"
+    r"|\b(?:ll|will) (?:send|write)\b.{0,30}\b(?:tomorrow|later|tonight)\b"
+)
+_AFTERTHOUGHT = re.compile(
+    r"\W*(?:ah,? +)?(?:se me olvid\w+|olvid[eé] decir|añado|una cosa m[aá]s|i forgot(?: to say)?"
+    r"|one more thing|(?=(?:y )?adem[aá]s\b|(?:and )?also\b))(?: que)?[ ,:.]*",
+    re.I,
+)
+_LABEL = re.compile(r"([^\n:.?]{2,90})(?::[*_]*\s*|\n\s*(?=[A-ZÁÉÍÓÚÑ¿¡]|\Z)|\n\n)(?=\S)")
+_OWN_MOVE = re.compile(
+    r"\b(?:mi|nuestr[oa]|my|our) (?:argumento|jugada|turno|argument|move|turn)\b"
+)
+_ANSWERING = re.compile(r"^(?:\w+ )?(?:contra|paro|bloqueo|respuesta|respondo|against|reply|re)\b")
+_REFERRING = re.compile(r"\b(?:lo del?|el del?|argumento|argument|the one)\b")
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
 
 _NO_PROBLEM = re.compile(
@@ -104,6 +122,36 @@ def split_courtesies(text: str, names: Names) -> tuple[str, list[str]]:
     if not farewell or not (_FAREWELL.match(fold(farewell)) or not lines[end].strip()):
         return "\n".join(lines).strip(), courtesies
     return "\n".join(lines[:end]).strip(), [*courtesies, farewell]
+
+
+def is_excuse(text: str) -> bool:
+    """Says whether a short text only apologises, or promises an argument for later."""
+    return len(text) <= _LONGEST_REMARK // 2 and bool(_EXCUSE.search(" ".join(words_of(text))))
+
+
+def split_afterthought(text: str) -> str | None:
+    """Returns what a text such as "Se me olvidaba: …" adds to an earlier one, if it is such."""
+    found = _AFTERTHOUGHT.match(text)
+    return text[found.end() :] if found else None
+
+
+def split_label(text: str, keywords: Sequence[Keyword], names: Names) -> tuple[str, str]:
+    """Returns the opening words that only say what a text is, if it has such, and the rest.
+
+    They are too loose to be a heading, as "Mi jugada:" and "Respuesta al #2" are.
+    """
+    found = _LABEL.match(text)
+    words = words_of(found[1]) if found else []
+    if not found or not 0 < len(words) <= 12:
+        return "", text
+    has_target = any(word.isdigit() or word in names.words for word in words)
+    wordings = [p for k in keywords if k.argument for p in k.phrases if " " not in p]
+    names_a_kind = any((len(w) > 5 and p.startswith(w)) or p == w for w in words for p in wordings)
+    said = " ".join(words)
+    is_label = _OWN_MOVE.search(said) or (has_target and _ANSWERING.search(said))
+    if is_label or (names_a_kind and (has_target or _REFERRING.search(said))):
+        return found[0].strip(), text[found.end() :]
+    return "", text
 
 
 def is_question(text: str, names: Names) -> bool:

@@ -24,7 +24,7 @@ WINNER = (
 # A held mail by its number, or a player's text by their name.
 WAITING_TEXT = rf"{COLON}(?:{number('target')}|(?:(?:lo de|el de|a) +)?{NAME})"
 # A bare number that runs on is part of the passage, as a phone number is.
-PASSAGE = rf"(?:(?=#|[0-9]+ *(?:$|:)){number('target')})?"
+PASSAGE = rf"(?:(?=#|[0-9]+ *(?:$|:)){number('target')}|(?P<name>[^\W\d_][\w ]{{0,39}}?)(?= *:))?"
 DELIVERY = (
     rf"{COLON}(?P<delivery>{any_of(_DELIVERIES)})(?:{GAP}(?P<weekday>{any_of(WEEKDAYS)}))?"
     rf"(?:{GAP}(?:(?:at|a las?) +)?(?P<hour>[0-9]{{1,2}})(?::00)? ?h?)?"
@@ -86,8 +86,26 @@ ARBITER = (
     Keyword("close", "CERRAR", "CLOSE", final=True),
     Keyword("roll", "TIRAR", "ROLL", final=True),
     Keyword("publish", "PUBLICAR", "PUBLISH", final=True),
-    Keyword("accept", "ACEPTAR", "ACCEPT", WAITING_TEXT, ("Ana", "Ana"), "optional", remark=True),
-    Keyword("discard", "DESCARTAR", "DISCARD", WAITING_TEXT, ("Ana", "Ana")),
+    Keyword(
+        "accept",
+        "ACEPTAR",
+        "ACCEPT",
+        WAITING_TEXT,
+        ("Ana", "Ana"),
+        "optional",
+        wordings="acepto",
+        remark=True,
+    ),
+    Keyword(
+        "discard",
+        "DESCARTAR",
+        "DISCARD",
+        WAITING_TEXT,
+        ("Ana", "Ana"),
+        "optional",
+        wordings="descarto",
+        remark=True,
+    ),
     Keyword("trim", "RECORTAR", "TRIM", PASSAGE, ("#4: …", "#4: …"), "required"),
     Keyword("blank", "TACHAR", "BLANK", PASSAGE, ("#4: …", "#4: …"), "required"),
     Keyword(

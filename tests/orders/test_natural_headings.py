@@ -47,6 +47,10 @@ HEADINGS = {
         "My thrust: ",
         "Here is my thrust for turn 3:\n",
         "I thrust: ",
+        "EMPUJAR.- ",
+        "(E) ",
+        "My thrust is this: ",
+        "Gracias! Entonces empujo: ",
     ],
     ("thrust", 3): ["Mi empujar #3: "],
     ("parry", None): ["My parry: ", "Detengo: ", "Argumento DETENER (D)\n"],
@@ -61,6 +65,7 @@ HEADINGS = {
         "Argumento tipo DETENER (D) contra el argumento EMPUJAR nº 4:\n",
         "2. DETENER #4\n",
         "d 4: ",
+        "D4: ",
         "I parry #4: ",
         "My parry against thrust 4: ",
         "Parry of Berta's thrust #4: ",
@@ -176,6 +181,8 @@ def test_prose_about_orders_is_no_order(text):
         ("Hola Marta,\n\nya estoy lista, gracias\n\nUn saludo,\nAna", ["ready"]),
         ("I'm done for this turn", ["ready"]),
         ("este turno paso", ["pass"]),
+        ("esta vez paso, no se me ocurre nada", ["pass"]),
+        ("retiro mi argumento", ["withdraw"]),
         ("ayuda por favor", ["help"]),
         ("empujar: Cavan.\n\nlisto\n\nUn saludo,\nAna", ["thrust", "ready"]),
         ("empujar: Cavan.\n\nListo, ya he terminado.", ["thrust", "ready"]),
@@ -300,3 +307,9 @@ def test_commands_below_a_ratings_reasons_need_no_capitals():
         ("rate", 4, "no"),
         ("narrate", None, "Llueve."),
     ]
+
+
+def test_nor_do_they_below_reasons_as_long_as_a_wrapped_line():
+    rating = "Valorar #4 fuerte, cambios pequeños: bien visto"
+    text = f"{rating}\nMoral Los Cautivos -1: por lentos, como siempre\nvalorar el de Ana: flojo c"
+    assert [kind for kind, _target, _text in read(text, True)] == ["rate", "morale", "rate"]

@@ -30,5 +30,5 @@ def wait(table, clock, minutes=2, steps=1):
 def recorded(table):
     """The arguments that the arbiter's desk shows."""
     desk = table.browser("marta").get(DESK)
-    shown = desk.soup.select("main > .card .quote .prose")
+    shown = desk.soup.select("main > .card:not(.proposal) .quote .prose")
     return [text.get_text().strip() for text in shown if not text.find_parent("details")]

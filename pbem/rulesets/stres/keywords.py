@@ -29,7 +29,19 @@ def _count(group: str) -> str:
 
 _TRAIT = rf"{COLON}(?P<trait>{any_of(_TRAITS)})\b{GAP}"
 _FIGURE = rf"{COLON}(?P<figure>{any_of(_FIGURES)})\b *(?P<by>{STEPS})"
-_SCORES = COLON + "[ ,;/-]*".join(rf"(?P<{name}>[0-9])" for name in ATTRIBUTES) + "(?![0-9])"
+# Each score may have its attribute's or its trait's name before it, but their order is fixed.
+_SCORE_NAMES = [
+    any_of(word for word, figure in _FIGURES.items() if figure in (name, TRAITS[index // 2]))
+    for index, name in enumerate(ATTRIBUTES)
+]
+_SCORES = (
+    COLON
+    + "[ ,;/-]*(?:(?:y|and) +)?".join(
+        rf"(?:{label}[ :]*)?(?P<{name}>[0-9])"
+        for name, label in zip(ATTRIBUTES, _SCORE_NAMES, strict=True)
+    )
+    + "(?![0-9])"
+)
 _PLAYER = rf"{COLON}{_TO}{NAME}"
 _MODIFIER = rf"(?:{GAP}(?P<by>{STEPS}))?"
 _THE_ASPECTS = "(?:(?:el|los|mis?|the|my) +)?(?:aspect[os]* +)?"
@@ -46,7 +58,15 @@ PLAYERS = (
         argument=True,
         wordings="actúo|actuar|actuación",
     ),
-    Keyword("support", "APOYO|APOYAR", "SUPPORT", _PLAYER, ("Ana", "Ana"), "optional"),
+    Keyword(
+        "support",
+        "APOYO|APOYAR",
+        "SUPPORT",
+        _PLAYER,
+        ("Ana", "Ana"),
+        "optional",
+        wordings="ayudo|ayudamos",
+    ),
     Keyword("use", "USAR|USO", "USE", _ASPECTS, ("1, 3", "1, 3")),
     Keyword(
         "overexert",

@@ -34,20 +34,21 @@ def settle_waiting_text(intake: Intake, order: Order, is_current: bool) -> None:
         return
     seat, rest = _seat_and_rest(intake, order.name)
     keywords = players_keywords(game.ruleset)
-    below = read_reply(order.text, keywords, intake.names)
+    below = read_reply(order.text, keywords, intake.names) if order.kind == "accept" else None
     reply = read_reply(rest, keywords, intake.names) if rest else below or Reply("yes")
     if reply is None or reply.verdict == "no":
         raise RefusedError(
             _("After the name, write only what the text is: its keyword and number.")
         )
+    reason = order.text if order.kind == "discard" else ""
     own = [row for row in rows if row.seat_id == seat.id][::-1]
     row = next((row for row in own if row.state in AWAITING_A_YES), None)
-    named = Order(order.kind, name=seat.key)
+    named = Order(order.kind, text=reason, name=seat.key)
     # A held mail is surer to be an order than a message is.
     if row or not _settle_held_mail(intake, named, seat, required=not own):
         late = (row for row in own if row.state == ProposalState.LATE)
         _settle_proposal(intake, named, row or next(late, own[0]), reply)
-    _keep_remark(intake, "" if below and not rest else order.text)
+    _keep_remark(intake, "" if reason or (below and not rest) else order.text)
 
 
 def _settle_all(intake: Intake, order: Order, rows: list[Proposal]) -> None:
@@ -71,7 +72,7 @@ def _settle_proposal(intake: Intake, order: Order, row: Proposal, reply: Reply) 
         details = {"as": intake.game.heading(taken.order)}
         intake.receipt.answers.append(Answer(replace(order, details=details), number=taken.number))
     else:
-        discard_for(intake.game, row)
+        discard_for(intake.game, row, order.text)
         intake.receipt.answers.append(Answer(order))
 
 

@@ -9,6 +9,7 @@ from pbem.engine.protocol import Give
 from pbem.engine.values import ARBITER
 from pbem.i18n import _
 from pbem.orders.parser import Reading
+from pbem.orders.replies import read_reply
 from pbem.orders.talk import is_courtesy
 from pbem.services.core.game import Game
 from pbem.services.core.names import seat_named, seats_named, team_named
@@ -42,7 +43,10 @@ def take_from_arbiter(intake: Intake, reading: Reading, orders: Sequence[Order])
         receipt.faults.append(Aside(problem.text, kept_id, problem.line, problem.message))
     receipt.left_out += [cut.text for cut in intake.submission.cuts]
     receipt.left_out += [reading.unread] if reading.unread else []
-    _take_prose(intake, reading, orders)
+    if command := _answer_about_held_mail(intake, reading):
+        orders = [command]
+    else:
+        _take_prose(intake, reading, orders)
     accepted: list[Order] = []
     for order in sorted(orders, key=_place):
         try:
@@ -54,7 +58,7 @@ def take_from_arbiter(intake: Intake, reading: Reading, orders: Sequence[Order])
                 _move_clock(game, order)
             elif order.kind in _CUTTING:
                 cut = cutting.trim if order.kind == "trim" else cutting.blank
-                cut(game, order.target, order.text)
+                cut(game, order.target, _passage(game, order))
             elif order.kind in _FINAL:
                 _finish(intake, order)
             else:
@@ -65,6 +69,16 @@ def take_from_arbiter(intake: Intake, reading: Reading, orders: Sequence[Order])
         except RefusedError as refusal:
             intake.keep("refused", order.text)
             receipt.answers.append(Answer(order, " ".join(refusal.args)))
+
+
+def _answer_about_held_mail(intake: Intake, reading: Reading) -> Order | None:
+    """Returns the command that a plain yes or no to the notice of a held mail amounts to."""
+    answered = intake.submission.answered
+    topic, _space, number = (answered.question or "" if answered else "").partition(" ")
+    reply = read_reply(intake.submission.text, (), intake.names) if topic == "held" else None
+    if reply is None or reply.verdict is None or reading.orders:
+        return None
+    return Order("accept" if reply.verdict == "yes" else "discard", int(number))
 
 
 def _place(order: Order) -> int:
@@ -160,6 +174,12 @@ def _finish(intake: Intake, order: Order) -> None:
         lifecycle.roll_now(game)
     if order.kind == "publish":
         review.publish(game)
+
+
+def _passage(game: Game, order: Order) -> str:
+    """What stands before a colon is the author's name, or else the passage's own start."""
+    is_part_of_it = order.name and not seats_named(order.name, game.players)
+    return f"{order.name}: {order.text}" if is_part_of_it else order.text
 
 
 def _winner(game: Game, name: str) -> str:

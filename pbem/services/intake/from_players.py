@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.db.tables import Phase, Proposal, ProposalState
+from pbem.engine.keywords import Keyword
 from pbem.engine.orders import Order
 from pbem.engine.texts import text_id
 from pbem.i18n import _
@@ -22,7 +23,7 @@ from pbem.services.intake.player_orders import (
 from pbem.services.intake.receipts import Answer, Aside
 from pbem.services.intake.submission import Intake
 from pbem.services.seats.invitations import take_seat
-from pbem.services.texts.proposals import orders_of, set_orders
+from pbem.services.texts.proposals import orders_of, proposals_of, set_orders
 from pbem.services.texts.readings import legal_readings, nearest_reading, targets_by_author
 
 # The mails that ask for a turn's orders.
@@ -74,18 +75,18 @@ def find_example(intake: Intake) -> None:
     """Gives the receipt an order that would work, if the player still has one to send."""
     game, seat, receipt = intake.game, intake.seat, intake.receipt
     has_argued = any(passage.author == seat.key for passage in game.standing)
-    if receipt.question or seat not in game.awaited or (has_argued and not receipt.flawed):
+    if receipt.question or seat not in game.awaited or game.ruleset.manner.orders_accumulate:
         return
     unsent = [a.order.text for a in receipt.answers if a.refusal] + [f.text for f in receipt.faults]
     text = next(filter(None, unsent), "")
-    readings = legal_readings(game, seat, text or "…", replacing=not text)
+    readings = legal_readings(game, seat, text or "…") if text or not has_argued else []
     receipt.example = replace(readings[0], text=text) if readings else None
 
 
 def _settle(intake: Intake, reply: Reply) -> bool:
     named = [intake.keywords.get(kind) for kind in reply.kinds if kind not in READINESS]
     # "RETIRAR #4" and "PASO" are orders of their own.
-    if len(named) > 1 or any(k and k.text == "none" and k.kind != "restore" for k in named):
+    if len(named) > 1 or any(k and k.text == "none" and not _is_asked(intake, k) for k in named):
         return False
     if "pass" in reply.kinds or not (named or reply.verdict or reply.target or reply.author):
         return False
@@ -99,6 +100,14 @@ def _settle(intake: Intake, reply: Reply) -> bool:
     settling.settle(intake, row, reply)
     settling.set_aside_outdated(intake)
     return True
+
+
+def _is_asked(intake: Intake, keyword: Keyword) -> bool:
+    """Says whether a keyword that takes no text can be an answer about a proposal."""
+    rows = proposals_of(intake.game, intake.seat)
+    return keyword.kind == "restore" or any(
+        r.orders and r.orders[0]["kind"] == keyword.kind for r in rows
+    )
 
 
 def _after_reply(intake: Intake, loose: str) -> str:
@@ -136,8 +145,10 @@ def _is_stale(intake: Intake, orders: Sequence[Order]) -> bool:
 
 
 def _aimed(intake: Intake, order: Order) -> Order:
-    """Returns the order with the number of its target, if the name in it fits just one."""
+    """Returns the order with the number of its target, if what it says fits just one."""
     targets = targets_by_author(intake.game, order) if "author" in order.details else []
+    if order.kind == "withdraw" and order.target is None:
+        targets = [p.number for p in intake.game.standing if p.author == intake.seat.key]
     return replace(order, target=targets[0], details={}) if len(targets) == 1 else order
 
 
@@ -255,7 +266,8 @@ def _leave_out(intake: Intake, reading: Reading, proposals: Sequence[Proposal]) 
     hosts = [(a.order.line, a.order.text) for a in intake.receipt.recorded if a.number]
     hosts += [(0, row.text) for row in proposals if row.state != ProposalState.PRIVATE]
     pieces: dict[str | None, list[str]] = {}
-    cuts = [(cut.line, cut.text) for cut in intake.submission.cuts]
+    cuts = [(cut.line, cut.text) for cut in intake.submission.cuts if not cut.is_stock]
+    intake.receipt.left_out += [cut.text for cut in intake.submission.cuts if cut.is_stock]
     cuts += [(len(intake.submission.text), reading.unread)] if reading.unread else []
     for line, text in cuts:
         above = [host for host in hosts if host[0] <= line and host[1]]

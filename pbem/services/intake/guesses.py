@@ -7,14 +7,22 @@ from pbem.db.tables import Phase, Proposal, ProposalState
 from pbem.engine.orders import Order
 from pbem.engine.texts import MAX_TEXT_LENGTH, text_id
 from pbem.i18n import _
-from pbem.orders.talk import answer_to_invitation, is_courtesy, is_question, split_courtesies
+from pbem.orders.talk import (
+    answer_to_invitation,
+    is_courtesy,
+    is_excuse,
+    is_question,
+    split_afterthought,
+    split_courtesies,
+    split_label,
+)
 from pbem.services.channels.mail.outbox import announce
 from pbem.services.intake.player_orders import mark_present, send_note, why_not_in_time
 from pbem.services.intake.receipts import Answer, Aside, is_flooded
 from pbem.services.intake.submission import Intake
 from pbem.services.seats.invitations import take_seat
 from pbem.services.talk.notes import audiences, team_audience
-from pbem.services.texts.proposals import add_proposal, proposals_of, shown
+from pbem.services.texts.proposals import add_proposal, orders_of, proposals_of, shown
 from pbem.services.texts.readings import is_secret_step, legal_readings, try_orders
 
 # An answer to an invitation says more than yes or no once it has this many words.
@@ -75,29 +83,80 @@ def take_prose(intake: Intake, text: str, orders: Sequence[Order]) -> Proposal |
         limit = _("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH)
         intake.receipt.faults.append(Aside(text, intake.keep("refused", text), 1, limit))
         return None
-    story, courtesies = split_courtesies(text, intake.names)
-    may_argue = (
-        seat.key in game.status.awaited
-        and (seat.ready_turn != game.status.turn or seat in game.awaited)
-        and not why_not_in_time(intake)
-        and not any(passage.author == seat.key for passage in game.standing)
-        and not any(order.kind == "pass" for order in orders)
-        and not (intake.receipt.question and intake.receipt.question.state != ProposalState.PRIVATE)
-    )
-    is_talk = is_courtesy(text, intake.names) or is_question(text, intake.names)
-    if may_argue and not is_talk and (readings := legal_readings(game, seat, story)):
-        row = propose(intake, ProposalState.PROSE, replace(readings[0], text=story))
-        leave_out(intake, courtesies, story, text)
-        return row
+    is_talk = is_courtesy(text, intake.names) or is_question(text, intake.names) or is_excuse(text)
+    if not is_talk and _may_argue(intake, orders):
+        rows = proposals_of(game, seat)
+        earlier = next((r for r in rows if r.state == ProposalState.PROSE and r.orders), None)
+        is_open = earlier and orders_of(earlier)[0].kind not in ("team", "message")
+        if earlier and is_open and _adds_to(intake, earlier, text):
+            return None
+        if row := _propose_argument(intake, text, earlier if is_open else None):
+            return row
     if any(order.kind == "team" for order in orders):
         _pass_on(intake, text, team_audience(seat))
     elif answered and answered.is_team_talk:
         propose(intake, ProposalState.PROSE, Order("team", text=text))
-    elif is_secret_step(game, seat) and not is_courtesy(text, intake.names):
-        propose(intake, ProposalState.PROSE, Order("message", text=text))
-    else:
+    elif is_courtesy(text, intake.names) or not is_secret_step(game, seat):
         _pass_on(intake, text, None)
+    elif is_talk:
+        propose(intake, ProposalState.PROSE, Order("message", text=text))
+    elif readings := [r for r in legal_readings(game, seat, text) if r.name]:
+        propose(intake, ProposalState.PROSE, replace(readings[0], text=text))
+    else:
+        # It may well be a vote, so nothing steers it to the arbiter.
+        add_proposal(game, seat, ProposalState.SET_ASIDE, text, hidden=True, in_time=True)
+        intake.receipt.loose = Aside(text, intake.keep("loose", text))
+        intake.receipt.remarks.append(
+            _("This step is secret, so nobody else has seen your text, and it does not count.")
+            + " "
+            + _("If it is a message, reply “for the arbiter”.")
+        )
     return None
+
+
+def _may_argue(intake: Intake, orders: Sequence[Order]) -> bool:
+    """Says whether the player owes an argument, and has sent nothing else in its place."""
+    game, seat, asked = intake.game, intake.seat, intake.receipt.question
+    return (
+        seat.key in game.status.awaited
+        and seat.ready_turn != game.status.turn
+        and not why_not_in_time(intake)
+        and not any(passage.author == seat.key for passage in game.standing)
+        and not any(order.kind == "pass" for order in orders)
+        and (asked is None or asked.state == ProposalState.PRIVATE)
+    )
+
+
+def _adds_to(intake: Intake, earlier: Proposal, text: str) -> bool:
+    """Takes an afterthought or an unclear answer. Returns whether it is one."""
+    story, _courtesies = split_courtesies(text, intake.names)
+    if added := split_afterthought(story):
+        earlier.text = f"{earlier.text}\n\n{added[:1].upper()}{added[1:]}"[:MAX_TEXT_LENGTH]
+        intake.keep("loose", earlier.text)
+    elif len(story.split()) < min(_WORDS_OF_AN_ANSWER, len(earlier.text.split()) - 2):
+        intake.receipt.loose = Aside(text, intake.keep("loose", text))
+        intake.receipt.remarks.append(_("I did not understand your answer, so I ask again."))
+    else:
+        return False
+    intake.receipt.question = shown(intake.game, earlier)
+    return True
+
+
+def _propose_argument(intake: Intake, text: str, earlier: Proposal | None) -> Proposal | None:
+    """Proposes the text without its greeting, label and farewell, in place of an earlier try."""
+    story, pieces = split_courtesies(text, intake.names)
+    label, story = split_label(story, list(intake.keywords.values()), intake.names)
+    readings = legal_readings(intake.game, intake.seat, story, label=label)
+    if not readings:
+        return None
+    if earlier and earlier.text != story:
+        earlier.state = ProposalState.SET_ASIDE
+        intake.receipt.remarks.append(
+            _("Your earlier text is dropped, and kept on your orders page.")
+        )
+    row = propose(intake, ProposalState.PROSE, replace(readings[0], text=story))
+    leave_out(intake, [*pieces, label] if label else pieces, story, text)
+    return row
 
 
 def leave_out(intake: Intake, pieces: Sequence[str], host: str | None, restored: str) -> None:
@@ -158,8 +217,17 @@ def _pass_on(intake: Intake, text: str, audience: str | None) -> None:
             row = add_proposal(
                 game, seat, ProposalState.SENT, story, hidden=hidden, in_time=in_time
             )
-            if in_time and not is_question(text, intake.names):
-                intake.receipt.convertible = shown(game, row)
+            # A remark is not worth the offer to replace an argument with it.
+            additions = legal_readings(game, seat, story)
+            may_be_meant = additions or len(story.split()) >= _WORDS_OF_AN_ANSWER
+            if (
+                in_time
+                and may_be_meant
+                and not (is_question(text, intake.names) or is_excuse(text))
+            ):
+                offer = shown(game, row)
+                intake.receipt.convertible = replace(offer, readings=additions or offer.readings)
+                intake.receipt.would_replace = not additions
     intake.receipt.answers.append(answer)
 
 

@@ -54,6 +54,7 @@ class Receipt:
     # The one text that it asks about, and a message that could still be made an argument.
     question: Proposed | None = None
     convertible: Proposed | None = None
+    would_replace: bool = False
     # Signatures and the like, and whether there is a text to put them back into.
     left_out: list[str] = field(default_factory=list)
     may_restore: bool = False

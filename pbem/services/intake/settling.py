@@ -1,5 +1,6 @@
 """Settling a proposal: by its author's word, by the arbiter's, or by an order that outdates it."""
 
+import re
 from dataclasses import replace
 
 from sqlalchemy import delete
@@ -145,9 +146,7 @@ def set_aside_outdated(intake: Intake, newer_than: int | None = None) -> None:
         if is_needless or not try_orders(game, seat, reading).adds:
             row.state = ProposalState.SET_ASIDE
             if not was_sent_again:
-                remark = _(
-                    "The text that awaited your yes is dropped, and kept on your orders page."
-                )
+                remark = _("Your earlier text is dropped, and kept on your orders page.")
                 intake.receipt.remarks += [] if remark in intake.receipt.remarks else [remark]
 
 
@@ -186,20 +185,20 @@ def accept_for(game: Game, row: Proposal, reply: Reply) -> Answer:
     return receipt.answers[0]
 
 
-def discard_for(game: Game, row: Proposal) -> None:
-    """Drops a player's text on the arbiter's word, and tells them. Both can still read it."""
+def discard_for(game: Game, row: Proposal, reason: str = "") -> None:
+    """Drops a player's text on the arbiter's word, and tells them. It can be undone."""
     seat = next(seat for seat in game.players if seat.id == row.seat_id)
     if row.state in (*AWAITING_A_YES, ProposalState.LATE):
-        keep(game.work, seat.person, seat, "unfiled", row.text)
         _forget_kept(game, seat, row.text)
+        keep(game.work, seat.person, seat, "unfiled", row.text)
         announce(
             game,
             [seat],
-            lambda: _("The arbiter has not taken this text of yours as an argument"),
-            row.text,
+            lambda: _("The arbiter has not taken a text of yours as an argument"),
+            reason or row.text,
             path="/orders",
         )
-    game.work.session.delete(row)
+    row.state, row.in_time = ProposalState.SENT, False
 
 
 def _chosen(
@@ -213,7 +212,10 @@ def _chosen(
     targets = [reply.target] if reply.target else []
     if reply.author and keyword:
         targets = targets_by_author(game, Order(keyword.kind, details={"author": reply.author}))
-    if keyword and kind and (len(targets) == 1 or not keyword.answers):
+    if kind and kind == likeliest.kind and (likeliest.name or likeliest.details):
+        return likeliest
+    is_whole = keyword and not keyword.answers and re.fullmatch(keyword.operands, "")
+    if kind and (len(targets) == 1 or is_whole):
         return Order(kind, targets[0] if targets else None, row.text)
     readings = legal_readings(game, seat, row.text, replacing=kind is not None)
     fitting = [
@@ -320,4 +322,4 @@ def _rewrite_of(game: Game, seat: Seat, old: str | None, text: str) -> Order | N
 
 def _forget_kept(game: Game, seat: Seat, text: str) -> None:
     kept = delete(KeptText).filter_by(person_id=seat.person_id, seat_id=seat.id, text=text)
-    game.work.session.execute(kept.where(KeptText.why.in_(("loose", "displaced"))))
+    game.work.session.execute(kept.where(KeptText.why.in_(("loose", "displaced", "unfiled"))))

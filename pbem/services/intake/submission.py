@@ -44,6 +44,8 @@ class Cut:
     text: str
     # The line of the remaining text after which it stood.
     line: int
+    # A mail program wrote it, so nobody wants it back.
+    is_stock: bool
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -61,6 +61,8 @@ def blank(game: Game, number: int | None, typed: str) -> None:
     """Takes a passage out of a published text. The record keeps its hash, and so its dice."""
     session, campaign = game.work.session, game.campaign
     turns, candidates = _published_texts(game)
+    if number and number not in [p.number for p in candidates] and game.may_change_orders:
+        raise RefusedError(_("That argument is not published. To cut it now, use TRIM."))
     with speaking(campaign.language):
         mark = _("[blanked by the arbiter]")
     index, whole, blanked = _cut(game, candidates, number, typed, mark)

@@ -7,11 +7,12 @@ from functools import reduce
 
 from pbem.db.chains import load_texts
 from pbem.db.tables import Phase, Seat
-from pbem.engine.keywords import Keyword
+from pbem.engine.keywords import Keyword, order_from
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Give, Passage, Rewind
 from pbem.engine.texts import fold
 from pbem.engine.values import Frozen, Refusal, SeatId
+from pbem.orders.lines import plain
 from pbem.orders.names import telling_words
 from pbem.services.core import history
 from pbem.services.core.game import Game
@@ -56,29 +57,28 @@ def try_orders(game: Game, seat: Seat, *orders: Order) -> Trial:
     return Trial(None, number, displaces, len(after) > len(before), position != start)
 
 
-def legal_readings(game: Game, seat: Seat, text: str, replacing: bool = False) -> list[Order]:
+def legal_readings(
+    game: Game, seat: Seat, text: str, replacing: bool = False, label: str = ""
+) -> list[Order]:
     """Returns each order that the text could be, the likeliest first, without the text itself.
 
-    Unless `replacing`, none would take the place of an argument that stands.
+    Unless `replacing`, none would take the place of an argument that stands. A `label` is what
+    its author called it.
     """
     if seat.key not in game.status.acting:
         return []
     published = latest_published(game)
-    candidates = [
-        (keyword, target)
-        for keyword in game.ruleset.players_keywords
-        if keyword.text != "none" and not keyword.secret and re.fullmatch(keyword.operands, "")
-        for target in _targets(keyword, published)
-    ]
     legal = []
-    for keyword, target in candidates:
-        trial = try_orders(game, seat, Order(keyword.kind, _number(target), text))
-        if trial.refusal is None and (replacing or trial.adds):
-            legal.append((keyword, target))
+    for keyword in game.ruleset.players_keywords:
+        for order in _candidates(game, seat, keyword, text, published):
+            trial = try_orders(game, seat, replace(order, text=text))
+            is_harmless = trial.adds or (keyword.text == "none" and not trial.displaces)
+            if trial.refusal is None and (replacing or is_harmless):
+                legal.append((keyword, order))
     if len(legal) > 1:
-        likelihood = _Likelihood(game, text, published)
+        likelihood = _Likelihood(game, label, text, published)
         legal.sort(key=lambda pair: -likelihood.of(*pair))
-    return [Order(keyword.kind, _number(target)) for keyword, target in legal]
+    return [order for _keyword, order in legal]
 
 
 def nearest_reading(game: Game, seat: Seat, order: Order) -> Order | None:
@@ -139,34 +139,62 @@ def _open_position(game: Game) -> Frozen:
     return reduce(game.ruleset.apply, rewound.events, game.position)
 
 
-def _targets(keyword: Keyword, published: Sequence[Passage]) -> Sequence[Passage | None]:
-    return [p for p in published if p.kind == keyword.answers] if keyword.answers else [None]
+def _candidates(
+    game: Game, seat: Seat, keyword: Keyword, text: str, published: Sequence[Passage]
+) -> list[Order]:
+    """Returns the orders of one kind that are worth asking the rules about."""
+    if keyword.text == "none":
+        # Such as six bare scores. A bare name or number is too little to go by.
+        operands = re.fullmatch(keyword.operands, plain(text).rstrip(". "), re.I)
+        order = order_from(keyword, operands, text) if operands else None
+        return [order] if order and len(order.details) > 1 else []
+    if keyword.answers:
+        return [Order(keyword.kind, p.number) for p in published if p.kind == keyword.answers]
+    if "<name>" in keyword.operands:
+        words = set(re.findall(r"\w+", fold(text[:_COMPARED_LENGTH])))
+        named = (s for s in game.players if s is not seat and words & _name_words(s))
+        return [Order(keyword.kind, name=other.key) for other in named]
+    return [Order(keyword.kind)] if re.fullmatch(keyword.operands, "") else []
 
 
-def _number(target: Passage | None) -> int | None:
-    return target.number if target else None
+def _name_words(seat: Seat) -> set[str]:
+    return set(telling_words(f"{seat.name} {seat.character or ''}"))
 
 
 class _Likelihood:
     """Weighs the signs of what a text is. The weights only rank; a person confirms the choice."""
 
-    def __init__(self, game: Game, text: str, published: Sequence[Passage]) -> None:
+    def __init__(self, game: Game, label: str, text: str, published: Sequence[Passage]) -> None:
         self._game, self._text = game, fold(text[:_COMPARED_LENGTH])
-        self._words = set(re.findall(r"\w+", self._text))
-        self._opening = " ".join(re.findall(r"\w+", self._text)[:8])
+        self._label = re.findall(r"\w+", fold(label))
+        words = [*self._label, *re.findall(r"\w+", self._text)]
+        self._words, self._opening = set(words), words[: len(self._label) + 8]
+        self._published = {passage.number: passage for passage in published}
         self._texts = load_texts(game.work.session, game.campaign, [p.text for p in published])
+        self._points_at_another = bool({"contra", "against"} & set(self._label))
         self._usual_answer = next((k for k in game.ruleset.players_keywords if k.answers), None)
 
-    def of(self, keyword: Keyword, target: Passage | None) -> float:
-        is_named = any(f" {phrase} " in f" {self._opening} " for phrase in keyword.phrases)
-        score = 4.0 * is_named
-        if target is None:
-            return score + 0.5 + bool(_OWN_DEED.match(self._text))
-        author = self._game.seats[target.author]
-        names = telling_words(f"{author.name} {author.character or ''}")
-        is_pointed_at = re.search(rf"#\s?{target.number}\b", self._text) or self._words & set(names)
+    def of(self, keyword: Keyword, order: Order) -> float:
+        opening = f" {' '.join(self._opening)} "
+        is_named = any(f" {phrase} " in opening for phrase in keyword.phrases) or any(
+            len(word) > _STEM and phrase.startswith(word)
+            for word in self._label
+            for phrase in keyword.phrases
+        )
+        # "Contra el empujar de Berta" names what it answers, and not what it is.
+        is_answered = any(k.answers == keyword.kind for k in self._game.ruleset.players_keywords)
+        score = 4.0 * (is_named and not (is_answered and self._points_at_another))
+        if order.details or (order.name and keyword.secret):
+            return score + 5
+        if order.target is None:
+            return score + (0 if order.name else 0.5 + bool(_OWN_DEED.match(self._text)))
+        target = self._published[order.target]
+        is_numbered = str(target.number) in self._label or f"#{target.number} " in f"{self._text} "
+        score += 6 * is_numbered + 3 * bool(
+            self._words & _name_words(self._game.seats[target.author])
+        )
+        score += 0.5 * bool(_OBJECTION.match(self._text))
         shared = _stems(self._text) & _stems(fold(self._texts.get(target.text, "")))
-        score += 3 * bool(is_pointed_at) + 0.5 * bool(_OBJECTION.match(self._text))
         # An answer of another kind has a price, so the text must really be about its target.
         if keyword is self._usual_answer:
             return score + 1 + 0.6 * min(len(shared), 4)

@@ -30,6 +30,63 @@ def test_prose_is_shown_back_and_one_word_confirms_it(table, answer):
     assert "Waiting for: Abel, Alba." in receipt
 
 
+@pytest.mark.parametrize("answer", ["siii", "sí señora", "va"])
+def test_so_does_a_yes_as_people_say_it(table, answer):
+    table.say("ana", PROSE)
+    table.say("ana", answer)
+    assert recorded(table) == [PROSE]
+
+
+def test_an_unclear_answer_never_becomes_the_argument(table):
+    table.reach_turn_two().say("bruno", OBJECTION)
+    for answer in ("no sé", "hmm, whatever you think"):
+        asked = table.say("bruno", answer)
+        assert "did not understand your answer" in asked
+        assert f"“Parry against #1”? Just reply “yes”.\n\nYour text:\n    {OBJECTION}" in asked
+    assert "Desperate defence #3" in table.say("bruno", "sí pero mejor desesperada")
+    assert OBJECTION in recorded(table)
+
+
+def test_the_yes_button_writes_the_answer(table):
+    table.answers(opened(table.say("ana", PROSE)))
+    assert recorded(table) == [PROSE]
+
+
+def test_an_afterthought_joins_the_proposal_and_a_new_try_takes_its_place(table):
+    table.say("ana", "We swim across the river with everything on our backs.")
+    assert "earlier text is dropped" in table.say("ana", PROSE)
+    table.say("ana", "I forgot: the tide is low.")
+    assert "Message to the arbiter" in table.say("ana", "Sorry about all these mails, long week.")
+    table.close()
+    table.say("marta", "ACCEPT Ana")
+    assert f"{PROSE}\n    \n    The tide is low." in table.last("ana")
+
+
+@pytest.mark.parametrize(
+    ("label", "reading"),
+    [
+        ("Argumento de colaboración para ayudar con el 2:\n", "Collaboration against #2"),
+        ("Collab on 1: ", "Collaboration against #1"),
+        ("Contra el empujar de Abel: ", "Parry against #2"),
+        ("Respuesta al #2\n", "Parry against #2"),
+        ("Hola a todos, ahí va mi jugada: ", "Parry against #2"),
+    ],
+)
+def test_words_too_loose_for_a_heading_guide_the_reading_and_stay_out(table, label, reading):
+    asked = table.reach_turn_two().say("berta", f"{label}It is all a mistake.")
+    assert f"“{reading}”? Just reply “yes”.\n\nYour text:\n    It is all a mistake.\n" in asked
+
+
+def test_a_discarded_text_comes_back_only_on_the_arbiters_word(table):
+    asked = table.say("ana", PROSE)
+    table.close()
+    table.say("marta", "DISCARD Ana: It makes no sense.")
+    assert "It makes no sense." in table.last("ana")
+    assert "no longer open" in table.answers(asked.reply("yes"))[0]
+    table.say("marta", "Acepto lo de Ana\nPUBLICAR")
+    assert PROSE in report(table)
+
+
 def test_a_second_yes_changes_nothing(table):
     asked = table.say("ana", PROSE)
     table.say("ana", "yes")
@@ -115,10 +172,10 @@ def test_a_reading_that_a_teammate_has_since_taken_is_asked_anew(table):
 
 def test_a_guess_never_replaces_an_argument(table):
     asked = table.say("ana", PROSE)
-    assert "awaited your yes is dropped" in table.say("ana", "THRUST\nWe swim.")
+    assert "earlier text is dropped" in table.say("ana", "THRUST\nWe swim.")
     assert "would replace an argument" in table.answers(asked.reply("yes"))[0]
     receipt = table.say("ana", "On second thoughts we fly over the river.")
-    assert "reply with just this: THRUST" in receipt
+    assert "to replace your argument, reply with just this: THRUST" in receipt
     assert recorded(table) == ["We swim."]
     table.say("ana", "THRUST")
     assert recorded(table) == ["On second thoughts we fly over the river."]
@@ -157,7 +214,7 @@ def test_nothing_is_published_until_the_arbiter_has_settled_it(table):
     desk = table.browser("marta").get(DESK)
     assert desk.browser.post(f"{DESK}/publish", desk.fields()).status == 422
     desk.press("Discard", within=".proposal:nth-of-type(2)")
-    assert "has not taken this text" in table.last("abel")
+    assert "has not taken a text" in table.last("abel")
     table.browser("marta").get(DESK).press("Accept as: Thrust")
     assert "Marta has accepted your text" in table.last("ana")
     table.publish()
@@ -228,15 +285,31 @@ def test_a_proposal_goes_with_its_author_and_with_its_turn(table):
 def test_in_a_secret_step_only_the_author_sees_it(empty_table):
     table = stres.open_stres(empty_table)
     assert "“Concept”?" in table.say("ana", "Sleepless botanist", "your orders")
-    table.say("leo", "Ana should be a coward", "your orders")
+    assert "“Unsigned suggestion · Ana”?" in table.say(
+        "leo", "Ana should be a coward", "your orders"
+    )
     assert "goes nowhere" in table.say("leo", "no")
     table.say("eva", "Could Ana be a hoarder?", "your orders")
     table.say("iker", "Night porter", "your orders")
     table.say("ana", "yes")
+    table.say("ana", "My concept: Sleepless botanist\n\nAnd I see Eva as a gossip")
     stres.close(table)
     seen = table.browser("marta").get(stres.DESK).text + "".join(
         m.text for m in table.mails("marta")
     )
     assert "Sleepless botanist" in seen
-    assert not any(words in seen for words in ("coward", "hoarder", "porter"))
+    assert not any(words in seen for words in ("coward", "hoarder", "porter", "gossip"))
     assert "porter" not in stres.publish(table)
+
+
+def test_bare_scores_are_proposed_and_a_mailed_vote_is_steered_to_nobody(empty_table):
+    table = stres.open_stres(empty_table)
+    stres.publish(table)
+    assert "“Points”?" in table.say("ana", "physical 2/2, mental 2/1, social 2/1", "your orders")
+    assert "Points [Recorded]" in table.say("ana", "POINTS")
+    stres.publish(table)
+    receipt = table.say("leo", "I vote Ana down in everything.", "your orders")
+    assert "does not count" in receipt
+    assert "cast on the web" in receipt
+    table.say("leo", "yes")
+    assert not any("Ana down" in mail for mail in table.mails("marta"))

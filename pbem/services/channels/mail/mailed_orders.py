@@ -41,7 +41,7 @@ def take_mail(
                 "To use such words on purpose, paste them into the web form."
             )
         )
-    if repeated and repeated.is_last_answered:
+    if repeated and repeated.answers_left == 0:
         receipt.remarks.append(
             _("Several mails in a row have held no order. More like them get no receipt.")
         )
@@ -62,7 +62,7 @@ def take_mail(
         prose="understand",
         proposes=True,
         answers_requests=True,
-        mails="never" if repeated and repeated.goes_unanswered else "always",
+        mails="never" if repeated and repeated.answers_left < 0 else "always",
         settle_held_mail=_settle_held,
     )
     submit(game, seat, submission, policy, receipt)

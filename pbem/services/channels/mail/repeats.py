@@ -1,6 +1,5 @@
 """Noticing a responder that does not say it is one, so that we and it do not talk for ever."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,13 +13,14 @@ from pbem.services.core.site import Work
 from pbem.services.intake.submission import Answered
 
 MAX_ANSWERS = 3
-# People do chat by answering the last mail of a conversation, which is often our receipt.
-MAX_ANSWERS_TO_TALK = 12
+# People ask and chat by answering our receipts, so mails that differ get more.
+MAX_ANSWERS_IN_A_ROW = 12
 # The status of a mail that got no answer for this reason.
 UNANSWERED = "unanswered"
 _REMEMBERED = 40
 # People say "ok" or "gracias" many times, but seldom three times running.
 _WORDS_OF_A_HABIT = 5
+_GIST_LENGTH = 400
 # The mails that we send only because one came.
 _OUR_ANSWERS = ("receipt", "folded_receipt", "uncounted")
 
@@ -45,21 +45,18 @@ class Repetition:
     """How a mail with no order stands to those before it."""
 
     gist: str
-    # How many have come in a row, each answering our answer to the last; and how many have said
-    # the same. Both count this one.
+    # How many have come in a row, each answering our answer to the last; how many of those were
+    # much alike; and how many mails have said the very same. All three count this one.
     run: int
+    alike: int
     copies: int
     # An earlier one has already gone unanswered.
     is_known: bool
-    longest_run: int
 
     @property
-    def is_last_answered(self) -> bool:
-        return self.run == self.longest_run or self.copies == MAX_ANSWERS
-
-    @property
-    def goes_unanswered(self) -> bool:
-        return self.run > self.longest_run or self.says_nothing_new
+    def answers_left(self) -> int:
+        """How many more such mails get an answer; negative if this one gets none."""
+        return min(MAX_ANSWERS - max(self.alike, self.copies), MAX_ANSWERS_IN_A_ROW - self.run)
 
     @property
     def says_nothing_new(self) -> bool:
@@ -78,16 +75,21 @@ def letters_of(text: str) -> str:
 
 def repetition(words: str, answered: Answered | None, earlier: Sequence[EarlierMail]) -> Repetition:
     """Compares a mail that holds no order with the person's earlier ones."""
-    letters = letters_of(words)
-    gist = hashlib.sha256(letters.encode(errors="replace")).hexdigest()[:32]
+    gist = letters_of(words)[:_GIST_LENGTH]
     compared = earlier
-    if letters.count(" ") < _WORDS_OF_A_HABIT:
+    if gist.count(" ") < _WORDS_OF_A_HABIT:
         compared = list(takewhile(lambda mail: mail.gist == gist, earlier))
     goes_on = bool(earlier) and (answered is None or answered.kind in _OUR_ANSWERS)
+    run = earlier[: earlier[0].idle_run or 0] if goes_on else []
     return Repetition(
         gist,
-        run=1 + ((earlier[0].idle_run or 0) if goes_on else 0),
+        run=1 + len(run),
+        alike=1 + len(list(takewhile(lambda mail: _are_alike(gist, mail.gist or ""), run))),
         copies=1 + sum(mail.gist == gist for mail in compared),
         is_known=any(mail.status == UNANSWERED for mail in earlier),
-        longest_run=MAX_ANSWERS_TO_TALK if answered and answered.audience else MAX_ANSWERS,
     )
+
+
+def _are_alike(first: str, second: str) -> bool:
+    ours, theirs = set(first.split()), set(second.split())
+    return 2 * len(ours & theirs) >= len(ours | theirs)

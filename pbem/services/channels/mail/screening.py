@@ -174,7 +174,10 @@ def screen(work: Work, mail: IncomingMail) -> Screened:
     return replace(
         routed,
         words=clean,
-        cuts=[Cut(scrub(piece.text), piece.line) for piece in own.left_out],
+        cuts=[
+            Cut(scrub(piece.text), piece.line, piece.evidence == "stock_line")
+            for piece in own.left_out
+        ],
         ending=scrub(own.ending),
         scrubbed=clean != own.text,
         attachments=message.attachments,

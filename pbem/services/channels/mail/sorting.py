@@ -68,10 +68,11 @@ def act_on(work: Work, mail: IncomingMail, screened: Screened) -> str:
 
     mail.ending = screened.ending if screened.genuine else None
     repeated = None
-    if not (reading.orders or reply):
+    is_bare_keyword = any(problem.meant and not problem.text for problem in reading.problems)
+    if not (reading.orders or reply or is_bare_keyword):
         repeated = repetition(screened.words, screened.answered, screened.earlier)
         mail.gist, mail.idle_run = repeated.gist, repeated.run
-    if repeated and repeated.goes_unanswered:
+    if repeated and repeated.answers_left < 0:
         if game and seat and _counts(screened) and not repeated.says_nothing_new:
             take_mail(game, seat, mail, screened, reading, repeated)
         _leave_unanswered(work, game, seat, screened, repeated)
@@ -192,7 +193,8 @@ def _hold(game: Game, seat: Seat, mail: IncomingMail, screened: Screened, readin
     work.session.add(held)
     for arbiter in game.arbiters:
         if sent_this_hour(work, arbiter.person, "held", arbiter) < NOTICES_PER_HOUR:
-            write_to_seat(game, arbiter, "held", number=held.number)
+            notice = write_to_seat(game, arbiter, "held", number=held.number)
+            notice.question = f"held {held.number}"
 
 
 def _for_arbiter(game: Game, seat: Seat, screened: Screened, reading: Reading) -> str:

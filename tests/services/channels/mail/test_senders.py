@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.mails import address, letter
+from tests.support.programs import outlook, samsung
 from tests.support.table import DESK, ORDERS, example_campaign
 from tests.support.threads import recorded
 
@@ -131,6 +132,38 @@ def test_people_who_keep_talking_are_still_heard(table):
         table.work()
     assert "The last." in table.last("alba", "Team note from Abel")
     assert not table.mails("marta", "keeps coming")
+
+
+def test_a_player_with_many_questions_is_no_responder(table):
+    for question in ("Can the elephant swim?", "When do orders close?", "Who is on my team?"):
+        table.say("ana", question)
+    assert "Shall I record" in table.say("ana", "We hire the ferry for the whole day.")
+
+
+def test_the_arbiter_can_just_say_yes_to_a_held_mail(table):
+    from_work(table, THRUST)
+    table.say("marta", "Acepto")
+    assert recorded(table) == ["We hire the ferry."]
+
+
+@pytest.mark.parametrize("program", [samsung, outlook])
+def test_a_list_that_a_program_renumbers_is_still_our_quoted_mail(empty_table, program):
+    teams = example_campaign()["teams"]
+    teams["A"]["players"][0]["objectives"] = "1. Pay for the roof.\n1. Betray Abel in the end."
+    table = empty_table.create(
+        teams=teams, briefing="1890. A river rises, and a circus must cross."
+    )
+    (receipt,) = table.answers(program(table.last("ana"), "We hire the ferry for the day."))
+    assert "Your text:\n    We hire the ferry for the day.\n\nYes" in receipt
+
+
+def test_a_players_phone_number_reaches_no_opponent(table):
+    table.say("ana", f"{THRUST}\n\nSi hay dudas llamadme al 611 22 33 44")
+    table.say("abel", "THRUST\nWe row. My number is 611 22 33 45, by the way. Dial 555 0100 000.")
+    assert recorded(table) == [
+        "We hire the ferry.",
+        "We row. My number is […], by the way. Dial 555 0100 000.",
+    ]
 
 
 def test_an_emoji_reaction_gets_no_answer(table):
