@@ -34,17 +34,17 @@ def stage_demo(site: Site, ruleset: str) -> list[str]:
     story = yaml.safe_load((_STORIES / f"{ruleset}.{i18n.language.get()}.yaml").read_bytes())
     file = checked_campaign(story["campaign"])
     create_campaign(site, file, start=True)
-    with site.writing() as work:
-        Game.load(work, file.slug).arbiter.person.may_create = True
+    with site.writing() as transaction:
+        Game.load(transaction, file.slug).arbiter.person.may_create = True
     for turn in story["turns"]:
         _play(site, file.slug, turn)
-    with site.reading() as work:
-        return _directions(Game.load(work, file.slug), ruleset)
+    with site.reading() as transaction:
+        return _directions(Game.load(transaction, file.slug), ruleset)
 
 
 def _play(site: Site, slug: str, turn: dict[str, Any]) -> None:
-    with site.writing() as work:
-        game = Game.load(work, slug)
+    with site.writing() as transaction:
+        game = Game.load(transaction, slug)
         for key, message in turn.get("orders", {}).items():
             receipt = submit(game, game.seats[key], Submission(text=message), _STAGED)
             if receipt.flawed:
@@ -65,8 +65,8 @@ def _play(site: Site, slug: str, turn: dict[str, Any]) -> None:
 def _vote(site: Site, slug: str, ballot: dict[str, Any]) -> None:
     """Everyone votes alike."""
     forms = {}
-    with site.reading() as work:
-        game = Game.load(work, slug)
+    with site.reading() as transaction:
+        game = Game.load(transaction, slug)
         for key, questions in game.status.ballot.items():
             seat = game.seats[key]
             votes = {f"vote.{q}": ballot["except"].get(q, ballot["usual"]) for q in questions}
@@ -76,8 +76,8 @@ def _vote(site: Site, slug: str, ballot: dict[str, Any]) -> None:
 
 
 def _desk(site: Site, slug: str) -> review.Desk:
-    with site.reading() as work:
-        game = Game.load(work, slug)
+    with site.reading() as transaction:
+        game = Game.load(transaction, slug)
         return review.Desk(game.arbiter.person.id, slug, version_for(game, game.arbiter))
 
 
@@ -86,7 +86,7 @@ def _directions(game: Game, ruleset: str) -> list[str]:
     awaited, arbiter = game.awaited[0], game.arbiter
 
     def link(key: str, path: str) -> str:
-        return "   " + Links(game.work.site, game.seats[key].person).signing_in(path)
+        return "   " + Links(game.site, game.seats[key].person).signing_in(path)
 
     lines = [
         "",

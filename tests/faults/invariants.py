@@ -38,7 +38,7 @@ def violations(stack, campaigns):
 
 
 def _orders(stack, people, game, journal):
-    session, seats = game.work.session, [seat.id for seat in game.players]
+    session, seats = game.session, [seat.id for seat in game.players]
     recorded = set(session.scalars(select(StoredText.text).filter_by(campaign_id=game.campaign.id)))
     kept = set(session.scalars(select(KeptText.text).where(KeptText.seat_id.in_(seats))))
     deadlines = _deadlines(journal)

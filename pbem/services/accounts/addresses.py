@@ -8,51 +8,51 @@ from pbem.i18n import _
 from pbem.mail.addresses import GMAIL_DOMAINS, mailbox_of
 from pbem.record.campaign_file import checked_address
 from pbem.services.channels.mail.outbox import sent_this_hour, write_to_person
-from pbem.services.core.site import RefusedError, Site, Work
+from pbem.services.core.site import RefusedError, Site, Transaction
 
 MAX_OTHER_ADDRESSES = 5
 _REQUESTS_PER_HOUR = 5
 
 
-def person_registered_at(work: Work, address: str) -> Person | None:
+def person_registered_at(transaction: Transaction, address: str) -> Person | None:
     """Returns who has this address or, failing that, another of Gmail's spellings of it."""
-    person = work.session.scalar(select(Person).filter_by(email=address))
+    person = transaction.session.scalar(select(Person).filter_by(email=address))
     if person or address.rpartition("@")[2] not in GMAIL_DOMAINS:
         return person
     name = mailbox_of(address).partition("@")[0]
     spellings = [f"{name}@{domain.replace('.', '')}" for domain in GMAIL_DOMAINS]
     query = select(Person).where(func.replace(Person.email, ".", "").in_(spellings))
-    found = work.session.scalars(query.limit(2)).all()
+    found = transaction.session.scalars(query.limit(2)).all()
     return found[0] if len(found) == 1 else None
 
 
-def other_addresses(work: Work, person_id: int) -> list[str]:
+def other_addresses(transaction: Transaction, person_id: int) -> list[str]:
     query = select(OtherAddress.address).filter_by(person_id=person_id)
-    return list(work.session.scalars(query.order_by(OtherAddress.address)))
+    return list(transaction.session.scalars(query.order_by(OtherAddress.address)))
 
 
-def sends_from(work: Work, person_id: int, address: str) -> bool:
+def sends_from(transaction: Transaction, person_id: int, address: str) -> bool:
     """Says whether the person has agreed that orders may come from this other address."""
-    return mailbox_of(address) in map(mailbox_of, other_addresses(work, person_id))
+    return mailbox_of(address) in map(mailbox_of, other_addresses(transaction, person_id))
 
 
-def may_be_added(work: Work, person: Person, address: str) -> bool:
+def may_be_added(transaction: Transaction, person: Person, address: str) -> bool:
     """Says whether it makes sense to ask the person if this address is theirs."""
     try:
         checked_address(address)
     except ValueError:
         return False
-    known = other_addresses(work, person.id)
+    known = other_addresses(transaction, person.id)
     is_known = mailbox_of(address) in map(mailbox_of, [person.email, *known])
     return not is_known and len(known) < MAX_OTHER_ADDRESSES
 
 
-def add_other_address(work: Work, person: Person, address: str) -> None:
+def add_other_address(transaction: Transaction, person: Person, address: str) -> None:
     """Adds an address to which the registered one has agreed, unless it is there already."""
-    if may_be_added(work, person, address):
-        work.session.add(OtherAddress(person_id=person.id, address=address))
-        work.session.flush()
-    elif not sends_from(work, person.id, address):
+    if may_be_added(transaction, person, address):
+        transaction.session.add(OtherAddress(person_id=person.id, address=address))
+        transaction.session.flush()
+    elif not sends_from(transaction, person.id, address):
         raise RefusedError(_("You can have %(limit)s other addresses.", limit=MAX_OTHER_ADDRESSES))
 
 
@@ -62,25 +62,27 @@ def request_other_address(site: Site, person_id: int, typed: str) -> None:
         address = checked_address(typed)
     except ValueError as error:
         raise RefusedError(_("The new address %(fault)s.", fault=error)) from error
-    with site.writing() as work:
-        person = work.session.get_one(Person, person_id, with_for_update={"key_share": True})
-        if len(other_addresses(work, person_id)) >= MAX_OTHER_ADDRESSES:
+    with site.writing() as transaction:
+        person = transaction.session.get_one(Person, person_id, with_for_update={"key_share": True})
+        if len(other_addresses(transaction, person_id)) >= MAX_OTHER_ADDRESSES:
             raise RefusedError(
                 _("You can have %(limit)s other addresses.", limit=MAX_OTHER_ADDRESSES)
             )
-        if not may_be_added(work, person, address):
+        if not may_be_added(transaction, person, address):
             raise RefusedError(_("You can already send orders from that address."))
-        if sent_this_hour(work, person, "other_address") >= _REQUESTS_PER_HOUR:
+        if sent_this_hour(transaction, person, "other_address") >= _REQUESTS_PER_HOUR:
             raise RefusedError(_("That is too many for one hour. Try again later."))
-        mail = write_to_person(work, person, "other_address", address=address, agreed=None)
+        mail = write_to_person(transaction, person, "other_address", address=address, agreed=None)
         mail.question = f"address {address}"
 
 
 def remove_other_address(site: Site, person_id: int, address: str) -> None:
-    with site.writing() as work:
-        work.session.execute(delete(OtherAddress).filter_by(person_id=person_id, address=address))
+    with site.writing() as transaction:
+        transaction.session.execute(
+            delete(OtherAddress).filter_by(person_id=person_id, address=address)
+        )
 
 
 def list_other_addresses(site: Site, person_id: int) -> list[str]:
-    with site.reading() as work:
-        return other_addresses(work, person_id)
+    with site.reading() as transaction:
+        return other_addresses(transaction, person_id)

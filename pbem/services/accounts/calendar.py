@@ -24,8 +24,8 @@ def calendar_feed(site: Site, key: str) -> bytes:
     feed.add("prodid", "-//pbem//deadlines//EN")
     feed.add("version", "2.0")
     feed.add("x-wr-calname", "pbem")
-    with site.reading() as work:
-        now = work.now
+    with site.reading() as transaction:
+        now = transaction.now
     with speaking(owner.speaks):
         for view, _zone in all_views(site, person_id):
             if view.deadline and (view.me.acting or view.me.is_arbiter):

@@ -17,7 +17,7 @@ from pbem.services.accounts.addresses import person_registered_at
 from pbem.services.channels.mail.outbox import sent_this_hour, write_to_person
 from pbem.services.core.links import unsign, unsign_for_good
 from pbem.services.core.preferences import send_held_mail_now, usual_language
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Work
+from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
 from pbem.services.seats.invitations import person_at
 
 LINK_MAILS_PER_HOUR = 5
@@ -52,9 +52,13 @@ def account(
     site: Site, person_id: int, nonce: str | None, slug: str | None = None
 ) -> Account | None:
     """None if the nonce is given and no longer theirs."""
-    with site.reading() as work:
-        person = work.session.get(Person, person_id)
-        return _account(work, person, slug) if person and nonce in (None, person.nonce) else None
+    with site.reading() as transaction:
+        person = transaction.session.get(Person, person_id)
+        return (
+            _account(transaction, person, slug)
+            if person and nonce in (None, person.nonce)
+            else None
+        )
 
 
 def account_for_key(site: Site, key: str) -> tuple[Account, bool]:
@@ -72,51 +76,55 @@ def send_sign_in_link(site: Site, email: str, path: str, welcome: bool = False) 
         address = checked_address(email)
     except ValueError:
         return
-    with site.writing() as work:
-        if person := person_registered_at(work, address):
+    with site.writing() as transaction:
+        if person := person_registered_at(transaction, address):
             # The lock makes the count hold across processes.
-            work.session.refresh(person, with_for_update={"key_share": True})
-        lately = select(func.count()).where(Person.created_at > work.now - timedelta(hours=1))
+            transaction.session.refresh(person, with_for_update={"key_share": True})
+        lately = select(func.count()).where(
+            Person.created_at > transaction.now - timedelta(hours=1)
+        )
         if person is None and (welcome or site.open_creation):
-            if (work.session.scalar(lately) or 0) >= NEWCOMERS_PER_HOUR:
+            if (transaction.session.scalar(lately) or 0) >= NEWCOMERS_PER_HOUR:
                 return
-            person = person_at(work, address)
+            person = person_at(transaction, address)
             person.language = i18n.language.get()
-        if person and sent_this_hour(work, person, "sign_in") < LINK_MAILS_PER_HOUR:
-            write_to_person(work, person, "sign_in", path=path)
+        if person and sent_this_hour(transaction, person, "sign_in") < LINK_MAILS_PER_HOUR:
+            write_to_person(transaction, person, "sign_in", path=path)
 
 
 def allow_creation(site: Site, address: str, allowed: bool) -> None:
     """For the operator."""
-    with site.writing() as work:
-        person = person_at(work, address)
+    with site.writing() as transaction:
+        person = person_at(transaction, address)
         person.may_create = allowed
         if allowed:
             person.language = person.language or i18n.language.get()
-            write_to_person(work, person, "host_invitation")
+            write_to_person(transaction, person, "host_invitation")
 
 
 def sign_out_everywhere(site: Site, person_id: int) -> None:
     """Ends every session, sign-in link and calendar link."""
-    with site.writing() as work:
-        work.session.get_one(Person, person_id).nonce = new_token()
+    with site.writing() as transaction:
+        transaction.session.get_one(Person, person_id).nonce = new_token()
 
 
 def set_preferences(site: Site, person_id: int, fields: Fields) -> None:
-    with site.writing() as work:
-        person = work.session.get_one(Person, person_id)
+    with site.writing() as transaction:
+        person = transaction.session.get_one(Person, person_id)
         try:
             language, zone = fields["language"], fields["timezone"]
             person.language = checked_language(language) if language else None
             person.timezone = checked_zone(zone) if zone else None
             person.reminders = fields["reminders"] == "yes"
-            choose_delivery(work, person, fields["delivery"], fields["hour"], fields["weekday"])
+            choose_delivery(
+                transaction, person, fields["delivery"], fields["hour"], fields["weekday"]
+            )
         except (KeyError, ValueError) as error:
             raise RefusedError(_("Choose from the lists.")) from error
 
 
 def choose_delivery(
-    work: Work,
+    transaction: Transaction,
     person: Person,
     delivery: str | int,
     hour: str | int | None = None,
@@ -129,25 +137,25 @@ def choose_delivery(
     chosen = Delivery(str(delivery)), hour, weekday
     if chosen != (person.delivery, person.digest_hour, person.digest_weekday):
         person.delivery, person.digest_hour, person.digest_weekday = chosen
-        send_held_mail_now(work, person)
+        send_held_mail_now(transaction, person)
 
 
 def stop_optional_mail(site: Site, key: str) -> None:
     """The link in a mail's header never expires, and can do nothing but this."""
     person_id, switch = unsign_for_good(site, "stop", key)
-    with site.writing() as work:
-        person = work.session.get(Person, person_id)
+    with site.writing() as transaction:
+        person = transaction.session.get(Person, person_id)
         if person is None:
             raise NotFoundError
         if switch == "reminders":
             person.reminders = False
         else:
-            choose_delivery(work, person, Delivery.NEEDED)
+            choose_delivery(transaction, person, Delivery.NEEDED)
 
 
 def dismiss_bounce(site: Site, person_id: int) -> None:
-    with site.writing() as work:
-        work.session.get_one(Person, person_id).bounced_at = None
+    with site.writing() as transaction:
+        transaction.session.get_one(Person, person_id).bounced_at = None
 
 
 def request_address_change(site: Site, person_id: int, typed: str) -> None:
@@ -155,11 +163,11 @@ def request_address_change(site: Site, person_id: int, typed: str) -> None:
         address = checked_address(typed)
     except ValueError as error:
         raise RefusedError(_("The new address %(fault)s.", fault=error)) from error
-    with site.writing() as work:
-        person = work.session.get_one(Person, person_id, with_for_update={"key_share": True})
-        if sent_this_hour(work, person, "new_address") >= LINK_MAILS_PER_HOUR:
+    with site.writing() as transaction:
+        person = transaction.session.get_one(Person, person_id, with_for_update={"key_share": True})
+        if sent_this_hour(transaction, person, "new_address") >= LINK_MAILS_PER_HOUR:
             raise RefusedError(_("That is too many for one hour. Try again later."))
-        write_to_person(work, person, "new_address", address=address).recipient = address
+        write_to_person(transaction, person, "new_address", address=address).recipient = address
 
 
 def address_in_key(site: Site, owner: Account, key: str) -> str:
@@ -173,21 +181,24 @@ def address_in_key(site: Site, owner: Account, key: str) -> str:
 def change_address(site: Site, owner: Account, key: str) -> str:
     """Ends every link and session. Returns the nonce for a new one."""
     address = address_in_key(site, owner, key)
-    with site.writing() as work:
-        if work.session.scalar(select(Person.id).filter_by(email=address)):
+    with site.writing() as transaction:
+        if transaction.session.scalar(select(Person.id).filter_by(email=address)):
             raise RefusedError(_("That address already has an account here."))
-        person = work.session.get_one(Person, owner.id)
+        person = transaction.session.get_one(Person, owner.id)
         unsent = update(OutgoingMail).filter_by(person_id=person.id, recipient=person.email)
-        work.session.execute(unsent.filter_by(sent_at=None).values(recipient=address))
-        write_to_person(work, person, "address_changed", address=address)
+        transaction.session.execute(unsent.filter_by(sent_at=None).values(recipient=address))
+        write_to_person(transaction, person, "address_changed", address=address)
         person.email, person.nonce, person.bounced_at = address, new_token(), None
         return person.nonce
 
 
-def _account(work: Work, person: Person, slug: str | None) -> Account:
+def _account(transaction: Transaction, person: Person, slug: str | None) -> Account:
     seats = select(Seat.name, Campaign.language).join(Campaign).where(Seat.person_id == person.id)
     here_or_latest = seats.order_by((Campaign.slug == (slug or "")).desc(), Seat.id.desc())
-    name, language = work.session.execute(here_or_latest.limit(1)).first() or (person.email, None)
+    name, language = transaction.session.execute(here_or_latest.limit(1)).first() or (
+        person.email,
+        None,
+    )
     return Account(
         id=person.id,
         nonce=person.nonce,
@@ -195,14 +206,16 @@ def _account(work: Work, person: Person, slug: str | None) -> Account:
         name=name,
         language=person.language,
         timezone=person.timezone,
-        speaks=person.language or language or usual_language(work, person),
+        speaks=person.language or language or usual_language(transaction, person),
         arbitrates=bool(
-            work.session.scalar(select(seats.where(Seat.key.in_([ARBITER, ASSISTANT])).exists()))
+            transaction.session.scalar(
+                select(seats.where(Seat.key.in_([ARBITER, ASSISTANT])).exists())
+            )
         ),
         delivery=person.delivery,
         digest_hour=person.digest_hour,
         digest_weekday=person.digest_weekday,
         reminders=person.reminders,
         bouncing=person.bounced_at is not None,
-        may_create=person.may_create or work.site.open_creation,
+        may_create=person.may_create or transaction.site.open_creation,
     )

@@ -23,14 +23,14 @@ from pbem.i18n import _
 from pbem.record.entries import Erased
 from pbem.services.accounts.addresses import other_addresses
 from pbem.services.core.game import Game
-from pbem.services.core.site import RefusedError, Site, Work
+from pbem.services.core.site import RefusedError, Site, Transaction
 from pbem.services.seats.roster import give_up
 from pbem.services.texts.drafts import put_draft
 
 
 def personal_data(site: Site, person_id: int) -> Json:
-    with site.reading() as work:
-        session, person = work.session, work.session.get_one(Person, person_id)
+    with site.reading() as transaction:
+        session, person = transaction.session, transaction.session.get_one(Person, person_id)
         seats = session.scalars(select(Seat).filter_by(person_id=person_id)).all()
         written = (
             select(Campaign.slug, StoredText.text)
@@ -63,7 +63,7 @@ def personal_data(site: Site, person_id: int) -> Json:
         )
         return {
             "account": {name: getattr(person, name) for name in settings},
-            "other_addresses": other_addresses(work, person_id),
+            "other_addresses": other_addresses(transaction, person_id),
             "seats": [
                 {"campaign": seat.campaign.slug}
                 | {
@@ -85,15 +85,15 @@ def personal_data(site: Site, person_id: int) -> Json:
 
 def erase_person(site: Site, person_id: int, words_too: bool) -> None:
     """Hashes stay, so every record still verifies. Published prose goes only if they ask."""
-    with site.writing() as work:
-        session = work.session
+    with site.writing() as transaction:
+        session = transaction.session
         held = select(Seat.campaign_id).filter_by(person_id=person_id)
         wrote = select(StoredText.campaign_id).filter_by(author_id=person_id)
-        games = [Game.load(work, key) for key in sorted(session.scalars(held.union(wrote)))]
+        games = [Game.load(transaction, key) for key in sorted(session.scalars(held.union(wrote)))]
         for game in games:
             _leave(game, person_id)
             _erase_texts(game, person_id, words_too)
-        _erase_rows(work, person_id)
+        _erase_rows(transaction, person_id)
 
 
 def _leave(game: Game, person_id: int) -> None:
@@ -110,11 +110,11 @@ def _leave(game: Game, person_id: int) -> None:
     sent = update(OutgoingMail).where(
         OutgoingMail.seat_id.in_(seats), OutgoingMail.sent_at.is_not(None)
     )
-    game.work.session.execute(sent.values(subject="", text="", html=""))
+    game.session.execute(sent.values(subject="", text="", html=""))
 
 
 def _erase_texts(game: Game, person_id: int, words_too: bool) -> None:
-    session, own = game.work.session, {"campaign_id": game.campaign.id}
+    session, own = game.session, {"campaign_id": game.campaign.id}
     published = set(text_ids_in(list(session.scalars(select(RecordEntry.entry).filter_by(**own)))))
     in_play = set(text_ids_in(game.campaign.position))
     erased, gone = [], set()
@@ -127,13 +127,13 @@ def _erase_texts(game: Game, person_id: int, words_too: bool) -> None:
     for draft in session.scalars(select(Draft).join(Seat).filter_by(**own)):
         draft.fields = {name: text for name, text in draft.fields.items() if text not in gone}
     if erased:
-        game.record(Erased(texts=tuple(sorted(erased))))
+        game.add_to_record(Erased(texts=tuple(sorted(erased))))
 
 
-def _erase_rows(work: Work, person_id: int) -> None:
-    work.session.flush()
+def _erase_rows(transaction: Transaction, person_id: int) -> None:
+    transaction.session.flush()
     theirs = select(IncomingMail.id).filter_by(person_id=person_id)
-    work.session.execute(delete(HeldMail).where(HeldMail.inbox_id.in_(theirs)))
+    transaction.session.execute(delete(HeldMail).where(HeldMail.inbox_id.in_(theirs)))
     for table in (IncomingMail, OutgoingMail, OtherAddress, KeptText, Note, Query):
-        work.session.execute(delete(table).filter_by(person_id=person_id))
-    work.session.execute(delete(Person).filter_by(id=person_id))
+        transaction.session.execute(delete(table).filter_by(person_id=person_id))
+    transaction.session.execute(delete(Person).filter_by(id=person_id))

@@ -21,7 +21,7 @@ from pbem.orders.scrubbing import scrub
 from pbem.orders.vocabulary import heading_of
 from pbem.record.entries import Entry
 from pbem.rulesets import ruleset_named
-from pbem.services.core.site import NotFoundError, RefusedError, Work
+from pbem.services.core.site import NotFoundError, RefusedError, Transaction
 
 
 def _campaign_where(column: Any) -> dict[bool, Any]:
@@ -53,8 +53,9 @@ _PROPOSERS = (
 
 
 class Game:
-    def __init__(self, work: Work, campaign: Campaign) -> None:
-        self.work = work
+    def __init__(self, transaction: Transaction, campaign: Campaign) -> None:
+        self.transaction = transaction
+        self.site, self.session, self.now = transaction.site, transaction.session, transaction.now
         self.campaign = campaign
         self.ruleset = ruleset_named(campaign.ruleset)
         self.position: Frozen = self.ruleset.load_position(campaign.position)
@@ -64,16 +65,16 @@ class Game:
         self._status: tuple[Frozen, Status] | None = None
 
     @classmethod
-    def load(cls, work: Work, key: int | str) -> "Game":
+    def load(cls, transaction: Transaction, key: int | str) -> "Game":
         """By id or slug. In a writing transaction this waits to be the campaign's one writer."""
         query = _BY_ID if isinstance(key, int) else _BY_SLUG
-        campaign = work.session.scalar(query[work.writes], {"key": key})
+        campaign = transaction.session.scalar(query[transaction.writes], {"key": key})
         if campaign is None:
             raise NotFoundError
         # Read after the lock, and afresh: whatever was read before it may be out of date.
-        seats = work.session.scalars(_SEATS, {"campaign": campaign.id}).all()
+        seats = transaction.session.scalars(_SEATS, {"campaign": campaign.id}).all()
         set_committed_value(campaign, "seats", seats)
-        return cls(work, campaign)
+        return cls(transaction, campaign)
 
     @property
     def status(self) -> Status:
@@ -94,7 +95,7 @@ class Game:
         return self.seats[ARBITER]
 
     @property
-    def judge(self) -> Seat:
+    def acting_arbiter(self) -> Seat:
         """The arbiter or the assistant, whichever is at work."""
         return self.actor if self.actor and self.actor.arbitrates else self.arbiter
 
@@ -143,21 +144,21 @@ class Game:
             raise NotFoundError
         return self.seats[key]
 
-    def decide(self, command: Command) -> Decision:
+    def attempt(self, command: Command) -> Decision:
         """Asks the rules, and carries out what they accept."""
         decision = self.ruleset.decide(self.position, command)
         if decision.events:
             seat = command.seat if isinstance(command, Give) else ARBITER
-            author = self.judge if seat == ARBITER else self.seats[seat]
-            store_texts(self.work.session, self.campaign, decision.texts, author.person_id)
+            author = self.acting_arbiter if seat == ARBITER else self.seats[seat]
+            store_texts(self.session, self.campaign, decision.texts, author.person_id)
             for event in decision.events:
                 self.position = self.ruleset.apply(self.position, event)
-                self.note("game", event=event.as_json())
+                self.add_to_journal("game", event=event.as_json())
             self.campaign.position = self.position.as_json()
         return decision
 
-    def insist(self, command: Command) -> Decision:
-        decision = self.decide(command)
+    def carry_out(self, command: Command) -> Decision:
+        decision = self.attempt(command)
         if decision.refusals:
             raise RefusedError(*map(self.explain, decision.refusals))
         return decision
@@ -178,9 +179,9 @@ class Game:
     def waiting_for_answers(self) -> list[str]:
         waiting = [_("%(name)s may still answer your question.", name=s.name) for s in self.awaited]
         asked = {"campaign": self.campaign.id, "turn": self.status.turn}
-        if self.may_change_orders and self.work.session.scalar(_UNSETTLED_POST, asked):
+        if self.may_change_orders and self.session.scalar(_UNSETTLED_POST, asked):
             waiting.append(_("A player's post awaits you on the Forums page."))
-        proposers = self.work.session.scalars(_PROPOSERS, asked).all()
+        proposers = self.session.scalars(_PROPOSERS, asked).all()
         return waiting + [
             _("Accept or discard the text of %(name)s.", name=seat.name)
             for seat in self.players
@@ -188,12 +189,12 @@ class Game:
         ]
 
     def one_turn_later(self) -> datetime:
-        return self.schedule.deadline(self.work.now, self.campaign.timezone)
+        return self.schedule.deadline(self.now, self.campaign.timezone)
 
     def halfway_to_act(self) -> datetime:
         """A call may wait for a digest until then. An arbiter has as long as a turn to act."""
         deadline = self.campaign.deadline if self.campaign.phase == Phase.ORDERS else None
-        return self.work.now + ((deadline or self.one_turn_later()) - self.work.now) / 2
+        return self.now + ((deadline or self.one_turn_later()) - self.now) / 2
 
     def explain(self, refusal: Refusal) -> str:
         return self.ruleset.explain(refusal, {key: seat.name for key, seat in self.seats.items()})
@@ -201,15 +202,15 @@ class Game:
     def heading(self, order: Order) -> str:
         return heading_of(self.ruleset, order)
 
-    def note(self, kind: str, **facts: Any) -> None:
-        add_to_journal(self.work.session, self.campaign, self.work.now, {"kind": kind, **facts})
+    def add_to_journal(self, kind: str, **facts: Any) -> None:
+        add_to_journal(self.session, self.campaign, self.now, {"kind": kind, **facts})
 
-    def record(self, entry: Entry) -> None:
-        add_to_record(self.work.session, self.campaign, entry)
+    def add_to_record(self, entry: Entry) -> None:
+        add_to_record(self.session, self.campaign, entry)
 
     def store(self, text: str) -> TextId | None:
         """An arbiter's prose, for the record to refer to."""
-        return self._store(text, self.judge.person_id, is_name=False)
+        return self._store(text, self.acting_arbiter.person_id, is_name=False)
 
     def store_name(self, seat: Seat) -> TextId | None:
         return self._store(seat.name, seat.person_id, is_name=True)
@@ -221,26 +222,28 @@ class Game:
     def _store(self, text: str, author_id: int | None, is_name: bool) -> TextId | None:
         texts = Texts()
         identifier = texts.add_optional(text)
-        store_texts(self.work.session, self.campaign, texts, author_id, is_name)
+        store_texts(self.session, self.campaign, texts, author_id, is_name)
         return identifier
 
     def enter(self, phase: Phase, **facts: Any) -> None:
         self.campaign.phase = phase
-        self.campaign.phase_since = self.work.now
+        self.campaign.phase_since = self.now
         self.campaign.due_at = None
         self.campaign.stalled = self.campaign.closing_anyway = False
         for seat in self.players:
             seat.reopened_until = None
-        self.note("phase", phase=phase, **facts)
+        self.add_to_journal("phase", phase=phase, **facts)
 
     def _is_excused(self, seat: Seat) -> bool:
-        deadline = self.campaign.deadline or self.work.now
-        return seat.is_away(self.work.now) and seat.is_away(deadline) and not seat.stand_in
+        deadline = self.campaign.deadline or self.now
+        return seat.is_away(self.now) and seat.is_away(deadline) and not seat.stand_in
 
 
-def watching(work: Work, person_id: int | None, slug: str) -> tuple[Game, Seat | None]:
+def load_as_reader(
+    transaction: Transaction, person_id: int | None, slug: str
+) -> tuple[Game, Seat | None]:
     """With no seat for a spectator, where the campaign has any."""
-    game = Game.load(work, slug)
+    game = Game.load(transaction, slug)
     seat = next((seat for seat in game.everyone if seat.person_id == person_id), None)
     if seat is None and not game.campaign.public:
         raise NotFoundError
@@ -248,15 +251,17 @@ def watching(work: Work, person_id: int | None, slug: str) -> tuple[Game, Seat |
     return game, seat
 
 
-def seated(work: Work, person_id: int, slug: str) -> tuple[Game, Seat]:
-    game, seat = watching(work, person_id, slug)
+def load_as_member(transaction: Transaction, person_id: int, slug: str) -> tuple[Game, Seat]:
+    game, seat = load_as_reader(transaction, person_id, slug)
     if seat is None:
         raise NotFoundError
     return game, seat
 
 
-def arbitrated(work: Work, person_id: int, slug: str, in_chief: bool = False) -> Game:
-    game, seat = seated(work, person_id, slug)
+def load_as_arbiter(
+    transaction: Transaction, person_id: int, slug: str, in_chief: bool = False
+) -> Game:
+    game, seat = load_as_member(transaction, person_id, slug)
     if not seat.arbitrates or (in_chief and seat.key != ARBITER):
         raise NotFoundError
     return game

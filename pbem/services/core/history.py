@@ -24,7 +24,7 @@ RECENT_FACTS = 6
 def entries(game: Game, kind: type[_Entry]) -> list[_Entry]:
     name = kind.model_fields["kind"].default
     query = select(RecordEntry.entry).filter_by(campaign_id=game.campaign.id, kind=name)
-    stored = game.work.session.scalars(query.order_by(RecordEntry.number))
+    stored = game.session.scalars(query.order_by(RecordEntry.number))
     return [entry for entry in map(ENTRY.validate_python, stored) if isinstance(entry, kind)]
 
 
@@ -65,7 +65,7 @@ def publication_times(game: Game, first: int) -> dict[int, list[datetime]]:
     """From turn `first` on, when each version of a report came out, oldest first."""
     reported = select(RecordEntry.turn).filter_by(campaign_id=game.campaign.id, kind="reported")
     reported = reported.where(RecordEntry.turn >= first).order_by(RecordEntry.number.desc())
-    turns = game.work.session.scalars(reported).all()
+    turns = game.session.scalars(reported).all()
     # The record keeps no times, but each of its reports has one such event in the journal.
     events = (
         select(JournalEntry.entry["at"].as_string())
@@ -75,14 +75,14 @@ def publication_times(game: Game, first: int) -> dict[int, list[datetime]]:
         .limit(len(turns))
     )
     times: dict[int, list[datetime]] = {}
-    for turn, at in zip(turns, game.work.session.scalars(events), strict=True):
+    for turn, at in zip(turns, game.session.scalars(events), strict=True):
         times.setdefault(turn or 0, []).insert(0, datetime.fromisoformat(at))
     return times
 
 
 def creation_time(game: Game) -> datetime:
     query = select(JournalEntry.entry).filter_by(campaign_id=game.campaign.id, number=1)
-    return datetime.fromisoformat(game.work.session.scalars(query).one()["at"])
+    return datetime.fromisoformat(game.session.scalars(query).one()["at"])
 
 
 def pictures(
@@ -92,7 +92,7 @@ def pictures(
     query = select(Attachment).filter_by(campaign_id=game.campaign.id)
     query = query if drafts_too else query.filter_by(published=True)
     found: dict[int, list[Picture]] = {}
-    for row in game.work.session.scalars(query.where(Attachment.turn.between(first, last))):
+    for row in game.session.scalars(query.where(Attachment.turn.between(first, last))):
         found.setdefault(row.turn, []).append(Picture(row.id, row.description))
     return found
 
@@ -104,7 +104,7 @@ def questions(game: Game, viewer: Seat | None, first: int, last: int) -> list[Qu
     query = select(Query).filter_by(campaign_id=game.campaign.id).order_by(Query.id)
     return [
         Question(row.id, row.turn, row.number, row.about, row.seat, row.text, row.answer)
-        for row in game.work.session.scalars(query.where(Query.turn.between(first, last)))
+        for row in game.session.scalars(query.where(Query.turn.between(first, last)))
         if row.answer or viewer.arbitrates or row.person_id == viewer.person_id
     ]
 
@@ -114,8 +114,8 @@ def facts(game: Game, everything: bool, retired: bool) -> Sequence[Fact]:
     if not retired:
         query = query.filter_by(retired=False)
     newest_first = query.order_by(Fact.turn.desc(), Fact.id.desc())
-    found = set(game.work.session.scalars(newest_first.limit(None if everything else RECENT_FACTS)))
-    found |= set(game.work.session.scalars(query.filter_by(pinned=True)))
+    found = set(game.session.scalars(newest_first.limit(None if everything else RECENT_FACTS)))
+    found |= set(game.session.scalars(query.filter_by(pinned=True)))
     return sorted(found, key=lambda fact: (fact.turn, fact.id))
 
 
@@ -125,7 +125,7 @@ def _rows(game: Game, kinds: Iterable[str], first: int, last: int) -> Sequence[R
         RecordEntry.kind.in_(kinds),
         RecordEntry.turn.between(first, last),
     )
-    return game.work.session.scalars(query.order_by(RecordEntry.turn, RecordEntry.number)).all()
+    return game.session.scalars(query.order_by(RecordEntry.turn, RecordEntry.number)).all()
 
 
 def _version(game: Game, row: RecordEntry, **extras: Sequence[Any]) -> PublishedTurn:

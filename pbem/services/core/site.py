@@ -66,18 +66,18 @@ class Site:
     last_arrival: float = 0
 
     @contextmanager
-    def reading(self) -> Iterator["Work"]:
+    def reading(self) -> Iterator["Transaction"]:
         with self.database.reading() as session:
-            yield Work(self, session, datetime.now(UTC), writes=False)
+            yield Transaction(self, session, datetime.now(UTC), writes=False)
 
     @contextmanager
-    def writing(self) -> Iterator["Work"]:
+    def writing(self) -> Iterator["Transaction"]:
         with self.database.writing() as session:
             # Take the lock first, so that instants are in the order of their commits.
             session.connection()
-            work = Work(self, session, datetime.now(UTC), writes=True)
-            yield work
-        for job in work.jobs:
+            transaction = Transaction(self, session, datetime.now(UTC), writes=True)
+            yield transaction
+        for job in transaction.jobs:
             self.start(job)
 
     def start(self, job: Job) -> None:
@@ -89,7 +89,7 @@ class Site:
 
 
 @dataclass
-class Work:
+class Transaction:
     """One transaction."""
 
     site: Site

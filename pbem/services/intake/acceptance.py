@@ -10,7 +10,7 @@ from pbem.orders.replies import Reply, read_reply
 from pbem.orders.vocabulary import players_keywords
 from pbem.services.core.names import seat_named
 from pbem.services.core.site import RefusedError
-from pbem.services.intake.receipts import Answer, Aside
+from pbem.services.intake.receipts import Answer, UnusedText
 from pbem.services.intake.settling import accept_for, discard_for
 from pbem.services.intake.submission import Intake
 from pbem.services.texts.proposals import open_to_arbiters
@@ -107,4 +107,4 @@ def _keep_remark(intake: Intake, text: str) -> None:
     if text:
         loose = intake.receipt.loose
         whole = f"{loose.text}\n\n{text}" if loose else text
-        intake.receipt.loose = Aside(whole, intake.keep("loose", whole))
+        intake.receipt.loose = UnusedText(whole, intake.keep("loose", whole))

@@ -16,7 +16,7 @@ from pbem.services.core.names import seat_named, seats_named, team_named
 from pbem.services.core.site import RefusedError
 from pbem.services.intake.acceptance import settle_waiting_text
 from pbem.services.intake.player_orders import send_note
-from pbem.services.intake.receipts import Answer, Aside
+from pbem.services.intake.receipts import Answer, UnusedText
 from pbem.services.intake.submission import Intake
 from pbem.services.seats.invitations import take_seat
 from pbem.services.story import cutting
@@ -40,7 +40,7 @@ def take_from_arbiter(intake: Intake, reading: Reading, orders: Sequence[Order])
     take_seat(game, intake.seat)
     for problem in reading.problems:
         kept_id = intake.keep("refused", problem.text)
-        receipt.faults.append(Aside(problem.text, kept_id, problem.line, problem.message))
+        receipt.faults.append(UnusedText(problem.text, kept_id, problem.line, problem.message))
     receipt.left_out += [cut.text for cut in intake.submission.cuts]
     receipt.left_out += [reading.unread] if reading.unread else []
     if command := _answer_about_held_mail(intake, reading):
@@ -63,7 +63,7 @@ def take_from_arbiter(intake: Intake, reading: Reading, orders: Sequence[Order])
                 _finish(intake, order)
             else:
                 order = _resolved(intake, order)
-                game.insist(Give(ARBITER, order, earlier=tuple(accepted)))
+                game.carry_out(Give(ARBITER, order, earlier=tuple(accepted)))
                 accepted.append(order)
             receipt.answers.append(Answer(order))
         except RefusedError as refusal:
@@ -102,7 +102,7 @@ def _take_prose(intake: Intake, reading: Reading, orders: Sequence[Order]) -> No
         kept_id = intake.keep("refused", text) if answer.refusal else None
         intake.receipt.answers.append(replace(answer, kept_id=kept_id))
     else:
-        intake.receipt.loose = Aside(text, intake.keep("loose", text))
+        intake.receipt.loose = UnusedText(text, intake.keep("loose", text))
 
 
 def _is_current(intake: Intake) -> bool:

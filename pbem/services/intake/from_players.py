@@ -20,7 +20,7 @@ from pbem.services.intake.player_orders import (
     set_readiness,
     why_not_in_time,
 )
-from pbem.services.intake.receipts import Answer, Aside
+from pbem.services.intake.receipts import Answer, UnusedText
 from pbem.services.intake.submission import Intake
 from pbem.services.seats.invitations import take_seat
 from pbem.services.texts.proposals import orders_of, proposals_of, set_orders
@@ -55,7 +55,7 @@ def take_from_player(intake: Intake, reading: Reading, orders: Sequence[Order]) 
     if loose and intake.policy.prose == "understand":
         made.append(guesses.take_prose(intake, loose, orders))
     elif loose:
-        intake.receipt.loose = Aside(loose, intake.keep("loose", loose))
+        intake.receipt.loose = UnusedText(loose, intake.keep("loose", loose))
     proposals = [row for row in made if row]
     _leave_out(intake, reading, proposals)
 
@@ -218,7 +218,9 @@ def _take_problem(intake: Intake, problem: Problem, reading: Reading) -> Proposa
         names_the_prose and not is_courtesy(reading.loose, intake.names) and not reading.orders
     ):
         kept_id = intake.keep("refused", problem.text)
-        intake.receipt.faults.append(Aside(problem.text, kept_id, problem.line, problem.message))
+        intake.receipt.faults.append(
+            UnusedText(problem.text, kept_id, problem.line, problem.message)
+        )
     return None
 
 

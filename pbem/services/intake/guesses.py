@@ -18,7 +18,7 @@ from pbem.orders.talk import (
 )
 from pbem.services.channels.mail.outbox import announce
 from pbem.services.intake.player_orders import mark_present, send_note, why_not_in_time
-from pbem.services.intake.receipts import Answer, Aside, is_flooded
+from pbem.services.intake.receipts import Answer, UnusedText, is_flooded
 from pbem.services.intake.submission import Intake
 from pbem.services.seats.invitations import take_seat
 from pbem.services.talk.notes import audiences, team_audience
@@ -81,7 +81,7 @@ def take_prose(intake: Intake, text: str, orders: Sequence[Order]) -> Proposal |
         return None
     if len(text) > MAX_TEXT_LENGTH:
         limit = _("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH)
-        intake.receipt.faults.append(Aside(text, intake.keep("refused", text), 1, limit))
+        intake.receipt.faults.append(UnusedText(text, intake.keep("refused", text), 1, limit))
         return None
     is_talk = is_courtesy(text, intake.names) or is_question(text, intake.names) or is_excuse(text)
     if not is_talk and _may_argue(intake, orders):
@@ -105,7 +105,7 @@ def take_prose(intake: Intake, text: str, orders: Sequence[Order]) -> Proposal |
     else:
         # It may well be a vote, so nothing steers it to the arbiter.
         add_proposal(game, seat, ProposalState.SET_ASIDE, text, hidden=True, in_time=True)
-        intake.receipt.loose = Aside(text, intake.keep("loose", text))
+        intake.receipt.loose = UnusedText(text, intake.keep("loose", text))
         intake.receipt.remarks.append(
             _("This step is secret, so nobody else has seen your text, and it does not count.")
             + " "
@@ -134,7 +134,7 @@ def _adds_to(intake: Intake, earlier: Proposal, text: str) -> bool:
         earlier.text = f"{earlier.text}\n\n{added[:1].upper()}{added[1:]}"[:MAX_TEXT_LENGTH]
         intake.keep("loose", earlier.text)
     elif len(story.split()) < min(_WORDS_OF_AN_ANSWER, len(earlier.text.split()) - 2):
-        intake.receipt.loose = Aside(text, intake.keep("loose", text))
+        intake.receipt.loose = UnusedText(text, intake.keep("loose", text))
         intake.receipt.remarks.append(_("I did not understand your answer, so I ask again."))
     else:
         return False

@@ -72,7 +72,7 @@ def give_order(intake: Intake, order: Order) -> Answer:
     lifecycle.unfreeze_orders(game)
     position, before = game.position, game.standing
     written = frozenset(answer.number for answer in intake.receipt.answers if answer.number)
-    decision = game.decide(Give(seat.key, order, written, scribe=scribe.key if scribe else None))
+    decision = game.attempt(Give(seat.key, order, written, scribe=scribe.key if scribe else None))
     if decision.refusals:
         return Answer(order, game.explain(decision.refusals[0]))
     mark_present(intake)
@@ -105,7 +105,7 @@ def set_readiness(intake: Intake, order: Order) -> Answer:
     repeated = ready == (seat.ready_turn == status.turn)
     seat.present_turn = status.turn
     seat.ready_turn = status.turn if ready else 0
-    game.note("ready", seat=seat.key, ready=ready)
+    game.add_to_journal("ready", seat=seat.key, ready=ready)
     lifecycle.follow_up(game)
     return Answer(order, repeated=repeated)
 

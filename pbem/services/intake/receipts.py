@@ -37,7 +37,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Aside:
+class UnusedText:
     """Words that joined no order: under a faulty heading, or under none."""
 
     text: str
@@ -49,8 +49,8 @@ class Aside:
 @dataclass
 class Receipt:
     answers: list[Answer] = field(default_factory=list)
-    faults: list[Aside] = field(default_factory=list)
-    loose: Aside | None = None
+    faults: list[UnusedText] = field(default_factory=list)
+    loose: UnusedText | None = None
     # The one text that it asks about, and a message that could still be made an argument.
     question: Proposed | None = None
     convertible: Proposed | None = None
@@ -91,14 +91,14 @@ class Receipt:
 
 
 def is_flooded(game: Game, seat: Seat) -> bool:
-    return sent_this_hour(game.work, seat.person, "receipt", seat) >= RECEIPTS_PER_HOUR
+    return sent_this_hour(game.transaction, seat.person, "receipt", seat) >= RECEIPTS_PER_HOUR
 
 
 def send_receipt(
     game: Game, seat: Seat, receipt: Receipt, answering: Envelope | None = None
 ) -> None:
     """Mails the receipt. Past the hourly limit, one delayed mail stands for all."""
-    work = game.work
+    transaction = game.transaction
     if not is_flooded(game, seat):
         reports = RECAP_TURNS if receipt.asks_for("status") else 0
         told = {"receipt": receipt, "proposed": receipt.question, "audience": receipt.audience}
@@ -106,7 +106,7 @@ def send_receipt(
         if receipt.new_address and not receipt.question:
             mail.question = f"address {receipt.new_address}"
         return
-    waiting = work.session.scalar(
+    waiting = transaction.session.scalar(
         select(OutgoingMail)
         .where(
             OutgoingMail.person_id == seat.person_id,
@@ -117,6 +117,6 @@ def send_receipt(
         .with_for_update()
     )
     if waiting:
-        work.session.delete(waiting)
+        transaction.session.delete(waiting)
     folded = write_to_seat(game, seat, "folded_receipt", limit=RECEIPTS_PER_HOUR)
-    folded.due_at = waiting.due_at if waiting else work.now + _FOLDED_DELAY
+    folded.due_at = waiting.due_at if waiting else transaction.now + _FOLDED_DELAY

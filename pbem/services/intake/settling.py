@@ -104,7 +104,7 @@ def restore(intake: Intake, row: Proposal | None = None) -> None:
     for other in rows:
         if other is not row and other.cut_from == cut_from:
             other.cut_from, other.restored = text_id(restored), f"{restored}\n\n{other.text}"
-    game.work.session.delete(row)
+    game.session.delete(row)
 
 
 def set_aside(intake: Intake, row: Proposal) -> None:
@@ -178,7 +178,9 @@ def accept_for(game: Game, row: Proposal, reply: Reply) -> Answer:
             _("It could be: %(choices)s.", choices=", ".join(choices) or "—"),
         )
     with speaking(language_of(seat)):
-        remark = _("%(name)s has accepted your text as it is shown below.", name=game.judge.name)
+        remark = _(
+            "%(name)s has accepted your text as it is shown below.", name=game.acting_arbiter.name
+        )
         receipt = Receipt(intake.receipt.recorded, remarks=[remark])
         set_aside_outdated(replace(intake, receipt=receipt))
     send_receipt(game, seat, receipt)
@@ -190,7 +192,7 @@ def discard_for(game: Game, row: Proposal, reason: str = "") -> None:
     seat = next(seat for seat in game.players if seat.id == row.seat_id)
     if row.state in (*AWAITING_A_YES, ProposalState.LATE):
         _forget_kept(game, seat, row.text)
-        keep(game.work, seat.person, seat, "unfiled", row.text)
+        keep(game.transaction, seat.person, seat, "unfiled", row.text)
         announce(
             game,
             [seat],
@@ -322,4 +324,4 @@ def _rewrite_of(game: Game, seat: Seat, old: str | None, text: str) -> Order | N
 
 def _forget_kept(game: Game, seat: Seat, text: str) -> None:
     kept = delete(KeptText).filter_by(person_id=seat.person_id, seat_id=seat.id, text=text)
-    game.work.session.execute(kept.where(KeptText.why.in_(("loose", "displaced", "unfiled"))))
+    game.session.execute(kept.where(KeptText.why.in_(("loose", "displaced", "unfiled"))))

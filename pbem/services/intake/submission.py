@@ -119,7 +119,7 @@ class Intake:
 
     @property
     def received_at(self) -> datetime:
-        return self.submission.received_at or self.game.work.now
+        return self.submission.received_at or self.game.now
 
     @property
     def written_at(self) -> datetime:
@@ -134,4 +134,4 @@ class Intake:
 
     def keep(self, why: Why, text: str) -> int | None:
         """Keeps a text for its author, and returns the id to find it by."""
-        return keep(self.game.work, self.author.person, self.author, why, text)
+        return keep(self.game.transaction, self.author.person, self.author, why, text)

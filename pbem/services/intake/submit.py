@@ -84,7 +84,7 @@ def _grant(intake: Intake, order: Order) -> Answer:
         if not intake.policy.answers_requests:
             raise RefusedError(_("This keyword works only by mail."))
         if order.kind == "digest":
-            choose_delivery(game.work, seat.person, **order.details)
+            choose_delivery(game.transaction, seat.person, **order.details)
         elif order.kind == "report" and not game.campaign.turns_published:
             raise RefusedError(_("No report has been published yet."))
         elif order.kind == "report" and not (

@@ -11,23 +11,27 @@ from pbem.services.core.site import Job, Site
 
 
 def due_jobs(site: Site) -> list[Job]:
-    with site.reading() as work:
-        jobs = [Job("poll_mail")] if poll_is_due(work) else []
-        if work.session.scalar(select(exists().where(IncomingMail.status == "new"))):
+    with site.reading() as transaction:
+        jobs = [Job("poll_mail")] if poll_is_due(transaction) else []
+        if transaction.session.scalar(select(exists().where(IncomingMail.status == "new"))):
             jobs.append(Job("read_mail"))
-        due = select(Campaign.id, Campaign.phase).where(Campaign.due_at <= work.now)
-        for campaign_id, phase in work.session.execute(due.order_by(Campaign.due_at)):
+        due = select(Campaign.id, Campaign.phase).where(Campaign.due_at <= transaction.now)
+        for campaign_id, phase in transaction.session.execute(due.order_by(Campaign.due_at)):
             jobs.append(Job("roll" if phase == Phase.ROLLING else "close_orders", campaign_id))
-        to_remind = select(Campaign.id).where(Campaign.remind_at <= work.now)
-        jobs += [Job("remind", campaign_id) for campaign_id in work.session.scalars(to_remind)]
-        if work.session.scalar(select(exists().where(OutgoingMail.digest_at <= work.now))):
+        to_remind = select(Campaign.id).where(Campaign.remind_at <= transaction.now)
+        jobs += [
+            Job("remind", campaign_id) for campaign_id in transaction.session.scalars(to_remind)
+        ]
+        if transaction.session.scalar(
+            select(exists().where(OutgoingMail.digest_at <= transaction.now))
+        ):
             jobs.append(Job("send_digests"))
-        if sending_is_due(work):
+        if sending_is_due(transaction):
             jobs.append(Job("send_mail"))
         forums = select(
-            Thread.campaign_id, Thread.read_at <= work.now, Thread.send_at <= work.now
-        ).where((Thread.read_at <= work.now) | (Thread.send_at <= work.now))
-        for campaign_id, to_read, to_send in work.session.execute(forums):
+            Thread.campaign_id, Thread.read_at <= transaction.now, Thread.send_at <= transaction.now
+        ).where((Thread.read_at <= transaction.now) | (Thread.send_at <= transaction.now))
+        for campaign_id, to_read, to_send in transaction.session.execute(forums):
             jobs += [Job("read_threads", campaign_id)] if to_read else []
             jobs += [Job("send_dispatches", campaign_id)] if to_send else []
         return jobs

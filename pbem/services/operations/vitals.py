@@ -66,19 +66,19 @@ def admit_operator(site: Site, key: str) -> None:
 
 def database_answers(site: Site) -> bool:
     try:
-        with site.reading() as work:
-            work.session.get(Heartbeat, 1)
+        with site.reading() as transaction:
+            transaction.session.get(Heartbeat, 1)
     except SQLAlchemyError:
         return False
     return True
 
 
 def vitals(site: Site) -> Vitals:
-    with site.reading() as work:
-        ask = work.session.scalar
+    with site.reading() as transaction:
+        ask = transaction.session.scalar
 
         def age(instant: datetime | None) -> float:
-            return max(0.0, (work.now - instant).total_seconds()) if instant else 0.0
+            return max(0.0, (transaction.now - instant).total_seconds()) if instant else 0.0
 
         unsent = select(func.min(OutgoingMail.written_at)).where(OutgoingMail.due_at.is_not(None))
         unread = select(func.min(IncomingMail.received_at)).where(IncomingMail.status == "new")
@@ -96,41 +96,41 @@ def vitals(site: Site) -> Vitals:
 def stuck_mail(site: Site) -> list[StuckMail]:
     """Newest first, so that what was given up long ago hides nothing."""
     query = select(OutgoingMail).where(_STUCK).order_by(OutgoingMail.id.desc()).limit(LISTED)
-    with site.reading() as work:
+    with site.reading() as transaction:
         return [
             StuckMail(m.id, m.kind, m.recipient, m.written_at, m.attempts, m.due_at, _reason(m))
-            for m in work.session.scalars(query)
+            for m in transaction.session.scalars(query)
         ]
 
 
 def quarantined_mail(site: Site) -> list[QuarantinedMail]:
     query = select(IncomingMail).where(_QUARANTINED).order_by(IncomingMail.id.desc()).limit(LISTED)
-    with site.reading() as work:
+    with site.reading() as transaction:
         return [
             QuarantinedMail(m.id, scrub(m.envelope_sender or "")[:_LONGEST_ADDRESS], m.received_at)
-            for m in work.session.scalars(query)
+            for m in transaction.session.scalars(query)
         ]
 
 
 def retry_sending(site: Site, mail_id: int | None) -> int:
     """One mail, or all that are not yet given up. Returns how many were brought forward."""
-    with site.writing() as work:
+    with site.writing() as transaction:
         # A mail due sooner may be in a sender's hands, and would go out twice.
-        chosen: ColumnElement[bool] = OutgoingMail.due_at > work.now + 2 * LEASE
+        chosen: ColumnElement[bool] = OutgoingMail.due_at > transaction.now + 2 * LEASE
         if mail_id is not None:
             chosen = (OutgoingMail.id == mail_id) & (chosen | OutgoingMail.due_at.is_(None))
-        work.jobs.add(Job("send_mail"))
-        retry = update(OutgoingMail).where(_STUCK, chosen).values(due_at=work.now)
-        return work.session.connection().execute(retry).rowcount
+        transaction.jobs.add(Job("send_mail"))
+        retry = update(OutgoingMail).where(_STUCK, chosen).values(due_at=transaction.now)
+        return transaction.session.connection().execute(retry).rowcount
 
 
 def retry_reading(site: Site, mail_id: int) -> int:
-    with site.writing() as work:
-        work.jobs.add(Job("read_mail"))
+    with site.writing() as transaction:
+        transaction.jobs.add(Job("read_mail"))
         retry = update(IncomingMail).where(_QUARANTINED, IncomingMail.id == mail_id)
         # With its old fingerprint, it would be taken for a copy of itself.
         retry = retry.values(status="new", attempts=0, fingerprint=None)
-        return work.session.connection().execute(retry).rowcount
+        return transaction.session.connection().execute(retry).rowcount
 
 
 def _reason(mail: OutgoingMail) -> str:

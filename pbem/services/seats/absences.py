@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from pbem.i18n import _
 from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import seated
+from pbem.services.core.game import load_as_member
 from pbem.services.core.preferences import zone_of
 from pbem.services.core.site import RefusedError, Site
 from pbem.services.turn import lifecycle
@@ -17,8 +17,8 @@ def declare_absence(
     site: Site, person_id: int, slug: str, first: str, last: str, stand_in: str
 ) -> None:
     """With no dates, the player is back."""
-    with site.writing() as work:
-        game, seat = seated(work, person_id, slug)
+    with site.writing() as transaction:
+        game, seat = load_as_member(transaction, person_id, slug)
         game.player(seat.key)
         teammates = [s for s in game.everyone if s.team == seat.team and s is not seat]
         deputy = next((teammate for teammate in teammates if teammate.key == stand_in), None)
@@ -26,12 +26,12 @@ def declare_absence(
             seat.away_from = seat.away_until = seat.stand_in = None
             lifecycle.follow_up(game)
             return
-        start, end = _span(first, last, ZoneInfo(zone_of(seat)), work.now)
+        start, end = _span(first, last, ZoneInfo(zone_of(seat)), transaction.now)
         absence = start, end, deputy.key if deputy else None
         if absence == (seat.away_from, seat.away_until, seat.stand_in):
             return
         seat.away_from, seat.away_until, seat.stand_in = absence
-        game.note("absence", seat=seat.key)
+        game.add_to_journal("absence", seat=seat.key)
         lifecycle.follow_up(game)
 
         def news() -> str:

@@ -12,31 +12,35 @@ from pbem.marks import new_token
 from pbem.record.campaign_file import PersonEntry, PlayerEntry
 from pbem.record.entries import Player, Recast
 from pbem.services.channels.mail.outbox import mail_seat
-from pbem.services.core.game import Game, seated
+from pbem.services.core.game import Game, load_as_member
 from pbem.services.core.history import entries
-from pbem.services.core.site import RefusedError, Site, Work
+from pbem.services.core.site import RefusedError, Site, Transaction
 
 INVITATIONS_PER_DAY = 150
 
 
-def person_at(work: Work, email: str, wishes: PersonEntry | PlayerEntry | None = None) -> Person:
-    person = work.session.scalar(select(Person).filter_by(email=email))
+def person_at(
+    transaction: Transaction, email: str, wishes: PersonEntry | PlayerEntry | None = None
+) -> Person:
+    person = transaction.session.scalar(select(Person).filter_by(email=email))
     if person is None:
-        person = Person(email=email, nonce=new_token(), created_at=work.now)
-        work.session.add(person)
+        person = Person(email=email, nonce=new_token(), created_at=transaction.now)
+        transaction.session.add(person)
     # What people have chosen for themselves outranks what an arbiter writes.
     if wishes:
         person.language = person.language or wishes.language
         person.timezone = person.timezone or wishes.timezone
-    work.session.flush()
+    transaction.session.flush()
     return person
 
 
-def check_quota(work: Work, inviter: Person, invitations: int) -> None:
+def check_quota(transaction: Transaction, inviter: Person, invitations: int) -> None:
     """An invitation is mail to a stranger, in words that its sender chooses."""
-    work.session.refresh(inviter, with_for_update={"key_share": True})
-    if inviter.inviting_since is None or work.now - inviter.inviting_since > timedelta(days=1):
-        inviter.inviting_since, inviter.invitations = work.now, 0
+    transaction.session.refresh(inviter, with_for_update={"key_share": True})
+    if inviter.inviting_since is None or transaction.now - inviter.inviting_since > timedelta(
+        days=1
+    ):
+        inviter.inviting_since, inviter.invitations = transaction.now, 0
     inviter.invitations += invitations
     if inviter.invitations > INVITATIONS_PER_DAY:
         raise RefusedError(
@@ -51,15 +55,15 @@ def invite(game: Game, seat: Seat, starting: bool) -> None:
 
 
 def accept_seat(site: Site, person_id: int, slug: str) -> None:
-    with site.writing() as work:
-        take_seat(*seated(work, person_id, slug))
+    with site.writing() as transaction:
+        take_seat(*load_as_member(transaction, person_id, slug))
 
 
 def take_seat(game: Game, seat: Seat) -> None:
     if seat.accepted:
         return
     seat.accepted = True
-    game.note("accepted", seat=seat.key)
+    game.add_to_journal("accepted", seat=seat.key)
     everyone_is_in = all(player.accepted for player in game.players)
     if game.campaign.phase == Phase.LOBBY and everyone_is_in and not seat.arbitrates:
         mail_seat(game, game.arbiter, "table_full")
@@ -76,7 +80,7 @@ def record_recast(game: Game, before: Player, seat: Seat) -> None:
     after = player_entry(game, seat)
     if after != before:
         since = 0 if phase == Phase.LOBBY else turn if phase == Phase.ORDERS else turn + 1
-        game.record(Recast(turn=since, before=before, after=after))
+        game.add_to_record(Recast(turn=since, before=before, after=after))
 
 
 def claim_turn(game: Game, seat: Seat) -> None:
@@ -84,7 +88,7 @@ def claim_turn(game: Game, seat: Seat) -> None:
     recasts = entries(game, Recast) if game.campaign.was_recast else []
     own, turn = [recast for recast in recasts if recast.after.seat == seat.key], game.status.turn
     if own and own[-1].turn > turn:
-        game.record(own[-1].model_copy(update={"turn": turn}))
+        game.add_to_record(own[-1].model_copy(update={"turn": turn}))
 
 
 def free_name(game: Game, typed: str, seat: Seat | None) -> str:

@@ -15,8 +15,8 @@ from pbem.marks import new_token
 from pbem.record.campaign_file import checked_address
 from pbem.services.channels.forums.linking import tell_of_threads
 from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import Game, arbitrated, checked_prose, seated
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Work
+from pbem.services.core.game import Game, checked_prose, load_as_arbiter, load_as_member
+from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
 from pbem.services.seats import invitations
 from pbem.services.seats.invitations import free_name, player_entry, record_recast
 from pbem.services.texts.drafts import keep_displaced, return_as_drafts, shelve_draft
@@ -37,12 +37,12 @@ class Offer:
 
 def offer_seat(site: Site, person_id: int, slug: str, key: str, name: str, email: str) -> None:
     """Replaces whoever holds the seat. With no address, it gets a new link instead."""
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug, in_chief=key == ASSISTANT)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug, in_chief=key == ASSISTANT)
         if key == ASSISTANT and key not in game.seats:
             game.seats[key] = Seat(key=key, name="", campaign=game.campaign)
-            work.session.add(game.seats[key])
-            work.session.flush()
+            transaction.session.add(game.seats[key])
+            transaction.session.flush()
         seat = game.seats[key] if key == ASSISTANT else game.player(key)
         newcomer = _newcomer(game, person_id, email) if email.strip() else None
         name = free_name(game, name, seat) if newcomer else ""
@@ -57,8 +57,8 @@ def offer_seat(site: Site, person_id: int, slug: str, key: str, name: str, email
 
 def leave_seat(site: Site, person_id: int, slug: str) -> None:
     """Also declines an invitation."""
-    with site.writing() as work:
-        game, seat = seated(work, person_id, slug)
+    with site.writing() as transaction:
+        game, seat = load_as_member(transaction, person_id, slug)
         if seat.key == ARBITER:
             raise RefusedError(_("Hand the campaign over to an assistant first."))
         give_up(game, seat)
@@ -73,14 +73,14 @@ def give_up(game: Game, seat: Seat) -> None:
 
 def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> None:
     """Nothing of the last holder's acts for the new one: no order, token, draft or held mail."""
-    session, before = game.work.session, player_entry(game, seat)
+    session, before = game.session, player_entry(game, seat)
     if seat.occupant and not seat.arbitrates:
         # Someone who never took the seat leaves the drafts that came with it.
         if seat.accepted:
             shelve_draft(game, seat)
         if game.campaign.phase == Phase.ORDERS:
             standing = game.standing
-            game.insist(Vacate(seat.key))
+            game.carry_out(Vacate(seat.key))
             return_as_drafts(game, keep_displaced(game, standing), game.status.turn)
     session.execute(update(HeldMail).filter_by(seat_id=seat.id).values(settled=True))
     for table in (ForumAccount, Ballot, Proposal):
@@ -101,7 +101,7 @@ def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> No
             other.stand_in = None
     session.flush()
     seat.invitation = None if person or seat.arbitrates else new_token()
-    game.note("seat", seat=seat.key, vacant=person is None)
+    game.add_to_journal("seat", seat=seat.key, vacant=person is None)
     record_recast(game, before, seat)
     # An emptied seat must not close the turn before the arbiter can fill it.
     if person or game.campaign.phase == Phase.REVIEW:
@@ -109,8 +109,8 @@ def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> No
 
 
 def offer_behind(site: Site, token: str) -> Offer:
-    with site.reading() as work:
-        game, seat = _invited(work, token)
+    with site.reading() as transaction:
+        game, seat = _invited(transaction, token)
         campaign, team = game.campaign, game.campaign.team_names[seat.team or ""]
         return Offer(
             campaign.title,
@@ -124,12 +124,12 @@ def offer_behind(site: Site, token: str) -> Offer:
 
 def join(site: Site, person_id: int, token: str, name: str) -> str:
     """Returns the campaign's slug."""
-    with site.writing() as work:
-        game, seat = _invited(work, token)
+    with site.writing() as transaction:
+        game, seat = _invited(transaction, token)
         if any(other.person_id == person_id for other in game.everyone):
             raise RefusedError(_("That person already has a seat in this campaign."))
         change_hands(
-            game, seat, work.session.get_one(Person, person_id), free_name(game, name, seat)
+            game, seat, transaction.session.get_one(Person, person_id), free_name(game, name, seat)
         )
         invitations.take_seat(game, seat)
         _welcome(game, seat)
@@ -139,8 +139,8 @@ def join(site: Site, person_id: int, token: str, name: str) -> str:
 def recast(
     site: Site, person_id: int, slug: str, key: str, character: str, objectives: str
 ) -> None:
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
         seat = game.player(key)
         name, text = checked_name(character), checked_prose(objectives, required=False)
         if character.strip() and name is None:
@@ -156,8 +156,8 @@ def recast(
 
 def hand_over(site: Site, person_id: int, slug: str) -> None:
     """The arbiter and the assistant change places."""
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug, in_chief=True)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug, in_chief=True)
         chief, assistant = game.arbiter, game.seats.get(ASSISTANT)
         if assistant is None or not assistant.accepted:
             raise RefusedError(_("It takes an assistant who has accepted."))
@@ -165,12 +165,14 @@ def hand_over(site: Site, person_id: int, slug: str) -> None:
         entries = [player_entry(game, seat) for seat, _person, _name in swapped]
         for (seat, person, name), before in zip(swapped, entries, strict=True):
             seat.occupant, seat.name = person, name
-            work.session.flush()
+            transaction.session.flush()
             record_recast(game, before, seat)
         # Their reply addresses move with them.
         theirs = update(OutgoingMail).where(OutgoingMail.seat_id.in_([chief.id, assistant.id]))
         for seat in (chief, assistant):
-            work.session.execute(theirs.filter_by(person_id=seat.person_id).values(seat_id=seat.id))
+            transaction.session.execute(
+                theirs.filter_by(person_id=seat.person_id).values(seat_id=seat.id)
+            )
         announce(game, game.everyone, lambda: _("%(name)s is now the arbiter", name=chief.name))
 
 
@@ -181,8 +183,8 @@ def _newcomer(game: Game, inviter_id: int, email: str) -> Person:
         raise RefusedError(_("The new address %(fault)s.", fault=error)) from error
     if any(seat.person.email == address for seat in game.everyone):
         raise RefusedError(_("That person already has a seat in this campaign."))
-    invitations.check_quota(game.work, game.work.session.get_one(Person, inviter_id), 1)
-    return invitations.person_at(game.work, address)
+    invitations.check_quota(game.transaction, game.session.get_one(Person, inviter_id), 1)
+    return invitations.person_at(game.transaction, address)
 
 
 def _welcome(game: Game, seat: Seat) -> None:
@@ -191,9 +193,9 @@ def _welcome(game: Game, seat: Seat) -> None:
     lifecycle.call(game, seat)
 
 
-def _invited(work: Work, token: str) -> tuple[Game, Seat]:
-    campaign_id = work.session.scalar(select(Seat.campaign_id).filter_by(invitation=token))
-    game = Game.load(work, campaign_id or 0)
+def _invited(transaction: Transaction, token: str) -> tuple[Game, Seat]:
+    campaign_id = transaction.session.scalar(select(Seat.campaign_id).filter_by(invitation=token))
+    game = Game.load(transaction, campaign_id or 0)
     seat = next((seat for seat in game.players if seat.invitation == token), None)
     if seat is None or game.campaign.phase == Phase.ENDED:
         raise NotFoundError

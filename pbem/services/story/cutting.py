@@ -15,7 +15,7 @@ from pbem.i18n import _, speaking
 from pbem.record.entries import Blanked
 from pbem.services.channels.mail.outbox import announce
 from pbem.services.core import history
-from pbem.services.core.game import Game, arbitrated, checked_prose
+from pbem.services.core.game import Game, checked_prose, load_as_arbiter
 from pbem.services.core.site import RefusedError, Site
 from pbem.services.texts.kept import keep
 
@@ -24,8 +24,8 @@ def cut_passage(
     site: Site, person_id: int, slug: str, published: bool, number: int | None, typed: str
 ) -> None:
     """Blanks a passage of a published text, or trims it from an argument of the turn in play."""
-    with site.writing() as work:
-        (blank if published else trim)(arbitrated(work, person_id, slug), number, typed)
+    with site.writing() as transaction:
+        (blank if published else trim)(load_as_arbiter(transaction, person_id, slug), number, typed)
 
 
 def trim(game: Game, number: int | None, typed: str) -> None:
@@ -42,12 +42,14 @@ def trim(game: Game, number: int | None, typed: str) -> None:
     author = game.seats[passage.author]
     # Every ruleset knows a text by its hash alone, so none needs a command for this.
     stored = json.dumps(game.position.as_json()).replace(passage.text, texts.add(trimmed))
-    store_texts(game.work.session, game.campaign, texts, author.person_id)
+    store_texts(game.session, game.campaign, texts, author.person_id)
     game.position = game.ruleset.load_position(json.loads(stored))
     game.campaign.position = game.position.as_json()
-    game.note("trimmed", number=passage.number, before=passage.text, after=text_id(trimmed))
+    game.add_to_journal(
+        "trimmed", number=passage.number, before=passage.text, after=text_id(trimmed)
+    )
     if author.occupant:
-        keep(game.work, author.person, author, "displaced", whole)
+        keep(game.transaction, author.person, author, "displaced", whole)
     announce(
         game,
         [author],
@@ -59,7 +61,7 @@ def trim(game: Game, number: int | None, typed: str) -> None:
 
 def blank(game: Game, number: int | None, typed: str) -> None:
     """Takes a passage out of a published text. The record keeps its hash, and so its dice."""
-    session, campaign = game.work.session, game.campaign
+    session, campaign = game.session, game.campaign
     turns, candidates = _published_texts(game)
     if number and number not in [p.number for p in candidates] and game.may_change_orders:
         raise RefusedError(_("That argument is not published. To cut it now, use TRIM."))
@@ -77,10 +79,12 @@ def blank(game: Game, number: int | None, typed: str) -> None:
     texts = Texts()
     shown = texts.add(blanked)
     store_texts(session, campaign, texts, author_id)
-    game.record(Blanked(turn=turn, number=passage.number or None, removed=removed, shown=shown))
+    game.add_to_record(
+        Blanked(turn=turn, number=passage.number or None, removed=removed, shown=shown)
+    )
     authors = [seat for seat in game.everyone if seat.person_id == author_id]
     for author in authors:
-        keep(game.work, author.person, author, "displaced", whole)
+        keep(game.transaction, author.person, author, "displaced", whole)
     _tell_of_blanking(game, [seat for seat in authors if seat is not game.actor], turn, blanked)
 
 
@@ -110,7 +114,7 @@ def _cut(
 ) -> tuple[int, str, str]:
     """Finds the one text that holds the typed words. Returns its index, it, and it cut."""
     words = checked_prose(typed).strip('“”«»"').split()
-    texts = load_texts(game.work.session, game.campaign, [passage.text for passage in passages])
+    texts = load_texts(game.session, game.campaign, [passage.text for passage in passages])
     # Copying from a mail changes the spaces and line breaks, and nothing else.
     pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, words)) + r"(?!\w)", re.I)
     places = [

@@ -8,7 +8,7 @@ from pbem.db.tables import Fact
 from pbem.engine.protocol import Index
 from pbem.engine.texts import fold
 from pbem.reports.views import SeatView
-from pbem.services.core.game import Game, arbitrated, checked_prose
+from pbem.services.core.game import Game, checked_prose, load_as_arbiter
 from pbem.services.core.site import NotFoundError, Site
 
 MAX_FOUND = 8
@@ -25,7 +25,7 @@ class Found:
 
 def establish(game: Game, turn: int, index: Index) -> None:
     """After a correction, a fact that still holds keeps the arbiter's wording and pin."""
-    session = game.work.session
+    session = game.session
     query = select(Fact).filter_by(campaign_id=game.campaign.id, turn=turn)
     earlier = {
         (f.number, f.source): f for f in session.scalars(query.where(Fact.source.is_not(None)))
@@ -46,14 +46,16 @@ def establish(game: Game, turn: int, index: Index) -> None:
 
 def tend_fact(site: Site, person_id: int, slug: str, fact_id: int, action: str, typed: str) -> None:
     """Fact 0 is a new one, in the arbiter's own words."""
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
         own = {"campaign_id": game.campaign.id}
         if not fact_id:
             new = own | {"turn": game.campaign.turns_published, "wording": checked_prose(typed)}
-            work.session.add(work.session.scalar(select(Fact).filter_by(**new)) or Fact(**new))
+            transaction.session.add(
+                transaction.session.scalar(select(Fact).filter_by(**new)) or Fact(**new)
+            )
             return
-        fact = work.session.scalar(select(Fact).filter_by(id=fact_id, **own))
+        fact = transaction.session.scalar(select(Fact).filter_by(id=fact_id, **own))
         if fact is None:
             raise NotFoundError
         if action == "reword":

@@ -7,7 +7,7 @@ from sqlalchemy import delete, func, select
 from pbem.db.tables import Attachment, Phase
 from pbem.engine.texts import canonical
 from pbem.i18n import _
-from pbem.services.core.game import arbitrated, watching
+from pbem.services.core.game import load_as_arbiter, load_as_reader
 from pbem.services.core.site import NotFoundError, RefusedError, Site
 
 MEDIA_TYPE = "image/webp"
@@ -20,40 +20,40 @@ MAX_DESCRIPTION = 1000
 def attach(
     site: Site, person_id: int, slug: str, to_report: bool, upload: bytes, description: str
 ) -> None:
-    with site.reading() as work:
-        arbitrated(work, person_id, slug)
+    with site.reading() as transaction:
+        load_as_arbiter(transaction, person_id, slug)
     description = " ".join(canonical(description).split())
     if not 0 < len(description) <= MAX_DESCRIPTION:
         raise RefusedError(_("Describe the picture in a line or two, for those who cannot see it."))
     content = _redrawn(upload)
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
         if to_report and game.campaign.phase != Phase.NARRATION:
             raise RefusedError(_("No turn awaits your review just now."))
         place = {"campaign_id": game.campaign.id, "turn": game.status.turn if to_report else 0}
-        if work.session.scalar(select(Attachment.id).filter_by(**place, content=content)):
+        if transaction.session.scalar(select(Attachment.id).filter_by(**place, content=content)):
             return
         if (
-            work.session.scalar(select(func.count(Attachment.id)).filter_by(**place)) or 0
+            transaction.session.scalar(select(func.count(Attachment.id)).filter_by(**place)) or 0
         ) >= PER_TURN:
             raise RefusedError(_("There is room for %(limit)s pictures here.", limit=PER_TURN))
-        work.session.add(
+        transaction.session.add(
             Attachment(**place, published=not to_report, description=description, content=content)
         )
 
 
 def detach(site: Site, person_id: int, slug: str, picture_id: int) -> None:
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
-        work.session.execute(
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
+        transaction.session.execute(
             delete(Attachment).filter_by(id=picture_id, campaign_id=game.campaign.id)
         )
 
 
 def picture(site: Site, person_id: int | None, slug: str, picture_id: int) -> bytes:
-    with site.reading() as work:
-        game, seat = watching(work, person_id, slug)
-        found = work.session.scalar(
+    with site.reading() as transaction:
+        game, seat = load_as_reader(transaction, person_id, slug)
+        found = transaction.session.scalar(
             select(Attachment).filter_by(id=picture_id, campaign_id=game.campaign.id)
         )
         if found is None or not (found.published or (seat and seat.arbitrates)):

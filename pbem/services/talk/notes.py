@@ -9,7 +9,7 @@ from pbem.db.tables import Note, Seat
 from pbem.engine.values import SeatId
 from pbem.i18n import _
 from pbem.services.channels.mail.outbox import mail_seat
-from pbem.services.core.game import Game, checked_prose, seated
+from pbem.services.core.game import Game, checked_prose, load_as_member
 from pbem.services.core.site import NotFoundError, RefusedError, Site
 
 NOTES_PER_HOUR = 60
@@ -57,19 +57,19 @@ def audiences(game: Game, seat: Seat) -> list[str]:
 
 
 def write_note(game: Game, author: Seat, audience: str, text: str, mailed: bool = True) -> None:
-    work = game.work
+    transaction = game.transaction
     if audience not in audiences(game, author):
         raise NotFoundError
     own = select(Note).filter_by(campaign_id=game.campaign.id, person_id=author.person_id)
-    lately = own.where(Note.written_at > work.now - timedelta(hours=1))
+    lately = own.where(Note.written_at > transaction.now - timedelta(hours=1))
     if (
-        work.session.scalar(select(func.count()).select_from(lately.subquery())) or 0
+        transaction.session.scalar(select(func.count()).select_from(lately.subquery())) or 0
     ) >= NOTES_PER_HOUR:
         raise RefusedError(_("That is too many for one hour. Try again later."))
-    twice = own.where(Note.written_at > work.now - timedelta(seconds=10))
-    if work.session.scalar(twice.filter_by(audience=audience, text=text)):
+    twice = own.where(Note.written_at > transaction.now - timedelta(seconds=10))
+    if transaction.session.scalar(twice.filter_by(audience=audience, text=text)):
         return
-    work.session.add(
+    transaction.session.add(
         Note(
             campaign_id=game.campaign.id,
             audience=audience,
@@ -77,7 +77,7 @@ def write_note(game: Game, author: Seat, audience: str, text: str, mailed: bool 
             author=author.key,
             turn=game.status.turn,
             text=text,
-            written_at=work.now,
+            written_at=transaction.now,
         )
     )
     if mailed and audience != ARBITERS:
@@ -88,8 +88,8 @@ def write_note(game: Game, author: Seat, audience: str, text: str, mailed: bool 
 
 
 def post_note(site: Site, person_id: int, slug: str, audience: str, text: str) -> None:
-    with site.writing() as work:
-        game, seat = seated(work, person_id, slug)
+    with site.writing() as transaction:
+        game, seat = load_as_member(transaction, person_id, slug)
         # Pages name a seat's letters without the holder's id.
         known = {" ".join(full.split()[:2]): full for full in audiences(game, seat)}
         write_note(game, seat, known.get(audience, ""), checked_prose(text))
@@ -97,11 +97,11 @@ def post_note(site: Site, person_id: int, slug: str, audience: str, text: str) -
 
 def notes_for(site: Site, person_id: int, slug: str) -> list[Written]:
     """The latest, oldest first."""
-    with site.reading() as work:
-        game, seat = seated(work, person_id, slug)
+    with site.reading() as transaction:
+        game, seat = load_as_member(transaction, person_id, slug)
         query = select(Note).filter_by(campaign_id=game.campaign.id)
         query = query.where(Note.audience.in_(audiences(game, seat))).order_by(Note.id.desc())
         return [
             Written(" ".join(n.audience.split()[:2]), n.author, n.turn, n.text, n.written_at)
-            for n in work.session.scalars(query.limit(_LISTED))
+            for n in transaction.session.scalars(query.limit(_LISTED))
         ][::-1]

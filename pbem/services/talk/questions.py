@@ -6,13 +6,13 @@ from pbem.db.tables import Query
 from pbem.i18n import _
 from pbem.services.channels.mail.outbox import announce
 from pbem.services.core import history
-from pbem.services.core.game import arbitrated, checked_prose, seated
+from pbem.services.core.game import checked_prose, load_as_arbiter, load_as_member
 from pbem.services.core.site import NotFoundError, RefusedError, Site
 
 
 def ask(site: Site, person_id: int, slug: str, turn: int, number: int, typed: str) -> None:
-    with site.writing() as work:
-        game, seat = seated(work, person_id, slug)
+    with site.writing() as transaction:
+        game, seat = load_as_member(transaction, person_id, slug)
         game.player(seat.key)
         last = min(turn, game.campaign.turns_published)
         rated = [
@@ -29,10 +29,10 @@ def ask(site: Site, person_id: int, slug: str, turn: int, number: int, typed: st
             "about": rated[0],
             "person_id": person_id,
         }
-        if work.session.scalar(select(Query).filter_by(**about)):
+        if transaction.session.scalar(select(Query).filter_by(**about)):
             raise RefusedError(_("You have already asked about this rating."))
         text = checked_prose(typed)
-        work.session.add(Query(**about, turn=turn, seat=seat.key, text=text))
+        transaction.session.add(Query(**about, turn=turn, seat=seat.key, text=text))
         announce(
             game,
             game.arbiters,
@@ -45,9 +45,9 @@ def ask(site: Site, person_id: int, slug: str, turn: int, number: int, typed: st
 
 
 def answer(site: Site, person_id: int, slug: str, question_id: int, typed: str) -> None:
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
-        query = work.session.scalar(
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
+        query = transaction.session.scalar(
             select(Query).filter_by(id=question_id, campaign_id=game.campaign.id)
         )
         if query is None:

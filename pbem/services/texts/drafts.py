@@ -14,17 +14,17 @@ from pbem.services.texts.kept import keep
 
 
 def draft_of(game: Game, seat: Seat) -> Fields:
-    draft = game.work.session.get(Draft, seat.id)
+    draft = game.session.get(Draft, seat.id)
     return draft.fields if draft and draft.turn == game.status.turn else {}
 
 
 def put_draft(game: Game, seat: Seat, fields: Fields, turn: int) -> None:
     """No fields delete it."""
-    draft = game.work.session.get(Draft, seat.id)
+    draft = game.session.get(Draft, seat.id)
     if fields:
-        game.work.session.merge(Draft(seat_id=seat.id, turn=turn, fields=dict(fields)))
+        game.session.merge(Draft(seat_id=seat.id, turn=turn, fields=dict(fields)))
     elif draft:
-        game.work.session.delete(draft)
+        game.session.delete(draft)
 
 
 def shelve_draft(game: Game, seat: Seat) -> None:
@@ -32,14 +32,14 @@ def shelve_draft(game: Game, seat: Seat) -> None:
     standing = {passage.text for passage in game.standing}
     for name, text in draft_of(game, seat).items():
         if name.startswith(TEXT_FIELD) and text_id(canonical(text)) not in standing:
-            keep(game.work, seat.person, seat, "loose", text)
+            keep(game.transaction, seat.person, seat, "loose", text)
     put_draft(game, seat, {}, 0)
 
 
 def shelve_drafts(game: Game) -> None:
     seats = {seat.id: seat for seat in game.everyone}
     query = select(Draft.seat_id).where(Draft.seat_id.in_(seats), Draft.turn == game.status.turn)
-    for seat_id in game.work.session.scalars(query).all():
+    for seat_id in game.session.scalars(query).all():
         shelve_draft(game, seats[seat_id])
 
 
@@ -47,11 +47,11 @@ def keep_displaced(game: Game, before: Iterable[Passage]) -> list[Passage]:
     """Keeps for their authors the texts that stood before a change and no longer do."""
     now = {passage.text for passage in game.standing}
     gone = [passage for passage in before if passage.text not in now]
-    texts = load_texts(game.work.session, game.campaign, [passage.text for passage in gone])
+    texts = load_texts(game.session, game.campaign, [passage.text for passage in gone])
     for passage in gone:
         if author := game.seats[passage.author].occupant:
             keep(
-                game.work,
+                game.transaction,
                 author,
                 game.seats[passage.author],
                 "displaced",
@@ -61,7 +61,7 @@ def keep_displaced(game: Game, before: Iterable[Passage]) -> list[Passage]:
 
 
 def return_as_drafts(game: Game, passages: list[Passage], turn: int) -> None:
-    texts = load_texts(game.work.session, game.campaign, [passage.text for passage in passages])
+    texts = load_texts(game.session, game.campaign, [passage.text for passage in passages])
     for key in {passage.author for passage in passages}:
         forms = [passage.form for passage in passages if passage.author == key]
         fields = {name: texts.get(value, value) for form in forms for name, value in form.items()}

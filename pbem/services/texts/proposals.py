@@ -22,12 +22,12 @@ _ARBITER_MAY_TAKE = (*AWAITING_A_YES, ProposalState.LATE, ProposalState.SENT)
 def proposals_of(game: Game, seat: Seat) -> Sequence[Proposal]:
     """Returns the seat's proposals, oldest first."""
     whose = {"campaign": game.campaign.id, "seat": seat.id}
-    return game.work.session.scalars(_OF_SEAT, whose).all()
+    return game.session.scalars(_OF_SEAT, whose).all()
 
 
 def open_to_arbiters(game: Game) -> list[Proposal]:
     """Returns the proposals that an arbiter may see and take, oldest first."""
-    rows = game.work.session.scalars(_OF_CAMPAIGN, {"campaign": game.campaign.id})
+    rows = game.session.scalars(_OF_CAMPAIGN, {"campaign": game.campaign.id})
     return [row for row in rows if not row.hidden and row.state in _ARBITER_MAY_TAKE]
 
 
@@ -42,7 +42,7 @@ def add_proposal(
     in_time: bool,
 ) -> Proposal:
     """Stores a proposal, in place of any that the seat has with the same text."""
-    session, earlier = game.work.session, proposals_of(game, seat)
+    session, earlier = game.session, proposals_of(game, seat)
     for index, other in enumerate(reversed(earlier), start=1):
         if other.text == text or index >= MAX_PROPOSALS:
             session.delete(other)
@@ -72,7 +72,7 @@ def set_orders(row: Proposal, orders: Sequence[Order]) -> None:
 
 def forget_proposals(game: Game) -> None:
     """Deletes the campaign's proposals. Their texts are among the kept texts or the messages."""
-    game.work.session.execute(delete(Proposal).filter_by(campaign_id=game.campaign.id))
+    game.session.execute(delete(Proposal).filter_by(campaign_id=game.campaign.id))
 
 
 def shown(game: Game, row: Proposal) -> Proposed:

@@ -108,7 +108,7 @@ def targets_of(game: Game, orders: Sequence[Order]) -> dict[int, tuple[SeatId, s
     """Returns the author and text of each published argument that one of the orders answers."""
     numbers = {order.target for order in orders} - {None}
     passages = [p for p in latest_published(game) if p.number in numbers] if numbers else []
-    texts = load_texts(game.work.session, game.campaign, [passage.text for passage in passages])
+    texts = load_texts(game.session, game.campaign, [passage.text for passage in passages])
     return {p.number: (p.author, texts.get(p.text, "")) for p in passages}
 
 
@@ -170,7 +170,7 @@ class _Likelihood:
         words = [*self._label, *re.findall(r"\w+", self._text)]
         self._words, self._opening = set(words), words[: len(self._label) + 8]
         self._published = {passage.number: passage for passage in published}
-        self._texts = load_texts(game.work.session, game.campaign, [p.text for p in published])
+        self._texts = load_texts(game.session, game.campaign, [p.text for p in published])
         self._points_at_another = bool({"contra", "against"} & set(self._label))
         self._usual_answer = next((k for k in game.ruleset.players_keywords if k.answers), None)
 

@@ -14,12 +14,12 @@ def count_ballots(game: Game) -> None:
         return
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     cast = select(Ballot.choices).filter_by(campaign_id=game.campaign.id)
-    for choices in game.work.session.scalars(cast):
+    for choices in game.session.scalars(cast):
         for question, choice in choices.items():
             votes[question][choice] += 1
-    game.insist(Count(votes))
+    game.carry_out(Count(votes))
     erase_ballots(game)
 
 
 def erase_ballots(game: Game) -> None:
-    game.work.session.execute(delete(Ballot).filter_by(campaign_id=game.campaign.id))
+    game.session.execute(delete(Ballot).filter_by(campaign_id=game.campaign.id))

@@ -14,13 +14,13 @@ from pbem.services.texts.drafts import keep_displaced, return_as_drafts, shelve_
 from pbem.services.texts.proposals import forget_proposals
 from pbem.services.turn import lifecycle
 from pbem.services.turn.ballots import erase_ballots
-from pbem.services.turn.interventions import apply_amendment, at_record
+from pbem.services.turn.interventions import apply_amendment, load_at_record
 
 
 def rewind(site: Site, person_id: int, slug: str, seen: str, reopen: bool, typed: str) -> None:
     """To correct its rulings, with the same texts and dice; or to reopen it, with new dice."""
-    with site.writing() as work:
-        game = at_record(work, person_id, slug, seen)
+    with site.writing() as transaction:
+        game = load_at_record(transaction, person_id, slug, seen)
         campaign = game.campaign
         if not game.may_correct or campaign.last_rolled is None:
             raise RefusedError(
@@ -32,14 +32,14 @@ def rewind(site: Site, person_id: int, slug: str, seen: str, reopen: bool, typed
         shelve_drafts(game)
         erase_ballots(game)
         forget_proposals(game)
-        game.insist(Rewind(game.ruleset.load_position(campaign.last_rolled)))
+        game.carry_out(Rewind(game.ruleset.load_position(campaign.last_rolled)))
         keep_displaced(game, dropped_orders)
         return_as_drafts(game, list(dropped_orders), dropped_turn)
         entry = Rewound(
             turn=reported.turn, reopened=reopen, reason=reason, dropped_secret=campaign.secret
         )
-        game.record(entry)
-        campaign.last_rolled, campaign.rewound_at = None, work.now
+        game.add_to_record(entry)
+        campaign.last_rolled, campaign.rewound_at = None, transaction.now
         campaign.carried = [*campaign.carried, *(amended.as_json() for amended in since)]
         _forget_later_turns(game, reported.turn, reopen)
         if reopen:
@@ -81,9 +81,9 @@ def restore_amendments(game: Game) -> None:
 def _last_report(game: Game) -> tuple[Reported, list[Amended]]:
     own = select(RecordEntry).filter_by(campaign_id=game.campaign.id)
     latest = own.filter_by(kind="reported").order_by(RecordEntry.number.desc()).limit(1)
-    row = game.work.session.scalars(latest).one()
+    row = game.session.scalars(latest).one()
     later = own.filter_by(kind="amended").where(RecordEntry.number > row.number)
-    amendments = game.work.session.scalars(later.order_by(RecordEntry.number))
+    amendments = game.session.scalars(later.order_by(RecordEntry.number))
     return Reported.model_validate(row.entry), [Amended.model_validate(a.entry) for a in amendments]
 
 

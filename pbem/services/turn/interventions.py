@@ -8,8 +8,8 @@ from pbem.i18n import _
 from pbem.record.entries import Amended, Noted
 from pbem.services.channels.forums.dispatches import broadcast
 from pbem.services.channels.mail.outbox import mail_seat, write_to_seat
-from pbem.services.core.game import Game, arbitrated, checked_prose, seated
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Work
+from pbem.services.core.game import Game, checked_prose, load_as_arbiter, load_as_member
+from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
 from pbem.services.talk.notes import seat_audience, write_note
 from pbem.services.texts.drafts import keep_displaced, shelve_drafts
 from pbem.services.texts.proposals import forget_proposals
@@ -26,18 +26,18 @@ def length_of(typed: str) -> Duration:
 
 def send_back(site: Site, person_id: int, slug: str, number: int, typed: str, length: str) -> None:
     """Reopens the author's seat, and no other, until they are ready or the time is up."""
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
         author = next((p.author for p in game.standing if 0 < p.number == number), None)
         if author is None or game.campaign.phase == Phase.ORDERS or not game.seats[author].occupant:
             raise RefusedError(_("That order cannot be sent back now."))
         seat, question = game.seats[author], checked_prose(typed)
         lifecycle.unfreeze_orders(game)
-        seat.reopened_until = length_of(length).after(work.now, game.campaign.timezone)
+        seat.reopened_until = length_of(length).after(transaction.now, game.campaign.timezone)
         seat.ready_turn = 0
-        game.note("sent_back", number=number)
+        game.add_to_journal("sent_back", number=number)
         lifecycle.follow_up(game)
-        asker = seated(work, person_id, slug)[1]
+        asker = load_as_member(transaction, person_id, slug)[1]
         write_note(game, asker, seat_audience(seat), f"#{number}: {question}", mailed=False)
         write_to_seat(
             game, seat, "sent_back", audience=seat_audience(seat), number=number, question=question
@@ -45,8 +45,8 @@ def send_back(site: Site, person_id: int, slug: str, number: int, typed: str, le
 
 
 def stop_waiting(site: Site, person_id: int, slug: str) -> None:
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
         if game.campaign.phase == Phase.REVIEW:
             waited_for = game.awaited
             game.enter(Phase.REVIEW)
@@ -55,8 +55,8 @@ def stop_waiting(site: Site, person_id: int, slug: str) -> None:
 
 
 def amend(site: Site, person_id: int, slug: str, seen: str, order: Order, typed: str) -> None:
-    with site.writing() as work:
-        game = at_record(work, person_id, slug, seen)
+    with site.writing() as transaction:
+        game = load_at_record(transaction, person_id, slug, seen)
         reason = checked_prose(typed, required=order.kind != "lead")
         entry = apply_amendment(game, order, game.store(reason))
         if game.status.over:
@@ -74,7 +74,7 @@ def apply_amendment(game: Game, order: Order, reason: str | None, call: bool = T
     if order.kind == "reassign":
         lifecycle.unfreeze_orders(game)
     before = game.standing
-    decision = game.insist(Amend(order))
+    decision = game.carry_out(Amend(order))
     keep_displaced(game, before)
     if order.kind == "lead":
         team = game.status.teams[game.seats[order.name or ""].team or ""]
@@ -90,7 +90,7 @@ def apply_amendment(game: Game, order: Order, reason: str | None, call: bool = T
         reason=reason,
         dropped_secret=campaign.secret if game.status.over else None,
     )
-    game.record(entry)
+    game.add_to_record(entry)
     for key in decision.calls if call else ():
         lifecycle.call(game, game.seats[key])
     if call and not game.status.over:
@@ -111,19 +111,19 @@ def finish(game: Game) -> None:
 
 def annotate(site: Site, person_id: int, slug: str, seen: str, turn: int, typed: str) -> None:
     """An older turn is never recomputed; it takes a note."""
-    with site.writing() as work:
-        game = at_record(work, person_id, slug, seen)
+    with site.writing() as transaction:
+        game = load_at_record(transaction, person_id, slug, seen)
         if not 1 <= turn <= game.campaign.turns_published:
             raise NotFoundError
         entry = Noted(turn=turn, text=game.store(checked_prose(typed)) or "")
-        game.record(entry)
+        game.add_to_record(entry)
         for seat in game.everyone:
             mail_seat(game, seat, "on_record", entry=entry)
 
 
-def at_record(work: Work, person_id: int, slug: str, seen: str) -> Game:
+def load_at_record(transaction: Transaction, person_id: int, slug: str, seen: str) -> Game:
     """`seen` is the record's length on the page, so that no tap goes on it twice."""
-    game = arbitrated(work, person_id, slug)
+    game = load_as_arbiter(transaction, person_id, slug)
     if seen != str(game.campaign.record_length):
         raise RefusedError(
             _("The record has changed since this page was drawn. It may be done already.")

@@ -43,7 +43,7 @@ def begin_turn(game: Game) -> None:
     campaign.extended = campaign.closed_early = False
     game.enter(Phase.ORDERS, secret=campaign.secret)
     set_deadline(game, game.one_turn_later())
-    game.record(Opened(turn=game.status.turn, commitment=commitment(campaign.secret)))
+    game.add_to_record(Opened(turn=game.status.turn, commitment=commitment(campaign.secret)))
 
 
 def call_players(game: Game) -> None:
@@ -84,8 +84,8 @@ def end_orders(game: Game) -> str | None:
         return _("Resume the campaign first.")
     campaign.extended = campaign.closed_early = True
     campaign.remind_at, campaign.closing_anyway = None, campaign.stalled
-    campaign.deadline = campaign.closes_at = min(campaign.closes_at or game.work.now, game.work.now)
-    game.note("deadline", deadline=campaign.deadline.isoformat(), anyway=campaign.stalled)
+    campaign.deadline = campaign.closes_at = min(campaign.closes_at or game.now, game.now)
+    game.add_to_journal("deadline", deadline=campaign.deadline.isoformat(), anyway=campaign.stalled)
     close_soon(game)
     return None
 
@@ -94,15 +94,15 @@ def close_orders(site: Site, campaign_id: int) -> None:
     """The whole team's, or in a review those of seats that were given a second chance."""
     asked_at = datetime.now(UTC)
     site.database.wait_for_holders(Lock.ARRIVAL)
-    with site.writing() as work:
-        game = Game.load(work, campaign_id)
+    with site.writing() as transaction:
+        game = Game.load(transaction, campaign_id)
         campaign, due_at = game.campaign, game.campaign.due_at
         if campaign.phase not in (Phase.ORDERS, Phase.REVIEW) or not due_at or due_at > asked_at:
             return
         # An order counts by when it reached us, so unread mail is read first.
         unread = exists().where(IncomingMail.status == "new", IncomingMail.received_at <= due_at)
-        if work.session.scalar(select(unread)):
-            work.jobs.add(Job("read_mail"))
+        if transaction.session.scalar(select(unread)):
+            transaction.jobs.add(Job("read_mail"))
         elif not campaign.closing_anyway and (behind := _sources_behind(game, due_at)):
             if any(source.failing_since for source in behind) and not campaign.stalled:
                 campaign.stalled = True
@@ -110,13 +110,13 @@ def close_orders(site: Site, campaign_id: int) -> None:
                     write_to_seat(game, arbiter, "stalled")
         elif campaign.phase == Phase.REVIEW:
             _end_reopenings(game, [s for s in game.awaited if s.reopened_until == due_at])
-        elif not extend_if_silent(game, work.now):
+        elif not extend_if_silent(game, transaction.now):
             _close(game)
 
 
 def roll(site: Site, campaign_id: int) -> None:
-    with site.writing() as work:
-        game = Game.load(work, campaign_id)
+    with site.writing() as transaction:
+        game = Game.load(transaction, campaign_id)
         if game.campaign.phase == Phase.ROLLING:
             roll_now(game)
 
@@ -126,7 +126,7 @@ def dice_of(game: Game) -> Dice:
 
 
 def roll_now(game: Game) -> None:
-    game.insist(Roll(dice_of(game)))
+    game.carry_out(Roll(dice_of(game)))
     game.enter(Phase.NARRATION)
 
 
@@ -143,12 +143,12 @@ def unfreeze_orders(game: Game) -> None:
     if not game.may_change_orders:
         raise RefusedError(_("The orders of this turn can no longer change."))
     if game.campaign.phase == Phase.NARRATION:
-        game.insist(Rewind(None))
+        game.carry_out(Rewind(None))
         game.enter(Phase.REVIEW)
 
 
 def _sources_behind(game: Game, instant: datetime) -> list[MailSource | Thread]:
-    return [*sources_behind(game.work, instant), *threads_behind(game, instant)]
+    return [*sources_behind(game.transaction, instant), *threads_behind(game, instant)]
 
 
 def _release_calls(game: Game) -> list[Seat]:
@@ -157,8 +157,8 @@ def _release_calls(game: Game) -> list[Seat]:
         OutgoingMail.seat_id.in_(awaited), OutgoingMail.digest_at.is_not(None)
     )
     uncalled = {}
-    for mail in game.work.session.scalars(held.filter_by(kind="call")).all():
-        game.work.session.delete(mail)
+    for mail in game.session.scalars(held.filter_by(kind="call")).all():
+        game.session.delete(mail)
         uncalled[mail.seat_id] = awaited[mail.seat_id or 0]
     for seat in uncalled.values():
         write_to_seat(game, seat, "call", reports=RECAP_TURNS)
@@ -168,7 +168,7 @@ def _release_calls(game: Game) -> list[Seat]:
 def _close(game: Game) -> None:
     unready, turn = game.awaited, game.status.turn
     for seat in unready:
-        excused = game.campaign.closed_early or seat.is_away(game.work.now)
+        excused = game.campaign.closed_early or seat.is_away(game.now)
         if seat.present_turn != turn and not excused:
             seat.missed_turns = sorted({*seat.missed_turns, turn})
     shelve_drafts(game)

@@ -16,21 +16,23 @@ _OUTAGE = timedelta(minutes=2)
 
 def note_alive(site: Site, starting: bool = False) -> None:
     """Call before closing anything."""
-    with site.reading() as work:
-        beat = work.session.get(Heartbeat, 1)
-        if beat and not starting and work.now - beat.at < _BEAT:
+    with site.reading() as transaction:
+        beat = transaction.session.get(Heartbeat, 1)
+        if beat and not starting and transaction.now - beat.at < _BEAT:
             return
-    with site.writing() as work:
-        beat = work.session.get(Heartbeat, 1, with_for_update=True) or Heartbeat(id=1, at=work.now)
-        if starting or work.now - beat.at > _OUTAGE:
+    with site.writing() as transaction:
+        beat = transaction.session.get(Heartbeat, 1, with_for_update=True) or Heartbeat(
+            id=1, at=transaction.now
+        )
+        if starting or transaction.now - beat.at > _OUTAGE:
             missed = select(Campaign.id).where(
                 Campaign.phase == Phase.ORDERS,
                 Campaign.due_at == Campaign.closes_at,
-                Campaign.due_at.between(beat.at, work.now),
+                Campaign.due_at.between(beat.at, transaction.now),
             )
-            for campaign_id in work.session.scalars(missed).all():
-                game = Game.load(work, campaign_id)
+            for campaign_id in transaction.session.scalars(missed).all():
+                game = Game.load(transaction, campaign_id)
                 if not game.campaign.closed_early:
                     give_back(game, beat.at, "outage")
-        beat.at = work.now
-        work.session.add(beat)
+        beat.at = transaction.now
+        transaction.session.add(beat)

@@ -8,21 +8,21 @@ from pbem.services.texts.proposals import awaiting_a_yes
 
 
 def remind(site: Site, campaign_id: int) -> None:
-    with site.writing() as work:
-        game = Game.load(work, campaign_id)
+    with site.writing() as transaction:
+        game = Game.load(transaction, campaign_id)
         campaign, turn = game.campaign, game.status.turn
-        if campaign.remind_at is None or campaign.remind_at > work.now:
+        if campaign.remind_at is None or campaign.remind_at > transaction.now:
             return
         campaign.remind_at = None
         if campaign.phase != Phase.ORDERS:
             kind, seats = "overdue", game.arbiters
-        elif campaign.deadline and campaign.deadline > work.now:
-            kind, seats = "reminder", [s for s in game.awaited if not s.is_away(work.now)]
+        elif campaign.deadline and campaign.deadline > transaction.now:
+            kind, seats = "reminder", [s for s in game.awaited if not s.is_away(transaction.now)]
         else:
             return
         for seat in seats:
             occasion = f"{kind} {seat.id} {campaign.deadline} {campaign.phase == Phase.VERDICT}"
             proposed = awaiting_a_yes(game, seat) if kind == "reminder" else None
             owes = kind == "overdue" or proposed or seat.present_turn != turn
-            if owes and seat.person.reminders and is_new_occasion(work, occasion):
+            if owes and seat.person.reminders and is_new_occasion(transaction, occasion):
                 write_to_seat(game, seat, kind, proposed=proposed).occasion = occasion

@@ -18,7 +18,7 @@ from pbem.i18n import _
 from pbem.record.entries import Amended, Entry, Recast, Verdict
 from pbem.reports.views import SPECTATOR, DeskView, Ending, Established, Held, Member, SeatView
 from pbem.services.core import history
-from pbem.services.core.game import Game, watching
+from pbem.services.core.game import Game, load_as_reader
 from pbem.services.core.preferences import zone_for, zone_of
 from pbem.services.core.site import NotFoundError, Site
 from pbem.services.texts.proposals import shown_to
@@ -60,7 +60,7 @@ def view_for(
     for turn in published:
         visible += [turn.report, *turn.notices, *(version.report for version in turn.earlier)]
     mentioned = [*(part.as_json() for part in visible), *(fact.source for fact in facts)]
-    texts = load_texts(game.work.session, campaign, text_ids_in(mentioned))
+    texts = load_texts(game.session, campaign, text_ids_in(mentioned))
     members = _members(game, viewer)
     ordering = campaign.phase == Phase.ORDERS and not campaign.paused_at
     return SeatView(
@@ -84,7 +84,7 @@ def view_for(
         if ordering and campaign.closes_at != campaign.deadline
         else None,
         paused=campaign.paused_at is not None,
-        closing=ordering and campaign.due_at is not None and campaign.due_at <= game.work.now,
+        closing=ordering and campaign.due_at is not None and campaign.due_at <= game.now,
         stalled=campaign.stalled,
         commitment=commitment(campaign.secret) if campaign.secret else None,
         game=seen,
@@ -123,27 +123,29 @@ def campaign_view(
     site: Site, person_id: int | None, slug: str, reports: int = 0, until: int | None = None
 ) -> tuple[SeatView, str]:
     """The view, and the time zone to show it in."""
-    with site.reading() as work:
-        game, seat = watching(work, person_id, slug)
+    with site.reading() as transaction:
+        game, seat = load_as_reader(transaction, person_id, slug)
         view = view_for(game, seat, reports, until)
         if until is not None and not 1 <= until <= view.turns_published:
             raise NotFoundError
-        return view, zone_for(work, person_id, game.campaign)
+        return view, zone_for(transaction, person_id, game.campaign)
 
 
 def all_views(site: Site, person_id: int) -> list[tuple[SeatView, str]]:
     """Each of a person's campaigns: those that await them first, the most urgent on top."""
-    with site.reading() as work:
+    with site.reading() as transaction:
         query = select(Seat).join(Campaign).where(Seat.person_id == person_id)
         query = query.options(contains_eager(Seat.campaign).selectinload(Campaign.seats))
-        seats = work.session.scalars(query.order_by(Campaign.deadline))
-        views = [(view_for(Game(work, seat.campaign), seat), zone_of(seat)) for seat in seats]
+        seats = transaction.session.scalars(query.order_by(Campaign.deadline))
+        views = [
+            (view_for(Game(transaction, seat.campaign), seat), zone_of(seat)) for seat in seats
+        ]
     return sorted(views, key=lambda pair: (not pair[0].awaits_me, pair[0].phase == Phase.ENDED))
 
 
 def held_mail(game: Game) -> list[Held]:
     query = select(HeldMail).filter_by(campaign_id=game.campaign.id, settled=False)
-    rows = game.work.session.scalars(query.order_by(HeldMail.number.desc()).limit(_HELD_LISTED))
+    rows = game.session.scalars(query.order_by(HeldMail.number.desc()).limit(_HELD_LISTED))
     return [
         Held(row.number, row.seat.key, row.sender, row.cause, row.shown, bool(row.words))
         for row in rows
@@ -157,8 +159,8 @@ def _members(game: Game, viewer: Seat | None) -> dict[SeatId, Member]:
     members = {}
     for seat in (*(seat for seat in game.seats.values() if seat.arbitrates), *players):
         trusted = arbitrates or seat is viewer
-        away = viewer is not None and seat.is_away(game.work.now)
-        link = f"{game.work.site.base_url}/join/{seat.invitation}"
+        away = viewer is not None and seat.is_away(game.now)
+        link = f"{game.site.base_url}/join/{seat.invitation}"
         members[seat.key] = Member(
             seat=seat.key,
             name=seat.name or _("Empty seat"),

@@ -9,7 +9,7 @@ from sqlalchemy import delete
 
 from pbem.db.api_tables import ApiAnswer
 from pbem.engine.values import Json
-from pbem.services.core.site import Work
+from pbem.services.core.site import Transaction
 
 HOURS_KEPT = 24
 
@@ -26,27 +26,27 @@ class Reply:
 
 
 def once(
-    work: Work, token_id: int, key: str | None, request: str, act: Callable[[], Reply]
+    transaction: Transaction, token_id: int, key: str | None, request: str, act: Callable[[], Reply]
 ) -> Reply:
     """Call it under the campaign's lock: of two that race, the second then finds the answer."""
-    expired = ApiAnswer.given_at < work.now - timedelta(hours=HOURS_KEPT)
-    work.session.execute(delete(ApiAnswer).filter_by(token_id=token_id).where(expired))
+    expired = ApiAnswer.given_at < transaction.now - timedelta(hours=HOURS_KEPT)
+    transaction.session.execute(delete(ApiAnswer).filter_by(token_id=token_id).where(expired))
     if key is None:
         return act()
     digest = hashlib.sha256(request.encode()).hexdigest()
-    if earlier := work.session.get(ApiAnswer, (token_id, key)):
+    if earlier := transaction.session.get(ApiAnswer, (token_id, key)):
         if earlier.request_digest != digest:
             raise KeyReusedError
         return Reply(earlier.status, earlier.body, replayed=True)
     reply = act()
-    work.session.add(
+    transaction.session.add(
         ApiAnswer(
             token_id=token_id,
             key=key,
             request_digest=digest,
             status=reply.status,
             body=reply.body,
-            given_at=work.now,
+            given_at=transaction.now,
         )
     )
     return reply

@@ -14,16 +14,16 @@ from pbem.services.views.seat_view import view_for
 
 
 def read_view(site: Site, caller: Caller) -> View:
-    with site.reading() as work:
-        game, seat = seat_of(work, caller)
+    with site.reading() as transaction:
+        game, seat = seat_of(transaction, caller)
         with speaking(language_of(seat)):
             # The facts come with the story, that is with at least one report.
             return _shown(view_for(game, seat, reports=1))
 
 
 def read_report(site: Site, caller: Caller, turn: int) -> Report:
-    with site.reading() as work:
-        game, seat = seat_of(work, caller)
+    with site.reading() as transaction:
+        game, seat = seat_of(transaction, caller)
         if not 1 <= turn <= game.campaign.turns_published:
             raise NotFoundError
         with speaking(language_of(seat)):

@@ -21,11 +21,13 @@ _API = Policy(prose="refuse", proposes=False, mails="recorded")
 
 def send(site: Site, caller: Caller, action: str, step: messages.Step, key: str | None) -> Reply:
     """A step with no text is the one command that `action` names."""
-    with site.writing() as work:
-        game, seat = seat_of(work, caller)
+    with site.writing() as transaction:
+        game, seat = seat_of(transaction, caller)
         with speaking(language_of(seat)):
             request = f"{action} {step.model_dump_json()}"
-            return once(work, caller.token_id, key, request, lambda: _act(game, seat, action, step))
+            return once(
+                transaction, caller.token_id, key, request, lambda: _act(game, seat, action, step)
+            )
 
 
 def _act(game: Game, seat: Seat, action: str, step: messages.Step) -> Reply:
@@ -37,7 +39,7 @@ def _act(game: Game, seat: Seat, action: str, step: messages.Step) -> Reply:
             *(p.text for p in reading.problems),
             reading.loose,
         ):
-            keep(game.work, seat.person, seat, "refused", words)
+            keep(game.transaction, seat.person, seat, "refused", words)
         changed = _("The turn or its version has changed. Nothing was recorded; any text is kept.")
         return Reply(409, messages.Failure(error="stale", message=changed).as_json())
     submission = Submission(text=text) if text else Submission(orders=[Order(action)])

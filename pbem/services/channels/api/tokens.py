@@ -12,8 +12,8 @@ from pbem.db.tables import Person, Seat
 from pbem.engine.written import checked_name
 from pbem.i18n import _
 from pbem.marks import MESSAGE_ID_PREFIX, new_token
-from pbem.services.core.game import Game, seated
-from pbem.services.core.site import RefusedError, Site, Work
+from pbem.services.core.game import Game, load_as_member
+from pbem.services.core.site import RefusedError, Site, Transaction
 
 TOKENS_PER_SEAT = 5
 REQUESTS_PER_MINUTE = 60
@@ -47,88 +47,90 @@ class ListedToken:
 
 def make_token(site: Site, person_id: int, slug: str, typed_name: str) -> str:
     """Returns the token, which is stored nowhere."""
-    with site.writing() as work:
-        seat = seated(work, person_id, slug)[1]
+    with site.writing() as transaction:
+        seat = load_as_member(transaction, person_id, slug)[1]
         if (name := checked_name(typed_name)) is None:
             raise RefusedError(_("Give a name of up to 120 characters."))
-        if len(_live_tokens(work, seat)) >= TOKENS_PER_SEAT:
+        if len(_live_tokens(transaction, seat)) >= TOKENS_PER_SEAT:
             raise RefusedError(
                 _("A seat can have %(limit)s tokens. Revoke one first.", limit=TOKENS_PER_SEAT)
             )
         dead = ApiToken.seat_id == seat.id, ApiToken.nonce != seat.person.nonce
-        work.session.execute(delete(ApiToken).where(*dead))
+        transaction.session.execute(delete(ApiToken).where(*dead))
         # In this shape, one that is pasted into an argument is scrubbed like our other secrets.
         token = MESSAGE_ID_PREFIX + new_token()
-        work.session.add(
+        transaction.session.add(
             ApiToken(
                 seat_id=seat.id,
                 person_id=person_id,
                 nonce=seat.person.nonce,
                 digest=_digest(token),
                 name=name,
-                created_at=work.now,
+                created_at=transaction.now,
             )
         )
         return token
 
 
 def tokens_of(site: Site, person_id: int, slug: str) -> list[ListedToken]:
-    with site.reading() as work:
-        tokens = _live_tokens(work, seated(work, person_id, slug)[1])
+    with site.reading() as transaction:
+        tokens = _live_tokens(transaction, load_as_member(transaction, person_id, slug)[1])
         return [ListedToken(t.id, t.name, t.created_at, t.counting_since) for t in tokens]
 
 
 def revoke_token(site: Site, person_id: int, slug: str, token_id: int) -> None:
-    with site.writing() as work:
-        seat = seated(work, person_id, slug)[1]
-        work.session.execute(delete(ApiToken).filter_by(id=token_id, seat_id=seat.id))
+    with site.writing() as transaction:
+        seat = load_as_member(transaction, person_id, slug)[1]
+        transaction.session.execute(delete(ApiToken).filter_by(id=token_id, seat_id=seat.id))
 
 
 def admit(site: Site, token: str) -> Caller:
     """Counts the request. Unknown and throttled callers are turned away without a write."""
-    with site.reading() as work:
-        known, seat = _live(work, ApiToken.digest == _digest(token))
-        _check_rate(work, known)
+    with site.reading() as transaction:
+        known, seat = _live(transaction, ApiToken.digest == _digest(token))
+        _check_rate(transaction, known)
         caller = Caller(known.id, seat.campaign_id, seat.arbitrates)
-    with site.writing() as work:
+    with site.writing() as transaction:
         # The lock makes the count hold across processes.
-        counted = work.session.get(ApiToken, caller.token_id, with_for_update={"key_share": True})
+        counted = transaction.session.get(
+            ApiToken, caller.token_id, with_for_update={"key_share": True}
+        )
         if counted is None:
             raise UnknownTokenError
-        _check_rate(work, counted)
-        if counted.counting_since is None or work.now - counted.counting_since >= _MINUTE:
-            counted.counting_since, counted.requests = work.now, 0
+        _check_rate(transaction, counted)
+        if counted.counting_since is None or transaction.now - counted.counting_since >= _MINUTE:
+            counted.counting_since, counted.requests = transaction.now, 0
         counted.requests += 1
     return caller
 
 
-def seat_of(work: Work, caller: Caller) -> tuple[Game, Seat]:
+def seat_of(transaction: Transaction, caller: Caller) -> tuple[Game, Seat]:
     """The token is checked again under the campaign's lock, so that a revocation is final."""
-    game = Game.load(work, caller.campaign_id)
-    game.actor = seat = _live(work, ApiToken.id == caller.token_id)[1]
+    game = Game.load(transaction, caller.campaign_id)
+    game.actor = seat = _live(transaction, ApiToken.id == caller.token_id)[1]
     return game, seat
 
 
-def _live(work: Work, which: ColumnElement[bool]) -> tuple[ApiToken, Seat]:
+def _live(transaction: Transaction, which: ColumnElement[bool]) -> tuple[ApiToken, Seat]:
     query = (
         select(ApiToken, Seat)
         .join(Seat, (Seat.id == ApiToken.seat_id) & (Seat.person_id == ApiToken.person_id))
         .join(Person, (Person.id == ApiToken.person_id) & (Person.nonce == ApiToken.nonce))
     )
-    found = work.session.execute(query.where(which)).first()
+    found = transaction.session.execute(query.where(which)).first()
     if found is None:
         raise UnknownTokenError
     return found[0], found[1]
 
 
-def _live_tokens(work: Work, seat: Seat) -> list[ApiToken]:
+def _live_tokens(transaction: Transaction, seat: Seat) -> list[ApiToken]:
     query = select(ApiToken).filter_by(seat_id=seat.id, nonce=seat.person.nonce)
-    return list(work.session.scalars(query.order_by(ApiToken.id)))
+    return list(transaction.session.scalars(query.order_by(ApiToken.id)))
 
 
-def _check_rate(work: Work, token: ApiToken) -> None:
+def _check_rate(transaction: Transaction, token: ApiToken) -> None:
     if token.counting_since and token.requests >= REQUESTS_PER_MINUTE:
-        wait = token.counting_since + _MINUTE - work.now
+        wait = token.counting_since + _MINUTE - transaction.now
         if wait > timedelta(0):
             raise TooManyRequestsError(wait)
 

@@ -11,5 +11,8 @@ _ALERTS_PER_HOUR = 10
 
 def alert(game: Game, news: Callable[[], str]) -> None:
     for arbiter in game.arbiters:
-        if sent_this_hour(game.work, arbiter.person, "announcement", arbiter) < _ALERTS_PER_HOUR:
+        if (
+            sent_this_hour(game.transaction, arbiter.person, "announcement", arbiter)
+            < _ALERTS_PER_HOUR
+        ):
             announce(game, [arbiter], news, path="/threads")

@@ -9,7 +9,7 @@ from pbem.i18n import speaking
 from pbem.reports.forum_markup import Flavour
 from pbem.reports.forum_posts import render_posts
 from pbem.reports.views import SeatView
-from pbem.services.core.game import Game, watching
+from pbem.services.core.game import Game, load_as_reader
 from pbem.services.core.site import NotFoundError, Site
 from pbem.services.views.seat_view import view_for
 
@@ -59,8 +59,8 @@ def posts_to_copy(
     site: Site, person_id: int | None, slug: str, flavour: Flavour, turn: int | None
 ) -> dict[str, list[str]]:
     """A turn's report; with the latest, also whatever follows it."""
-    with site.reading() as work:
-        game, _seat = watching(work, person_id, slug)
+    with site.reading() as transaction:
+        game, _seat = load_as_reader(transaction, person_id, slug)
         latest = game.campaign.turns_published
         if turn is not None and not 1 <= turn <= latest:
             raise NotFoundError
@@ -78,7 +78,7 @@ def outside_view(game: Game, reports: int = 0, until: int | None = None) -> Seat
 
 
 def home_of(game: Game) -> str:
-    return f"{game.work.site.base_url}/c/{game.campaign.slug}"
+    return f"{game.site.base_url}/c/{game.campaign.slug}"
 
 
 def _posts(game: Game, flavour: Flavour, kind: str, **context: Any) -> list[str]:

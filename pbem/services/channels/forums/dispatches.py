@@ -58,14 +58,12 @@ def _as_json(game: Game, event: Event) -> str:
     campaign = game.campaign
     turn = campaign.turns_published if event == "report" else game.status.turn
     facts = {"event": event, "campaign": campaign.slug, "turn": turn, "phase": campaign.phase}
-    return json.dumps({"id": str(uuid.uuid4()), **facts, "at": game.work.now.isoformat()})
+    return json.dumps({"id": str(uuid.uuid4()), **facts, "at": game.now.isoformat()})
 
 
 def _queue(game: Game, thread: Thread, texts: Iterable[str]) -> None:
     for text in texts:
-        game.work.session.add(
-            Dispatch(campaign_id=game.campaign.id, thread_id=thread.id, text=text)
-        )
+        game.session.add(Dispatch(campaign_id=game.campaign.id, thread_id=thread.id, text=text))
     if thread.send_at is None and thread.send_error is None:
-        thread.send_at = game.work.now
-        game.work.jobs.add(Job("send_dispatches", game.campaign.id))
+        thread.send_at = game.now
+        game.transaction.jobs.add(Job("send_dispatches", game.campaign.id))

@@ -4,7 +4,7 @@ from pbem.i18n import speaking
 from pbem.reports.atom import atom_feed
 from pbem.services.channels.forums.bulletins import home_of, outside_view
 from pbem.services.core import history
-from pbem.services.core.game import watching
+from pbem.services.core.game import load_as_reader
 from pbem.services.core.site import Site
 
 FEED_LENGTH = 20
@@ -12,8 +12,8 @@ FEED_LENGTH = 20
 
 def feed_of(site: Site, slug: str) -> bytes:
     """Feed readers bring no cookie, so a private campaign has no feed even for its members."""
-    with site.reading() as work:
-        game, _seat = watching(work, None, slug)
+    with site.reading() as transaction:
+        game, _seat = load_as_reader(transaction, None, slug)
         with speaking(game.campaign.language):
             view = outside_view(game, FEED_LENGTH)
             times = history.publication_times(game, view.turns_published - FEED_LENGTH + 1)

@@ -13,7 +13,7 @@ from pbem.services.channels.forums.alerts import alert
 from pbem.services.channels.forums.freshness import hurry, next_reading, staleness
 from pbem.services.channels.forums.places import label_of, place_of, thread_of, threads_of
 from pbem.services.channels.forums.posted_orders import take_posts
-from pbem.services.core.game import Game, arbitrated
+from pbem.services.core.game import Game, load_as_arbiter
 from pbem.services.core.site import NotFoundError, Site
 
 log = logging.getLogger(__name__)
@@ -41,41 +41,41 @@ def read_threads(site: Site, campaign_id: int) -> None:
 
 def nudge(site: Site, thread_id: int, body: bytes, signature: str) -> None:
     """Discourse says that something changed. What it was, we ask the API."""
-    with site.reading() as work:
-        thread = work.session.get(Thread, thread_id)
+    with site.reading() as transaction:
+        thread = transaction.session.get(Thread, thread_id)
         secret = thread.hook_secret if thread else ""
         if thread is None or not secret or not connectors.is_signed(secret, body, signature):
             raise NotFoundError
         campaign_id = thread.campaign_id
-    with site.writing() as work:
-        game = Game.load(work, campaign_id)
+    with site.writing() as transaction:
+        game = Game.load(transaction, campaign_id)
         thread = thread_of(game, thread_id)
-        hurry(game, thread, (thread.read_until or work.now) + _LEAST_PAUSE)
+        hurry(game, thread, (thread.read_until or transaction.now) + _LEAST_PAUSE)
 
 
 def dismiss_gap(site: Site, person_id: int, slug: str, thread_id: int) -> None:
-    with site.writing() as work:
-        thread_of(arbitrated(work, person_id, slug), thread_id).gap_unread = False
+    with site.writing() as transaction:
+        thread_of(load_as_arbiter(transaction, person_id, slug), thread_id).gap_unread = False
 
 
 def _claim(site: Site, campaign_id: int) -> tuple[Thread, int] | None:
-    with site.writing() as work:
-        game = Game.load(work, campaign_id)
+    with site.writing() as transaction:
+        game = Game.load(transaction, campaign_id)
         for thread in threads_of(game):
-            if thread.read_at and thread.read_at <= work.now:
-                thread.read_at, thread.reading_since = work.now + _LEASE, work.now
+            if thread.read_at and thread.read_at <= transaction.now:
+                thread.read_at, thread.reading_since = transaction.now + _LEASE, transaction.now
                 # Edits are looked for back to the last turn's posts.
                 recent = select(func.min(ThreadPost.number)).where(
                     ThreadPost.thread_id == thread.id, ThreadPost.turn >= game.status.turn - 1
                 )
-                return thread, work.session.scalar(recent) or thread.newest_post
+                return thread, transaction.session.scalar(recent) or thread.newest_post
     return None
 
 
 def _settle(site: Site, asked: Thread, outcome: Harvest | ForumError) -> None:
-    with site.writing() as work:
-        game = Game.load(work, asked.campaign_id)
-        thread, began = work.session.get(Thread, asked.id), asked.reading_since
+    with site.writing() as transaction:
+        game = Game.load(transaction, asked.campaign_id)
+        thread, began = transaction.session.get(Thread, asked.id), asked.reading_since
         if thread is None or began is None or thread.reading_since != began:
             return
         if isinstance(outcome, ForumError):
@@ -99,7 +99,7 @@ def _mind_the_gap(game: Game, thread: Thread, harvest: Harvest) -> None:
 
 def _fail(game: Game, thread: Thread, error: ForumError) -> None:
     log.warning("thread %s could not be read: %s", thread.id, error.cause)
-    now, thread.reading_since = game.work.now, None
+    now, thread.reading_since = game.now, None
     thread.failing_since, thread.read_error = thread.failing_since or now, error.cause
     failing_for = now - thread.failing_since
     wait = error.retry_after or min(max(failing_for, _FIRST_RETRY), _LONGEST_RETRY)

@@ -22,7 +22,7 @@ def next_reading(game: Game) -> datetime | None:
     if game.campaign.phase == Phase.ENDED and not game.may_correct:
         return None
     is_open = game.campaign.phase in (Phase.LOBBY, Phase.ORDERS) or game.awaited
-    return game.work.now + (_WHILE_OPEN if is_open else _OTHERWISE)
+    return game.now + (_WHILE_OPEN if is_open else _OTHERWISE)
 
 
 def threads_behind(game: Game, instant: datetime) -> list[Thread]:
@@ -41,5 +41,5 @@ def hurry(game: Game, thread: Thread, at: datetime) -> None:
     """Neither a reading that is under way nor a failing forum's rest is cut short."""
     if not thread.reading_since and not thread.failing_since:
         thread.read_at = min(thread.read_at or at, at)
-        if thread.read_at <= game.work.now:
-            game.work.jobs.add(Job("read_threads", game.campaign.id))
+        if thread.read_at <= game.now:
+            game.transaction.jobs.add(Job("read_threads", game.campaign.id))

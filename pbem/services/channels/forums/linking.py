@@ -21,7 +21,7 @@ from pbem.services.channels.forums.places import (
 )
 from pbem.services.channels.forums.ties import new_code
 from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import Game, arbitrated
+from pbem.services.core.game import Game, load_as_arbiter
 from pbem.services.core.preferences import language_of
 from pbem.services.core.site import RefusedError, Site
 
@@ -42,17 +42,17 @@ class Link:
 
 
 def link_thread(site: Site, person_id: int, slug: str, link: Link) -> None:
-    with site.reading() as work:
-        arbitrated(work, person_id, slug)
-        began = work.now
+    with site.reading() as transaction:
+        load_as_arbiter(transaction, person_id, slug)
+        began = transaction.now
     try:
         place = _place(link)
         # It proves the address, and shows which posts came before the game.
         old = connectors.read_thread(site.web, place, 0).posts if place.kind in FOLLOWED else []
     except ForumError as error:
         raise RefusedError(explain(error.cause)) from None
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
         linked = threads_of(game)
         if len(linked) >= MAX_THREADS or any(other.url == place.url for other in linked):
             raise RefusedError(
@@ -70,21 +70,21 @@ def link_thread(site: Site, person_id: int, slug: str, link: Link) -> None:
         if place.kind in FOLLOWED:
             thread.first_post = thread.newest_post = max((post.number for post in old), default=0)
             thread.read_until, thread.read_at = began - staleness(thread), next_reading(game)
-        work.session.add(thread)
-        work.session.flush()
-        game.note("thread", linked=True, forum=thread.kind)
+        transaction.session.add(thread)
+        transaction.session.flush()
+        game.add_to_journal("thread", linked=True, forum=thread.kind)
         if thread.kind != "webhook":
             _announce(game, thread)
 
 
 def unlink_thread(site: Site, person_id: int, slug: str, thread_id: int) -> None:
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
         thread = thread_of(game, thread_id)
         for table in (Dispatch, ForumAccount, ThreadPost):
-            work.session.execute(delete(table).filter_by(thread_id=thread.id))
-        work.session.delete(thread)
-        game.note("thread", linked=False, forum=thread.kind)
+            transaction.session.execute(delete(table).filter_by(thread_id=thread.id))
+        transaction.session.delete(thread)
+        game.add_to_journal("thread", linked=False, forum=thread.kind)
         if thread.kind != "webhook":
             announce(
                 game,

@@ -17,7 +17,7 @@ from pbem.services.channels.forums.places import (
 )
 from pbem.services.channels.forums.sending import next_dispatch
 from pbem.services.channels.forums.ties import ties_in
-from pbem.services.core.game import Game, seated
+from pbem.services.core.game import Game, load_as_member
 from pbem.services.core.site import Site
 
 
@@ -66,8 +66,8 @@ class ThreadView:
 
 
 def threads_for(site: Site, person_id: int, slug: str) -> list[ThreadView]:
-    with site.reading() as work:
-        game, seat = seated(work, person_id, slug)
+    with site.reading() as transaction:
+        game, seat = load_as_member(transaction, person_id, slug)
         shown = [t for t in threads_of(game) if seat.arbitrates or t.kind != "webhook"]
         return [_view(game, thread, seat) for thread in shown]
 
@@ -119,6 +119,6 @@ def _trouble(game: Game, thread: Thread) -> Trouble:
                 p.late_words,
                 p.written_at,
             )
-            for p in game.work.session.scalars(waiting.order_by(ThreadPost.number))
+            for p in game.session.scalars(waiting.order_by(ThreadPost.number))
         ],
     )

@@ -14,7 +14,7 @@ from pbem.orders.markup import MARKUPS
 from pbem.orders.parser import MAX_LENGTH, Reading
 from pbem.reports.forum_posts import OWN_MARK
 from pbem.services.channels.forums.posted_orders import POSTS, post_text, read_post
-from pbem.services.core.game import Game, arbitrated
+from pbem.services.core.game import Game, load_as_arbiter
 from pbem.services.core.site import RefusedError, Site
 from pbem.services.intake.submission import Submission
 from pbem.services.intake.submit import submit
@@ -31,16 +31,16 @@ class Pasted:
 
 
 def preview_paste(site: Site, person_id: int, slug: str, text: str, markup: str) -> list[Pasted]:
-    with site.reading() as work:
-        return _posts(arbitrated(work, person_id, slug), text, markup)
+    with site.reading() as transaction:
+        return _posts(load_as_arbiter(transaction, person_id, slug), text, markup)
 
 
 def take_paste(
     site: Site, person_id: int, slug: str, text: str, markup: str, choices: Mapping[str, str]
 ) -> list[str]:
     """`choices` has the turn, and `seat.N` for each post. Returns what was refused."""
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
         if choices.get("turn") != str(game.status.turn) or not game.may_change_orders:
             raise RefusedError(_("The orders of this turn can no longer change."))
         flawed = []
@@ -71,7 +71,7 @@ def _posts(game: Game, text: str, markup: str) -> list[Pasted]:
 
 def _seats_by_name(game: Game) -> dict[str, SeatId]:
     players = {seat.id: seat for seat in game.players if seat.occupant}
-    ties = game.work.session.scalars(select(ForumAccount).where(ForumAccount.seat_id.in_(players)))
+    ties = game.session.scalars(select(ForumAccount).where(ForumAccount.seat_id.in_(players)))
     return {
         **{seat.character: seat.key for seat in players.values() if seat.character},
         **{seat.name: seat.key for seat in players.values()},
@@ -83,7 +83,7 @@ def _take(game: Game, key: SeatId, words: str) -> bool:
     """Returns whether all of the post was recorded."""
     if OWN_MARK in words:
         return True
-    submission = Submission(text=post_text(words), scribe=game.judge)
+    submission = Submission(text=post_text(words), scribe=game.acting_arbiter)
     # A paste may hold posts that an earlier one brought.
     receipt = submit(game, game.seats[key], submission, replace(POSTS, mails="changes"))
     return not (receipt.flawed or receipt.question)

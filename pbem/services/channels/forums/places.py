@@ -23,7 +23,7 @@ FOLLOWED = ("smf", "phpbb", "discourse")
 
 def threads_of(game: Game) -> list[Thread]:
     query = select(Thread).filter_by(campaign_id=game.campaign.id).order_by(Thread.id)
-    return list(game.work.session.scalars(query))
+    return list(game.session.scalars(query))
 
 
 def thread_of(game: Game, thread_id: int) -> Thread:

@@ -23,7 +23,7 @@ from pbem.services.channels.forums.edits import as_rewrites, digest_of, is_uncha
 from pbem.services.channels.forums.places import thread_of
 from pbem.services.channels.forums.ties import author_of, tie_account
 from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import Game, arbitrated
+from pbem.services.core.game import Game, load_as_arbiter
 from pbem.services.core.site import RefusedError, Site
 from pbem.services.intake.player_orders import why_closed
 from pbem.services.intake.submission import Policy, Submission
@@ -55,7 +55,7 @@ def take_posts(game: Game, thread: Thread, posts: list[Post]) -> None:
     seen = select(ThreadPost).where(
         ThreadPost.thread_id == thread.id, ThreadPost.number.in_([post.number for post in posts])
     )
-    known = {row.number: row for row in game.work.session.scalars(seen)}
+    known = {row.number: row for row in game.session.scalars(seen)}
     answered, concerning = [], False
     for post in posts:
         row = known.get(post.number)
@@ -97,10 +97,10 @@ def settle_post(
     site: Site, person_id: int, slug: str, post_id: int, seen: str, key: str | None
 ) -> None:
     """Credits a post to a seat, whose account its author becomes. With no seat, dismisses it."""
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
         own = select(ThreadPost).filter_by(id=post_id, campaign_id=game.campaign.id, digest=seen)
-        row = work.session.scalar(own)
+        row = transaction.session.scalar(own)
         if row is None or row.concern is None:
             raise RefusedError(_("That post has been edited or settled since. Look again."))
         if key is not None and row.concern in _CONFIRMABLE:
@@ -109,7 +109,7 @@ def settle_post(
                 raise RefusedError(_("Choose from the lists."))
             tie_account(game, thread_of(game, row.thread_id), seat, row.author, row.account)
             _take(game, seat, row, row.words, row.written_at, row.in_time_for)
-        game.note("forum_post", number=row.number, seat=key)
+        game.add_to_journal("forum_post", number=row.number, seat=key)
         _forget(row)
 
 
@@ -123,7 +123,7 @@ def _new_row(game: Game, thread: Thread, post: Post, at: datetime) -> ThreadPost
         arguments=[],
         written_at=at,
     )
-    game.work.session.add(row)
+    game.session.add(row)
     return row
 
 
@@ -131,7 +131,7 @@ def _instant(
     game: Game, thread: Thread, seat: Seat | None, stated: datetime | None
 ) -> tuple[datetime, bool]:
     """When a post was made, and whether that may lie on either side of the deadline."""
-    now, campaign = game.work.now, game.campaign
+    now, campaign = game.now, game.campaign
     # Our last reading would have shown anything older.
     earliest = thread.read_until or now
     # A forum that tells no time is read as telling the present.
@@ -180,7 +180,7 @@ def _strangers_posts(game: Game) -> int:
         ThreadPost.concern.is_not(None),
         ThreadPost.seat_id.is_(None),
     )
-    return game.work.session.scalar(waiting) or 0
+    return game.session.scalar(waiting) or 0
 
 
 def _forget(row: ThreadPost) -> None:

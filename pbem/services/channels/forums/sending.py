@@ -11,7 +11,7 @@ from pbem.forums.posts import ForumError
 from pbem.i18n import _
 from pbem.services.channels.forums.alerts import alert
 from pbem.services.channels.forums.places import label_of, place_of, thread_of, threads_of
-from pbem.services.core.game import Game, arbitrated
+from pbem.services.core.game import Game, load_as_arbiter
 from pbem.services.core.site import Job, Site
 
 log = logging.getLogger(__name__)
@@ -44,9 +44,9 @@ def send_dispatches(site: Site, campaign_id: int) -> None:
             if (cause, place.kind, dispatch.attempts) == ("rejected", "discourse", 1):
                 cause = "no_answer"
             in_doubt = in_doubt or cause in ("no_answer", "unreadable", "too_large")
-        with site.writing() as work:
-            game = Game.load(work, campaign_id)
-            still = work.session.get(Dispatch, dispatch.id)
+        with site.writing() as transaction:
+            game = Game.load(transaction, campaign_id)
+            still = transaction.session.get(Dispatch, dispatch.id)
             if still and still.attempts == dispatch.attempts:
                 still.may_have_arrived = in_doubt
                 _note(game, thread_of(game, thread.id), still, cause, wait)
@@ -54,36 +54,36 @@ def send_dispatches(site: Site, campaign_id: int) -> None:
 
 def resume_sending(site: Site, person_id: int, slug: str, dispatch_id: int, skip: bool) -> None:
     """The arbiter decides about the post at which a thread has stopped."""
-    with site.writing() as work:
-        game = arbitrated(work, person_id, slug)
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
         for thread in threads_of(game):
             dispatch = next_dispatch(game, thread)
             if dispatch and dispatch.id == dispatch_id and thread.send_at is None:
                 if skip:
-                    work.session.delete(dispatch)
+                    transaction.session.delete(dispatch)
                 elif thread.send_error == "unsure":
                     dispatch.may_have_arrived = False
-                thread.send_at, thread.send_error = work.now, None
-                work.jobs.add(Job("send_dispatches", game.campaign.id))
+                thread.send_at, thread.send_error = transaction.now, None
+                transaction.jobs.add(Job("send_dispatches", game.campaign.id))
 
 
 def next_dispatch(game: Game, thread: Thread) -> Dispatch | None:
     query = select(Dispatch).filter_by(thread_id=thread.id).order_by(Dispatch.id).limit(1)
-    return game.work.session.scalar(query)
+    return game.session.scalar(query)
 
 
 def _claim(site: Site, campaign_id: int) -> tuple[Thread, Dispatch, bool] | None:
-    with site.writing() as work:
-        game = Game.load(work, campaign_id)
+    with site.writing() as transaction:
+        game = Game.load(transaction, campaign_id)
         for thread in threads_of(game):
-            if thread.send_at is None or thread.send_at > work.now:
+            if thread.send_at is None or thread.send_at > transaction.now:
                 continue
             if (dispatch := next_dispatch(game, thread)) is None:
                 thread.send_at = None
                 continue
             in_doubt, dispatch.may_have_arrived = dispatch.may_have_arrived, True
             dispatch.attempts += 1
-            thread.send_at = work.now + _LEASE
+            thread.send_at = transaction.now + _LEASE
             return thread, dispatch, in_doubt
     return None
 
@@ -94,13 +94,13 @@ def _note(
     thread.send_error = cause
     pause = connectors.PAUSE.get(place_of(thread).kind, timedelta())
     if cause is None:
-        game.work.session.delete(dispatch)
-        thread.send_at = game.work.now + pause
+        game.session.delete(dispatch)
+        thread.send_at = game.now + pause
         return
     log.warning("thread %s did not take a post: %s", thread.id, cause)
     if cause in _PASSING and dispatch.attempts < _MAX_ATTEMPTS:
         backoff = min(_FIRST_RETRY * (1 << min(dispatch.attempts - 1, 10)), _LONGEST_RETRY)
-        thread.send_at = game.work.now + max(wait or backoff, pause)
+        thread.send_at = game.now + max(wait or backoff, pause)
     else:
         thread.send_at = None
     if thread.send_at is None or dispatch.attempts == _ATTEMPTS_BEFORE_ALERT:

@@ -10,14 +10,14 @@ from pbem.forums.posts import Post
 from pbem.i18n import _
 from pbem.services.channels.forums.places import FOLLOWED, thread_of
 from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import Game, seated
+from pbem.services.core.game import Game, load_as_member
 from pbem.services.core.site import NotFoundError, Site
 
 
 def ties_in(game: Game, thread: Thread) -> dict[int, ForumAccount]:
     """By seat id."""
     query = select(ForumAccount).filter_by(thread_id=thread.id)
-    return {tie.seat_id: tie for tie in game.work.session.scalars(query)}
+    return {tie.seat_id: tie for tie in game.session.scalars(query)}
 
 
 def new_code(game: Game, thread: Thread, seat: Seat) -> str:
@@ -30,8 +30,8 @@ def new_code(game: Game, thread: Thread, seat: Seat) -> str:
 
 def renew_code(site: Site, person_id: int, slug: str, thread_id: int, key: str) -> None:
     """For one's own seat, or as the arbiter for any."""
-    with site.writing() as work:
-        game, asker = seated(work, person_id, slug)
+    with site.writing() as transaction:
+        game, asker = load_as_member(transaction, person_id, slug)
         seat, thread = game.player(key), thread_of(game, thread_id)
         if not (asker.arbitrates or asker is seat) or thread.kind not in FOLLOWED:
             raise NotFoundError
@@ -60,8 +60,8 @@ def tie_account(game: Game, thread: Thread, seat: Seat, name: str, account: str 
     # What the account posted as a stranger is now a player's, which no roll may pass over.
     same = ThreadPost.account == account if account else ThreadPost.author == name
     waiting = ThreadPost.thread_id == thread.id, ThreadPost.concern.is_not(None), same
-    game.work.session.execute(update(ThreadPost).where(*waiting).values(seat_id=seat.id))
-    game.note("forum_account", seat=seat.key)
+    game.session.execute(update(ThreadPost).where(*waiting).values(seat_id=seat.id))
+    game.add_to_journal("forum_account", seat=seat.key)
     announce(
         game, [seat], lambda: _("This forum account now posts for your seat"), name, "/threads"
     )
@@ -75,5 +75,5 @@ def _tie_of(game: Game, thread: Thread, seat: Seat) -> ForumAccount:
     tie = ties_in(game, thread).get(seat.id)
     if tie is None:
         tie = ForumAccount(thread_id=thread.id, seat_id=seat.id, campaign_id=game.campaign.id)
-        game.work.session.add(tie)
+        game.session.add(tie)
     return tie

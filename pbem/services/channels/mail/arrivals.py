@@ -5,18 +5,20 @@ from datetime import datetime
 from typing import Any
 
 from pbem.db.mail_tables import IncomingMail
-from pbem.services.core.site import Job, Work
+from pbem.services.core.site import Job, Transaction
 
 
 def add_mail(
-    work: Work,
+    transaction: Transaction,
     sender: str | None,
     recipients: Sequence[str],
     raw: bytes,
     received_at: datetime | None = None,
 ) -> None:
-    work.session.add(IncomingMail(**arrival(work.now, sender, recipients, raw, received_at)))
-    work.jobs.add(Job("read_mail"))
+    transaction.session.add(
+        IncomingMail(**arrival(transaction.now, sender, recipients, raw, received_at))
+    )
+    transaction.jobs.add(Job("read_mail"))
 
 
 def arrival(

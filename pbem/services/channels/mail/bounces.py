@@ -9,32 +9,32 @@ from pbem.db.tables import Person
 from pbem.mail.bounce import read_bounce
 from pbem.services.channels.mail.outbox import write_to_seat
 from pbem.services.core.game import Game
-from pbem.services.core.site import Work
+from pbem.services.core.site import Transaction
 from pbem.services.texts.kept import active_seats
 
 # Mail servers give up within this time, so an older mail is not what bounced.
 _BOUNCE_WINDOW = timedelta(days=7)
 
 
-def note_bounce(work: Work, incoming: IncomingMail) -> None:
+def note_bounce(transaction: Transaction, incoming: IncomingMail) -> None:
     bounce = read_bounce(incoming.raw)
     failed = select(OutgoingMail).where(
-        OutgoingMail.sent_at > work.now - _BOUNCE_WINDOW,
+        OutgoingMail.sent_at > transaction.now - _BOUNCE_WINDOW,
         OutgoingMail.token.in_(bounce.tokens) | OutgoingMail.recipient.in_(bounce.addresses),
     )
-    for mail in work.session.scalars(failed).all():
-        note_undeliverable(work, mail)
+    for mail in transaction.session.scalars(failed).all():
+        note_undeliverable(transaction, mail)
 
 
-def note_undeliverable(work: Work, mail: OutgoingMail) -> None:
+def note_undeliverable(transaction: Transaction, mail: OutgoingMail) -> None:
     """Mail goes on being tried: a full mailbox is emptied sooner or later."""
-    person = work.session.get_one(Person, mail.person_id)
+    person = transaction.session.get_one(Person, mail.person_id)
     if person.email != mail.recipient:
         return
-    already_known, person.bounced_at = person.bounced_at, work.now
+    already_known, person.bounced_at = person.bounced_at, transaction.now
     if already_known:
         return
-    for seat in active_seats(work, person.id):
+    for seat in active_seats(transaction, person.id):
         if not seat.arbitrates:
-            game = Game(work, seat.campaign)
+            game = Game(transaction, seat.campaign)
             write_to_seat(game, game.arbiter, "bouncing", player=seat.key)

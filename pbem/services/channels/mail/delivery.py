@@ -18,7 +18,7 @@ from pbem.mail.refusals import RefusedError
 from pbem.mail.transport import Transport, UnreachableError
 from pbem.orders.scrubbing import scrub
 from pbem.services.channels.mail.bounces import note_undeliverable
-from pbem.services.core.site import Site, Work
+from pbem.services.core.site import Site, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -58,9 +58,9 @@ _SENT = (
 )
 
 
-def sending_is_due(work: Work) -> bool:
-    due = exists().where(OutgoingMail.due_at <= work.now)
-    return bool(work.session.scalar(select(due))) and not _quota_is_spent(work)
+def sending_is_due(transaction: Transaction) -> bool:
+    due = exists().where(OutgoingMail.due_at <= transaction.now)
+    return bool(transaction.session.scalar(select(due))) and not _quota_is_spent(transaction)
 
 
 def send_due_mail(site: Site, linger: float = 0) -> None:
@@ -100,13 +100,13 @@ def send_letter(site: Site, transport: Transport, letter: Letter, name: str) -> 
     transport.send(site.address.address, letter.recipient, message, name)
 
 
-def _quota_is_spent(work: Work) -> bool:
+def _quota_is_spent(transaction: Transaction) -> bool:
     """Counted from the outbox, so that a restart does not begin the count again."""
-    for rate in work.site.send_rates:
+    for rate in transaction.site.send_rates:
         recent = select(OutgoingMail.id).where(
-            OutgoingMail.sent_at > work.now - rate.period, OutgoingMail.attempts > 0
+            OutgoingMail.sent_at > transaction.now - rate.period, OutgoingMail.attempts > 0
         )
-        if work.session.scalar(recent.offset(rate.mails - 1).limit(1)):
+        if transaction.session.scalar(recent.offset(rate.mails - 1).limit(1)):
             return True
     return False
 
@@ -137,8 +137,8 @@ def _next_letter(site: Site, sent: int | None) -> tuple[int, Letter] | None:
     give_up = time.monotonic() + _NOTING_SECONDS
     while True:
         try:
-            with site.writing() as work:
-                return _note_and_claim(work, sent)
+            with site.writing() as transaction:
+                return _note_and_claim(transaction, sent)
         except OperationalError:
             # Giving up now would send that mail again.
             if sent is None or time.monotonic() > give_up:
@@ -146,15 +146,17 @@ def _next_letter(site: Site, sent: int | None) -> tuple[int, Letter] | None:
             time.sleep(0.2)
 
 
-def _note_and_claim(work: Work, sent: int | None) -> tuple[int, Letter] | None:
-    connection = work.connection
+def _note_and_claim(transaction: Transaction, sent: int | None) -> tuple[int, Letter] | None:
+    connection = transaction.connection
     if sent:
-        connection.execute(_SENT, {"mail": sent, "now": work.now})
-    if work.site.send_rates:
-        work.site.database.hold(connection, Lock.SENDING_QUOTA)
-        if _quota_is_spent(work):
+        connection.execute(_SENT, {"mail": sent, "now": transaction.now})
+    if transaction.site.send_rates:
+        transaction.site.database.hold(connection, Lock.SENDING_QUOTA)
+        if _quota_is_spent(transaction):
             return None
-    row = connection.execute(_CLAIM, {"now": work.now, "until": work.now + LEASE}).first()
+    row = connection.execute(
+        _CLAIM, {"now": transaction.now, "until": transaction.now + LEASE}
+    ).first()
     return (row[0], Letter(*row[1:])) if row else None
 
 
@@ -162,25 +164,29 @@ def _postpone_all(site: Site, mail_id: int, error: UnreachableError) -> None:
     """One try stands for all: a wrong password tried once for each mail gets an account locked."""
     reason = _storable(error)
     log.warning("no mail can leave: %s", reason)
-    with site.writing() as work:
-        retry = _next_try(work.session.get_one(OutgoingMail, mail_id), work.now)
-        waiting = (OutgoingMail.id == mail_id) | (OutgoingMail.due_at <= work.now)
-        work.session.execute(update(OutgoingMail).where(waiting).values(due_at=retry, error=reason))
+    with site.writing() as transaction:
+        retry = _next_try(transaction.session.get_one(OutgoingMail, mail_id), transaction.now)
+        waiting = (OutgoingMail.id == mail_id) | (OutgoingMail.due_at <= transaction.now)
+        transaction.session.execute(
+            update(OutgoingMail).where(waiting).values(due_at=retry, error=reason)
+        )
 
 
 def _refused(site: Site, mail_id: int, error: RefusedError) -> None:
     log.warning("mail %s did not leave: %s, for %s", mail_id, error.status, _CAUSES[error.fault])
-    with site.writing() as work:
-        mail = work.session.get_one(OutgoingMail, mail_id)
+    with site.writing() as transaction:
+        mail = transaction.session.get_one(OutgoingMail, mail_id)
         mail.error = _storable(error)
-        worn_out = work.now - mail.written_at > _GIVE_UP_AFTER and mail.attempts >= _FEWEST_ATTEMPTS
+        worn_out = (
+            transaction.now - mail.written_at > _GIVE_UP_AFTER and mail.attempts >= _FEWEST_ATTEMPTS
+        )
         # What is the host's to mend waits for ever.
         if error.permanent or (worn_out and error.fault != "host"):
             mail.due_at = None
             if error.fault == "recipient":
-                note_undeliverable(work, mail)
+                note_undeliverable(transaction, mail)
         else:
-            mail.due_at = _next_try(mail, work.now)
+            mail.due_at = _next_try(mail, transaction.now)
 
 
 def _next_try(mail: OutgoingMail, now: datetime) -> datetime:

@@ -14,7 +14,7 @@ from pbem.reports.views import SeatView
 from pbem.services.channels.mail.outbox import CALLS_TO_ACT, reply_slot, write_to_person
 from pbem.services.core.game import Game
 from pbem.services.core.preferences import zone_of
-from pbem.services.core.site import Site, Work
+from pbem.services.core.site import Site, Transaction
 from pbem.services.texts.kept import active_seats
 from pbem.services.views.seat_view import view_for
 
@@ -34,46 +34,50 @@ class Owed:
 
 def send_due_digests(site: Site) -> None:
     while True:
-        with site.writing() as work:
-            waited_for = select(OutgoingMail.person_id).where(OutgoingMail.digest_at <= work.now)
+        with site.writing() as transaction:
+            waited_for = select(OutgoingMail.person_id).where(
+                OutgoingMail.digest_at <= transaction.now
+            )
             due = select(Person).where(Person.id.in_(waited_for)).limit(1)
-            person = work.session.scalar(due.with_for_update(key_share=True, skip_locked=True))
+            person = transaction.session.scalar(
+                due.with_for_update(key_share=True, skip_locked=True)
+            )
             if person is None:
                 return
-            _write_digest(work, person)
+            _write_digest(transaction, person)
 
 
-def _write_digest(work: Work, person: Person) -> None:
+def _write_digest(transaction: Transaction, person: Person) -> None:
     waiting = (
         select(OutgoingMail)
         .filter_by(person_id=person.id)
-        .where(OutgoingMail.digest_at <= work.now)
+        .where(OutgoingMail.digest_at <= transaction.now)
     )
     query = waiting.options(undefer(OutgoingMail.html)).order_by(OutgoingMail.id)
-    held = work.session.scalars(query).all()
+    held = transaction.session.scalars(query).all()
     calls = [mail for mail in held if mail.kind in CALLS_TO_ACT]
     news = [mail for mail in held if mail.kind not in CALLS_TO_ACT][:MAX_ITEMS]
-    owed = _owed(work, person, {call.seat_id for call in calls})
+    owed = _owed(transaction, person, {call.seat_id for call in calls})
     if news or any(duty.called for duty in owed):
         # Stored parts were escaped when they were rendered.
         parts = [{"text": mail.text, "html": Markup(mail.html)} for mail in news]
-        digest = write_to_person(work, person, "digest", owed=owed, news=parts)
+        digest = write_to_person(transaction, person, "digest", owed=owed, news=parts)
         digest.occasion = f"digest {person.id} {min(mail.token for mail in calls + news)}"
         digest.audience = next((mail.audience for mail in news if mail.audience), None)
         if len(owed) == 1:
             slot = owed[0].slot
             digest.seat_id, digest.turn, digest.phase = slot.seat_id, slot.turn, slot.phase
     for mail in calls + news:
-        work.session.delete(mail)
+        transaction.session.delete(mail)
 
 
-def _owed(work: Work, person: Person, called: set[int | None]) -> list[Owed]:
+def _owed(transaction: Transaction, person: Person, called: set[int | None]) -> list[Owed]:
     owed = []
-    for seat in active_seats(work, person.id):
-        game = Game(work, seat.campaign)
+    for seat in active_seats(transaction, person.id):
+        game = Game(transaction, seat.campaign)
         view = view_for(game, seat)
         if view.awaits_me:
             slot = reply_slot(game, seat, "digest")
-            mailto = partial(work.site.address.mailto, slot.token)
+            mailto = partial(transaction.site.address.mailto, slot.token)
             owed.append(Owed(view, zone_of(seat), seat.id in called, slot, mailto))
-    return sorted(owed, key=lambda duty: duty.view.deadline or work.now)
+    return sorted(owed, key=lambda duty: duty.view.deadline or transaction.now)

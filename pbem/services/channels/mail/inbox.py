@@ -16,7 +16,7 @@ from pbem.i18n import _, speaking
 from pbem.services.channels.mail.arrivals import arrival
 from pbem.services.channels.mail.screening import Screened, route, screen
 from pbem.services.channels.mail.sorting import act_on
-from pbem.services.core.site import Job, Site, Work
+from pbem.services.core.site import Job, Site, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -68,11 +68,13 @@ def read_new_mail(site: Site) -> None:
             try:
                 if attempts > MAX_ATTEMPTS:
                     raise RuntimeError("its readers keep dying")
-                with site.reading() as work:
-                    screened = screen(work, work.session.scalars(_WHOLE, {"id": mail_id}).one())
-                with site.writing() as work:
-                    _settle(work, mail_id, screened)
-                    attempt = _next_attempt(work)
+                with site.reading() as transaction:
+                    screened = screen(
+                        transaction, transaction.session.scalars(_WHOLE, {"id": mail_id}).one()
+                    )
+                with site.writing() as transaction:
+                    _settle(transaction, mail_id, screened)
+                    attempt = _next_attempt(transaction)
             except OperationalError:
                 # The database's fault, not the mail's: the sweep will bring us back.
                 with site.database.writing_rows() as connection:
@@ -87,14 +89,14 @@ def read_new_mail(site: Site) -> None:
 
 
 def _first_attempt(site: Site) -> tuple[int, int] | None:
-    with site.writing() as work:
-        return _next_attempt(work)
+    with site.writing() as transaction:
+        return _next_attempt(transaction)
 
 
-def _next_attempt(work: Work) -> tuple[int, int] | None:
+def _next_attempt(transaction: Transaction) -> tuple[int, int] | None:
     """Counted before the reading, which may be the last thing that this process does."""
-    work.session.flush()
-    row = work.connection.execute(_ATTEMPT).first()
+    transaction.session.flush()
+    row = transaction.connection.execute(_ATTEMPT).first()
     return (row.id, row.attempts) if row else None
 
 
@@ -104,16 +106,16 @@ def _let_arrivals_pass(site: Site) -> None:
         time.sleep(_LULL_SECONDS)
 
 
-def _settle(work: Work, mail_id: int, screened: Screened) -> None:
-    mail = work.session.scalar(_LOCKED, {"id": mail_id})
+def _settle(transaction: Transaction, mail_id: int, screened: Screened) -> None:
+    mail = transaction.session.scalar(_LOCKED, {"id": mail_id})
     if mail is None or mail.status != "new":
         return
     fingerprint = screened.fingerprint
-    if fingerprint and work.connection.scalar(_SEEN, {"fingerprint": fingerprint}):
+    if fingerprint and transaction.connection.scalar(_SEEN, {"fingerprint": fingerprint}):
         mail.status, mail.person_id = "copy", screened.person_id
         return
     with speaking(screened.language):
-        status = act_on(work, mail, screened)
+        status = act_on(transaction, mail, screened)
     mail.status, mail.fingerprint, mail.person_id = status, fingerprint, screened.person_id
 
 
@@ -121,12 +123,12 @@ def _quarantine(site: Site, mail_id: int, tell: bool) -> None:
     """One mail that breaks the reader must not hold up the rest, nor go unanswered."""
     try:
         if tell:
-            with site.reading() as work:
-                routed = route(work, work.session.get_one(IncomingMail, mail_id))
+            with site.reading() as transaction:
+                routed = route(transaction, transaction.session.get_one(IncomingMail, mail_id))
             with speaking(routed.language):
                 reason = _("The server failed while reading it. The host has a copy.")
-            with site.writing() as work:
-                _settle(work, mail_id, replace(routed, unreadable=reason))
+            with site.writing() as transaction:
+                _settle(transaction, mail_id, replace(routed, unreadable=reason))
     except OperationalError:
         raise
     except Exception:

@@ -14,10 +14,10 @@ from pbem.orders.scrubbing import OMISSION
 from pbem.services.accounts.addresses import add_other_address, may_be_added, person_registered_at
 from pbem.services.channels.mail.repeats import Repetition
 from pbem.services.channels.mail.screening import Screened, route
-from pbem.services.core.game import Game, arbitrated
+from pbem.services.core.game import Game, load_as_arbiter
 from pbem.services.core.links import unsign
 from pbem.services.core.preferences import language_of, usual_language
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Work
+from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
 from pbem.services.intake.receipts import Receipt
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import read, submit
@@ -45,7 +45,7 @@ def take_mail(
         receipt.remarks.append(
             _("Several mails in a row have held no order. More like them get no receipt.")
         )
-    if held and could_be_theirs(game.work, seat.person, held.sender):
+    if held and could_be_theirs(game.transaction, seat.person, held.sender):
         receipt.new_address = held.sender
     received_at, written_at = instants(mail, screened)
     submission = Submission(
@@ -75,43 +75,50 @@ def instants(mail: IncomingMail, screened: Screened) -> tuple[datetime, datetime
     return received_at, min(max(screened.envelope.date or received_at, earliest), received_at)
 
 
-def could_be_theirs(work: Work, person: Person, address: str) -> bool:
+def could_be_theirs(transaction: Transaction, person: Person, address: str) -> bool:
     """Says whether to ask the person about an address that answered a mail of theirs."""
-    return may_be_added(work, person, address) and person_registered_at(work, address) is None
+    return (
+        may_be_added(transaction, person, address)
+        and person_registered_at(transaction, address) is None
+    )
 
 
 def settle_held_mail(site: Site, person_id: int, slug: str, number: int, accept: bool) -> None:
-    with site.writing() as work:
-        if not _settle_held(arbitrated(work, person_id, slug), number, accept):
+    with site.writing() as transaction:
+        if not _settle_held(load_as_arbiter(transaction, person_id, slug), number, accept):
             raise RefusedError(_("No held mail has the number %(number)s.", number=number))
 
 
 def address_in_agreement(site: Site, key: str) -> tuple[str, str]:
     """Returns the address that a link asks about, and its reader's language. Changes nothing."""
-    with site.reading() as work:
-        person, address = _agreement(work, key)
-        return address, usual_language(work, person)
+    with site.reading() as transaction:
+        person, address = _agreement(transaction, key)
+        return address, usual_language(transaction, person)
 
 
 def agree_by_link(site: Site, key: str) -> None:
-    with site.writing() as work:
-        answer_about_address(work, *_agreement(work, key), agreed=True)
+    with site.writing() as transaction:
+        answer_about_address(transaction, *_agreement(transaction, key), agreed=True)
 
 
-def answer_about_address(work: Work, person: Person, address: str, agreed: bool) -> None:
+def answer_about_address(
+    transaction: Transaction, person: Person, address: str, agreed: bool
+) -> None:
     """Adds the address and takes what is held from it or, if it is not theirs, drops that."""
     if agreed:
-        add_other_address(work, person, address)
+        add_other_address(transaction, person, address)
     theirs = select(HeldMail).join(Seat).where(Seat.person_id == person.id, ~HeldMail.settled)
-    waiting = work.session.scalars(theirs.order_by(HeldMail.campaign_id, HeldMail.number)).all()
+    waiting = transaction.session.scalars(
+        theirs.order_by(HeldMail.campaign_id, HeldMail.number)
+    ).all()
     for held in waiting:
         if held.cause == "other_address" and mailbox_of(held.sender) == mailbox_of(address):
-            _settle_held(Game.load(work, held.campaign_id), held.number, agreed)
+            _settle_held(Game.load(transaction, held.campaign_id), held.number, agreed)
 
 
-def _agreement(work: Work, key: str) -> tuple[Person, str]:
-    (person_id, nonce, address), expired = unsign(work.site, "other-address", key)
-    person = work.session.get(Person, person_id)
+def _agreement(transaction: Transaction, key: str) -> tuple[Person, str]:
+    (person_id, nonce, address), expired = unsign(transaction.site, "other-address", key)
+    person = transaction.session.get(Person, person_id)
     if expired or person is None or person.nonce != nonce:
         raise NotFoundError
     return person, str(address)
@@ -119,7 +126,7 @@ def _agreement(work: Work, key: str) -> tuple[Person, str]:
 
 def _settle_held(game: Game, which: int | Seat, accept: bool) -> bool:
     """Settles the held mail with that number, or a seat's oldest. Returns whether there is one."""
-    session = game.work.session
+    session = game.session
     waiting = select(HeldMail).filter_by(campaign_id=game.campaign.id, settled=False)
     if isinstance(which, Seat):
         waiting = waiting.filter_by(seat_id=which.id).order_by(HeldMail.number)
@@ -129,10 +136,10 @@ def _settle_held(game: Game, which: int | Seat, accept: bool) -> bool:
     if held is None:
         return False
     held.settled = True
-    game.note("held_mail", number=held.number, accepted=accept)
+    game.add_to_journal("held_mail", number=held.number, accepted=accept)
     if accept:
         mail = session.get_one(IncomingMail, held.inbox_id)
-        screened = replace(route(game.work, mail), words=held.words)
+        screened = replace(route(game.transaction, mail), words=held.words)
         with speaking(language_of(held.seat)):
             reading = read(game, held.words, held.seat.arbitrates)
             take_mail(game, held.seat, mail, screened, reading, held=held)

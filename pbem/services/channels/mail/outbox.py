@@ -16,7 +16,7 @@ from pbem.reports.rendering import render_mail
 from pbem.services.core.game import Game
 from pbem.services.core.links import Links
 from pbem.services.core.preferences import language_of, next_digest, usual_language, zone_of
-from pbem.services.core.site import Job, Work
+from pbem.services.core.site import Job, Transaction
 from pbem.services.views.seat_view import view_for
 
 CALLS_TO_ACT = ("call", "review", "verdict_due")
@@ -49,7 +49,7 @@ def mail_seat(game: Game, seat: Seat, kind: str, *, reports: int = 0, **context:
         return
     if _OPTIONAL.get(kind) == "news" and person.delivery == Delivery.NEEDED:
         return
-    digest_at = next_digest(game.work, person)
+    digest_at = next_digest(game.transaction, person)
     if digest_at and kind in CALLS_TO_ACT and digest_at <= game.halfway_to_act():
         # The digest draws the call afresh, so this row only remembers that one is owed.
         mail = reply_slot(game, seat, kind)
@@ -89,43 +89,50 @@ def write_to_seat(
         "zone": zone_of(seat),
     }
     whose = {"seat": seat.id, "turn": game.status.turn, "person": seat.person_id}
-    first_of_turn = None if answering else game.work.session.scalar(_FIRST_OF_TURN, whose)
+    first_of_turn = None if answering else game.session.scalar(_FIRST_OF_TURN, whose)
     mail = reply_slot(game, seat, kind)
     mail.thread, mail.audience = first_of_turn, context.get("audience")
     if proposed := context.get("proposed"):
         mail.question = f"proposal {proposed.id}"
-    return _fill(game.work, seat.person, mail, answering, context)
+    return _fill(game.transaction, seat.person, mail, answering, context)
 
 
 def write_to_person(
-    work: Work, person: Person, kind: str, *, answering: Envelope | None = None, **context: Any
+    transaction: Transaction,
+    person: Person,
+    kind: str,
+    *,
+    answering: Envelope | None = None,
+    **context: Any,
 ) -> OutgoingMail:
     """A mail that belongs to no one campaign."""
-    mail = _blank(work, person, kind, usual_language(work, person))
-    return _fill(work, person, mail, answering, context)
+    mail = _blank(transaction, person, kind, usual_language(transaction, person))
+    return _fill(transaction, person, mail, answering, context)
 
 
 def reply_slot(game: Game, seat: Seat, kind: str) -> OutgoingMail:
     """A row that is not sent, but whose token takes answers for this seat."""
-    mail = _blank(game.work, seat.person, kind, language_of(seat))
+    mail = _blank(game.transaction, seat.person, kind, language_of(seat))
     mail.seat_id, mail.turn, mail.phase = seat.id, game.status.turn, game.campaign.phase
     mail.sender_name, mail.list_name = game.campaign.title, game.campaign.slug
     return mail
 
 
-def is_new_occasion(work: Work, occasion: str) -> bool:
-    return work.session.scalar(select(OutgoingMail.id).filter_by(occasion=occasion)) is None
+def is_new_occasion(transaction: Transaction, occasion: str) -> bool:
+    return transaction.session.scalar(select(OutgoingMail.id).filter_by(occasion=occasion)) is None
 
 
-def sent_this_hour(work: Work, person: Person, kind: str, seat: Seat | None = None) -> int:
-    asked = {"person": person.id, "since": work.now - timedelta(hours=1), "kind": kind}
-    new = (mail for mail in work.session.new if isinstance(mail, OutgoingMail))
+def sent_this_hour(
+    transaction: Transaction, person: Person, kind: str, seat: Seat | None = None
+) -> int:
+    asked = {"person": person.id, "since": transaction.now - timedelta(hours=1), "kind": kind}
+    new = (mail for mail in transaction.session.new if isinstance(mail, OutgoingMail))
     seats = [mail.seat_id for mail in new if (mail.person_id, mail.kind) == (person.id, kind)]
-    seats += work.connection.scalars(_SEATS_WRITTEN_TO, asked)
+    seats += transaction.connection.scalars(_SEATS_WRITTEN_TO, asked)
     return seats.count(seat.id) if seat else len(seats)
 
 
-def _blank(work: Work, person: Person, kind: str, language: str) -> OutgoingMail:
+def _blank(transaction: Transaction, person: Person, kind: str, language: str) -> OutgoingMail:
     mail = OutgoingMail(
         token=new_token(),
         person_id=person.id,
@@ -136,23 +143,23 @@ def _blank(work: Work, person: Person, kind: str, language: str) -> OutgoingMail
         subject="",
         text="",
         html="",
-        written_at=work.now,
+        written_at=transaction.now,
     )
-    work.session.add(mail)
+    transaction.session.add(mail)
     return mail
 
 
 def _fill(
-    work: Work,
+    transaction: Transaction,
     person: Person,
     mail: OutgoingMail,
     answering: Envelope | None,
     context: dict[str, Any],
 ) -> OutgoingMail:
-    links, switch = Links(work.site, person), _OPTIONAL.get(mail.kind)
+    links, switch = Links(transaction.site, person), _OPTIONAL.get(mail.kind)
     frame = {
         "links": links,
-        "mailto": partial(work.site.address.mailto, mail.token),
+        "mailto": partial(transaction.site.address.mailto, mail.token),
         "top_mark": TOP_MARK,
         "bottom_mark": BOTTOM_MARK,
         "optional": bool(switch),
@@ -164,6 +171,6 @@ def _fill(
     if answering and answering.message_id:
         mail.answers = [*answering.references[:_MAX_REFERENCES][::-1], answering.message_id]
     mail.unsubscribe_url = links.stopping(switch) if switch else None
-    mail.due_at = work.now
-    work.jobs.add(Job("send_mail"))
+    mail.due_at = transaction.now
+    transaction.jobs.add(Job("send_mail"))
     return mail

@@ -13,7 +13,7 @@ from pbem.mail.imap import ANSWER_SECONDS, Arrival, Bookmark, ImapReader, Mailbo
 from pbem.mail.servers import MailServer
 from pbem.services.channels.mail.arrivals import add_mail
 from pbem.services.channels.mail.relevance import is_for_the_game, worth_fetching
-from pbem.services.core.site import Job, Site, Work
+from pbem.services.core.site import Job, Site, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -36,46 +36,49 @@ class _LeaseLostError(Exception):
     """Another worker has taken over."""
 
 
-def sources_behind(work: Work, instant: datetime) -> list[MailSource]:
+def sources_behind(transaction: Transaction, instant: datetime) -> list[MailSource]:
     """The mailboxes that may still hold mail from before `instant`. Asks for them to be read.
 
     Ask again with the same instant: no mailbox is ever read up to a `now` that keeps moving.
     """
-    if work.site.imap is None:
+    if transaction.site.imap is None:
         return []
-    source = _source(work, work.site.imap)
+    source = _source(transaction, transaction.site.imap)
     if source.read_until and source.read_until >= instant:
         return []
-    if work.writes and not source.failing_since:
+    if transaction.writes and not source.failing_since:
         if _cursor(source).lease:
             _note(source, poll_again=True)
         else:
-            source.due_at = min(source.due_at, work.now)
-            work.jobs.add(Job("poll_mail"))
+            source.due_at = min(source.due_at, transaction.now)
+            transaction.jobs.add(Job("poll_mail"))
     return [source]
 
 
-def poll_is_due(work: Work) -> bool:
-    return work.site.imap is not None and _source(work, work.site.imap).due_at <= work.now
+def poll_is_due(transaction: Transaction) -> bool:
+    return (
+        transaction.site.imap is not None
+        and _source(transaction, transaction.site.imap).due_at <= transaction.now
+    )
 
 
 def resume_polling(site: Site) -> None:
     """A server that starts waits out neither a dead one's lease nor its old settings' back-off."""
     if site.imap:
-        with site.writing() as work:
-            _source(work, site.imap).due_at = work.now
+        with site.writing() as transaction:
+            _source(transaction, site.imap).due_at = transaction.now
 
 
 def poll_mail(site: Site) -> None:
     if site.imap is None:
         return
-    with site.writing() as work:
-        source = _source(work, site.imap)
-        if source.due_at > work.now:
+    with site.writing() as transaction:
+        source = _source(transaction, site.imap)
+        if source.due_at > transaction.now:
             return
-        source.due_at = work.now + _LEASE
+        source.due_at = transaction.now + _LEASE
         _note(source, lease=secrets.token_hex(8), poll_again=False)
-        poll = _Poll(work, source)
+        poll = _Poll(transaction, source)
     try:
         try:
             with open_mailbox(site.imap) as mailbox:
@@ -92,15 +95,15 @@ def poll_mail(site: Site) -> None:
 
 
 class _Poll:
-    def __init__(self, work: Work, source: MailSource) -> None:
-        self._site = work.site
+    def __init__(self, transaction: Transaction, source: MailSource) -> None:
+        self._site = transaction.site
         self._name = source.name
-        self._started = work.now
+        self._started = transaction.now
         self._cursor = _cursor(source)
         # Where to start in a folder that is new to us, or was renumbered.
         self._since = (
             source.read_until
-            or work.session.scalar(select(func.min(OutgoingMail.written_at)))
+            or transaction.session.scalar(select(func.min(OutgoingMail.written_at)))
             or self._cursor.first_contact
         )
 
@@ -108,34 +111,34 @@ class _Poll:
         arrivals, ends = mailbox.news(self._cursor.bookmarks, self._since)
         for arrival in arrivals:
             self._take(arrival, self._wanted(mailbox, arrival))
-        with self._site.writing() as work:
-            source = self._leased(work)
+        with self._site.writing() as transaction:
+            source = self._leased(transaction)
             pause = timedelta() if _cursor(source).poll_again else self._site.imap_interval
-            source.due_at = work.now + pause
+            source.due_at = transaction.now + pause
             source.read_until = self._started
             source.failing_since = source.error = None
             _note(source, bookmarks=ends, lease=None)
 
     def fail(self, reason: str) -> None:
         log.warning("%s could not be read: %s", self._name, reason)
-        with self._site.writing() as work:
-            source = self._leased(work)
-            source.failing_since = source.failing_since or work.now
+        with self._site.writing() as transaction:
+            source = self._leased(transaction)
+            source.failing_since = source.failing_since or transaction.now
             source.error = reason
             # To wait as long as it has failed doubles the wait each time.
-            failing_for = work.now - source.failing_since
-            source.due_at = work.now + min(max(failing_for, _FIRST_RETRY), _LONGEST_RETRY)
+            failing_for = transaction.now - source.failing_since
+            source.due_at = transaction.now + min(max(failing_for, _FIRST_RETRY), _LONGEST_RETRY)
             _note(source, lease=None)
 
     def _wanted(self, mailbox: ImapReader, arrival: Arrival) -> bytes | None:
         history = arrival.arrived_at < self._cursor.first_contact
-        with self._site.reading() as work:
-            if not worth_fetching(work, arrival.headers, answers_only=history):
+        with self._site.reading() as transaction:
+            if not worth_fetching(transaction, arrival.headers, answers_only=history):
                 return None
         raw = mailbox.message(arrival)
         try:
-            with self._site.reading() as work:
-                return raw if raw and is_for_the_game(work, raw) else None
+            with self._site.reading() as transaction:
+                return raw if raw and is_for_the_game(transaction, raw) else None
         except OperationalError:
             raise
         except Exception as error:
@@ -144,29 +147,31 @@ class _Poll:
             return None
 
     def _take(self, arrival: Arrival, raw: bytes | None) -> None:
-        with self._site.writing() as work:
-            source = self._leased(work)
-            if raw and not _already_stored(work, arrival, raw):
-                add_mail(work, None, [], raw, arrival.arrived_at)
-            source.due_at = work.now + _LEASE
+        with self._site.writing() as transaction:
+            source = self._leased(transaction)
+            if raw and not _already_stored(transaction, arrival, raw):
+                add_mail(transaction, None, [], raw, arrival.arrived_at)
+            source.due_at = transaction.now + _LEASE
             _note(source, bookmarks=_cursor(source).bookmarks | {arrival.folder: arrival.bookmark})
 
-    def _leased(self, work: Work) -> MailSource:
-        source = work.session.get_one(MailSource, self._name, with_for_update=True)
+    def _leased(self, transaction: Transaction) -> MailSource:
+        source = transaction.session.get_one(MailSource, self._name, with_for_update=True)
         if _cursor(source).lease != self._cursor.lease:
             raise _LeaseLostError
         return source
 
 
-def _source(work: Work, server: MailServer) -> MailSource:
+def _source(transaction: Transaction, server: MailServer) -> MailSource:
     name = f"{server.user} at {server.host}/{server.folder or 'INBOX'}"
-    source = work.session.get(MailSource, name, with_for_update=work.writes or None)
+    source = transaction.session.get(MailSource, name, with_for_update=transaction.writes or None)
     if source is None:
         # A mailbox tells the time in whole seconds.
-        cursor = _Cursor(first_contact=work.now.replace(microsecond=0))
-        source = MailSource(name=name, cursor=cursor.model_dump(mode="json"), due_at=work.now)
-        if work.writes:
-            work.session.add(source)
+        cursor = _Cursor(first_contact=transaction.now.replace(microsecond=0))
+        source = MailSource(
+            name=name, cursor=cursor.model_dump(mode="json"), due_at=transaction.now
+        )
+        if transaction.writes:
+            transaction.session.add(source)
     return source
 
 
@@ -178,7 +183,7 @@ def _note(source: MailSource, **changes: object) -> None:
     source.cursor = _cursor(source).model_copy(update=changes).model_dump(mode="json")
 
 
-def _already_stored(work: Work, arrival: Arrival, raw: bytes) -> bool:
+def _already_stored(transaction: Transaction, arrival: Arrival, raw: bytes) -> bool:
     """A mail that is moved or renumbered comes again, with a new UID and its old date."""
     same = exists().where(IncomingMail.received_at == arrival.arrived_at, IncomingMail.raw == raw)
-    return bool(work.session.scalar(select(same)))
+    return bool(transaction.session.scalar(select(same)))

@@ -45,8 +45,8 @@ class RoundTrip:
         self._bookmarks: dict[str, Bookmark] = {}
         if mailbox:
             _older, self._bookmarks = mailbox.news({}, self._started)
-        with site.reading() as work:
-            self._last_stored = work.session.scalar(select(func.max(IncomingMail.id))) or 0
+        with site.reading() as transaction:
+            self._last_stored = transaction.session.scalar(select(func.max(IncomingMail.id))) or 0
         self._probes: list[Probe] = []
 
     def send(self, to_reply_address: bool) -> Probe:
@@ -83,7 +83,7 @@ class RoundTrip:
                 in_junk = arrival.folder == self._mailbox.junk
                 yield f"by IMAP, in {arrival.folder}", in_junk, arrival.headers
         newer = select(IncomingMail).where(IncomingMail.id > self._last_stored)
-        with self._site.reading() as work:
-            for mail in work.session.scalars(newer.order_by(IncomingMail.id)):
+        with self._site.reading() as transaction:
+            for mail in transaction.session.scalars(newer.order_by(IncomingMail.id)):
                 self._last_stored = mail.id
                 yield "into the server's inbox", False, mail.raw

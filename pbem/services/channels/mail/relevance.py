@@ -8,20 +8,20 @@ from pbem.engine.values import ARBITER
 from pbem.mail.bounce import read_bounce
 from pbem.orders.parser import parse
 from pbem.services.channels.mail.screening import route, screen
-from pbem.services.core.site import Work
+from pbem.services.core.site import Transaction
 
 
-def worth_fetching(work: Work, headers: bytes, answers_only: bool) -> bool:
-    routed = route(work, _unstored(work, headers))
+def worth_fetching(transaction: Transaction, headers: bytes, answers_only: bool) -> bool:
+    routed = route(transaction, _unstored(transaction, headers))
     if not routed.may_be_personal:
         # This leaves out absence notices, and our own mail to a host who also plays.
         return routed.envelope.kind == "bounce"
     return bool(routed.addressee_id or (routed.sender_id and not answers_only))
 
 
-def is_for_the_game(work: Work, raw: bytes) -> bool:
-    mail = _unstored(work, raw)
-    routed = route(work, mail)
+def is_for_the_game(transaction: Transaction, raw: bytes) -> bool:
+    mail = _unstored(transaction, raw)
+    routed = route(transaction, mail)
     if routed.addressee_id:
         return True
     if routed.envelope.kind == "bounce":
@@ -29,15 +29,17 @@ def is_for_the_game(work: Work, raw: bytes) -> bool:
         ours = exists().where(
             OutgoingMail.token.in_(bounce.tokens) | OutgoingMail.recipient.in_(bounce.addresses)
         )
-        return bool(work.session.scalar(select(ours)))
+        return bool(transaction.session.scalar(select(ours)))
     # A player may only be writing to a friend.
     arbitrates = exists().where(Seat.person_id == routed.sender_id, Seat.key == ARBITER)
-    words = screen(work, mail).words
-    role = None if work.session.scalar(select(arbitrates)) else False
+    words = screen(transaction, mail).words
+    role = None if transaction.session.scalar(select(arbitrates)) else False
     played = select(Campaign.ruleset).join(Seat).where(Seat.person_id == routed.sender_id)
-    readings = (parse(words, role, name) for name in work.session.scalars(played.distinct()))
+    readings = (parse(words, role, name) for name in transaction.session.scalars(played.distinct()))
     return any(r.orders or any(problem.text for problem in r.problems) for r in readings)
 
 
-def _unstored(work: Work, raw: bytes) -> IncomingMail:
-    return IncomingMail(received_at=work.now, envelope_sender=None, envelope_recipients=[], raw=raw)
+def _unstored(transaction: Transaction, raw: bytes) -> IncomingMail:
+    return IncomingMail(
+        received_at=transaction.now, envelope_sender=None, envelope_recipients=[], raw=raw
+    )

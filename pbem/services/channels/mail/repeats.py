@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, select
 
 from pbem.db.mail_tables import IncomingMail
-from pbem.services.core.site import Work
+from pbem.services.core.site import Transaction
 from pbem.services.intake.submission import Answered
 
 MAX_ANSWERS = 3
@@ -63,9 +63,11 @@ class Repetition:
         return self.copies > MAX_ANSWERS
 
 
-def earlier_mail(work: Work, person_id: int) -> list[EarlierMail]:
+def earlier_mail(transaction: Transaction, person_id: int) -> list[EarlierMail]:
     """Returns what we remember of a person's latest mails, newest first."""
-    return [EarlierMail(*row) for row in work.connection.execute(_EARLIER, {"person": person_id})]
+    return [
+        EarlierMail(*row) for row in transaction.connection.execute(_EARLIER, {"person": person_id})
+    ]
 
 
 def letters_of(text: str) -> str:

@@ -17,7 +17,7 @@ from pbem.orders.scrubbing import scrub
 from pbem.services.accounts.addresses import person_registered_at, sends_from
 from pbem.services.channels.mail.repeats import EarlierMail, earlier_mail
 from pbem.services.core.preferences import usual_language
-from pbem.services.core.site import Work
+from pbem.services.core.site import Transaction
 from pbem.services.intake.submission import Answered, Cut
 from pbem.services.talk.notes import READABLE
 from pbem.services.texts.kept import active_seats
@@ -116,27 +116,27 @@ class Screened:
         return hashlib.sha256(content.encode(errors="replace")).hexdigest()
 
 
-def route(work: Work, mail: IncomingMail) -> Screened:
+def route(transaction: Transaction, mail: IncomingMail) -> Screened:
     """Finds whose a mail is and what it answers, from its headers alone."""
     envelope = read_envelope(mail.raw, mail.envelope_sender)
     tokens = _tokens(mail, envelope)
-    found = work.connection.execute(_ANSWERED, {"tokens": tokens})
+    found = transaction.connection.execute(_ANSWERED, {"tokens": tokens})
     known = sorted(found, key=lambda sent: tokens.index(sent.token))
     if not known:
-        sender = person_registered_at(work, envelope.sender)
+        sender = person_registered_at(transaction, envelope.sender)
         if sender is None:
             return Screened(envelope)
-        return Screened(envelope, sender.id, language=usual_language(work, sender))
+        return Screened(envelope, sender.id, language=usual_language(transaction, sender))
     # The address says whose seat it is; In-Reply-To knows better which of its mails is answered.
     replied_to = reply_tokens([], envelope.references[:1], "")
     same = [s for s in known if (s.person_id, s.seat_id) == (known[0].person_id, known[0].seat_id)]
     sent = next((sent for sent in same if sent.token in replied_to), known[0])
     seat_id, campaign_id = sent.seat_id, sent.campaign_id
-    if seat_id is None and len(seats := active_seats(work, sent.person_id)) == 1:
+    if seat_id is None and len(seats := active_seats(transaction, sent.person_id)) == 1:
         seat_id, campaign_id = seats[0].id, seats[0].campaign_id
     return Screened(
         envelope,
-        _sender_id(work, envelope.sender, sent.person_id, sent.email),
+        _sender_id(transaction, envelope.sender, sent.person_id, sent.email),
         addressee_id=sent.person_id,
         registered_address=sent.email,
         seat_id=seat_id,
@@ -149,13 +149,13 @@ def route(work: Work, mail: IncomingMail) -> Screened:
     )
 
 
-def screen(work: Work, mail: IncomingMail) -> Screened:
+def screen(transaction: Transaction, mail: IncomingMail) -> Screened:
     """Routes a mail, and finds its sender's own words."""
-    routed = route(work, mail)
+    routed = route(transaction, mail)
     person_id = routed.addressee_id or routed.sender_id
     if not routed.may_be_personal or person_id is None:
         return routed
-    routed = replace(routed, earlier=earlier_mail(work, routed.person_id or person_id))
+    routed = replace(routed, earlier=earlier_mail(transaction, routed.person_id or person_id))
     try:
         with speaking(routed.language):
             message = read_body(mail.raw, routed.envelope)
@@ -167,10 +167,10 @@ def screen(work: Work, mail: IncomingMail) -> Screened:
     names = [name for name in (envelope.sender_name, routed.seat_name) if name]
     own = own_words(
         message.body,
-        _sent_lately(work, person_id, mail, envelope),
+        _sent_lately(transaction, person_id, mail, envelope),
         Sender(addresses, names, endings[:_ENDINGS_COMPARED]),
     )
-    clean = scrub(own.text, _private_passages(work, person_id), addresses)
+    clean = scrub(own.text, _private_passages(transaction, person_id), addresses)
     return replace(
         routed,
         words=clean,
@@ -185,11 +185,15 @@ def screen(work: Work, mail: IncomingMail) -> Screened:
     )
 
 
-def _sender_id(work: Work, sender: str, addressee_id: int, registered: str) -> int | None:
+def _sender_id(
+    transaction: Transaction, sender: str, addressee_id: int, registered: str
+) -> int | None:
     """Another address counts only with its owner's token, since anyone can claim an address."""
-    if mailbox_of(sender) == mailbox_of(registered) or sends_from(work, addressee_id, sender):
+    if mailbox_of(sender) == mailbox_of(registered) or sends_from(
+        transaction, addressee_id, sender
+    ):
         return addressee_id
-    person = person_registered_at(work, sender)
+    person = person_registered_at(transaction, sender)
     return person.id if person else None
 
 
@@ -198,13 +202,17 @@ def _tokens(mail: IncomingMail, envelope: Envelope) -> list[str]:
     return reply_tokens(recipients, envelope.references, envelope.subject)
 
 
-def _sent_lately(work: Work, person_id: int, mail: IncomingMail, envelope: Envelope) -> list[str]:
+def _sent_lately(
+    transaction: Transaction, person_id: int, mail: IncomingMail, envelope: Envelope
+) -> list[str]:
     """What the reply may quote: the mails that it names, then the latest."""
     tokens = _tokens(mail, envelope)
-    rows = work.connection.execute(_SENT_LATELY, {"person": person_id, "tokens": tokens})
+    rows = transaction.connection.execute(_SENT_LATELY, {"person": person_id, "tokens": tokens})
     texts: dict[str, str] = dict(rows.all())
     return [texts[token] for token in dict.fromkeys([*tokens, *texts]) if token in texts]
 
 
-def _private_passages(work: Work, person_id: int) -> list[str]:
-    return [text for text in work.connection.scalars(_PRIVATE, {"person": person_id}) if text]
+def _private_passages(transaction: Transaction, person_id: int) -> list[str]:
+    return [
+        text for text in transaction.connection.scalars(_PRIVATE, {"person": person_id}) if text
+    ]

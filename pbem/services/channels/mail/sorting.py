@@ -27,9 +27,9 @@ from pbem.services.channels.mail.repeats import UNANSWERED, Repetition, letters_
 from pbem.services.channels.mail.screening import Screened
 from pbem.services.core.game import Game
 from pbem.services.core.names import names_at
-from pbem.services.core.site import RefusedError, Work
+from pbem.services.core.site import RefusedError, Transaction
 from pbem.services.intake.player_orders import why_closed
-from pbem.services.intake.receipts import Aside
+from pbem.services.intake.receipts import UnusedText
 from pbem.services.intake.settling import note_absence
 from pbem.services.intake.submit import read
 from pbem.services.texts.kept import active_seats, keep
@@ -39,23 +39,23 @@ from pbem.services.texts.readings import is_secret_step
 NOTICES_PER_HOUR = 10
 
 
-def act_on(work: Work, mail: IncomingMail, screened: Screened) -> str:
+def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> str:
     """Does with a mail what its screening calls for, and returns its new status."""
     if screened.envelope.kind == "bounce":
-        note_bounce(work, mail)
+        note_bounce(transaction, mail)
     if not screened.may_be_personal:
         return screened.envelope.kind
     if screened.is_reaction:
         return "reaction"
     if screened.person_id is None:
         return "stranger"
-    game = Game.load(work, screened.campaign_id) if screened.campaign_id else None
+    game = Game.load(transaction, screened.campaign_id) if screened.campaign_id else None
     # A token dies when its seat changes hands.
     seats = game.everyone if game else []
     whose = (screened.seat_id, screened.addressee_id)
     seat = next((seat for seat in seats if (seat.id, seat.person_id) == whose), None)
     reply = _reply_to_question(game, screened)
-    if _answers_about_address(work, screened, reply):
+    if _answers_about_address(transaction, screened, reply):
         return "read"
     reading = (
         read(game, screened.words, seat.arbitrates) if game and seat else parse(screened.words)
@@ -75,20 +75,20 @@ def act_on(work: Work, mail: IncomingMail, screened: Screened) -> str:
     if repeated and repeated.answers_left < 0:
         if game and seat and _counts(screened) and not repeated.says_nothing_new:
             take_mail(game, seat, mail, screened, reading, repeated)
-        _leave_unanswered(work, game, seat, screened, repeated)
+        _leave_unanswered(transaction, game, seat, screened, repeated)
         return UNANSWERED
     if game is None or seat is None:
         if screened.sender_id:
-            _give_back(work, screened.sender_id, None, screened)
+            _give_back(transaction, screened.sender_id, None, screened)
         return "uncounted" if screened.sender_id else "stranger"
     if _counts(screened):
         _note_that_mail_arrives(seat.person, screened)
         take_mail(game, seat, mail, screened, reading, repeated)
         return "read"
     _hold(game, seat, mail, screened, reading)
-    _give_back(work, seat.person.id, seat, screened)
+    _give_back(transaction, seat.person.id, seat, screened)
     if screened.sender_id and not screened.genuine:
-        _give_back(work, screened.sender_id, None, screened)
+        _give_back(transaction, screened.sender_id, None, screened)
     return "held"
 
 
@@ -105,7 +105,9 @@ def _reply_to_question(game: Game | None, screened: Screened) -> Reply | None:
     return read_reply(screened.words, players_keywords(game.ruleset), names_at(game))
 
 
-def _answers_about_address(work: Work, screened: Screened, reply: Reply | None) -> bool:
+def _answers_about_address(
+    transaction: Transaction, screened: Screened, reply: Reply | None
+) -> bool:
     """Takes a yes or no about another address. Only the registered one can give it."""
     question = (screened.answered.question if screened.answered else None) or ""
     topic, _space, address = question.partition(" ")
@@ -113,13 +115,16 @@ def _answers_about_address(work: Work, screened: Screened, reply: Reply | None) 
         return False
     if not (screened.from_registered_address and _counts(screened)):
         return False
-    person, agreed = work.session.get_one(Person, screened.addressee_id), reply.verdict == "yes"
+    person, agreed = (
+        transaction.session.get_one(Person, screened.addressee_id),
+        reply.verdict == "yes",
+    )
     try:
-        answer_about_address(work, person, address, agreed)
+        answer_about_address(transaction, person, address, agreed)
     except RefusedError:
         agreed = False
     told = {"address": address, "agreed": agreed}
-    write_to_person(work, person, "other_address", answering=screened.envelope, **told)
+    write_to_person(transaction, person, "other_address", answering=screened.envelope, **told)
     return True
 
 
@@ -132,12 +137,16 @@ def _is_only_emoji(screened: Screened) -> bool:
 
 
 def _leave_unanswered(
-    work: Work, game: Game | None, seat: Seat | None, screened: Screened, repeated: Repetition
+    transaction: Transaction,
+    game: Game | None,
+    seat: Seat | None,
+    screened: Screened,
+    repeated: Repetition,
 ) -> None:
     """Keeps the words of a mail that gets no answer, and tells the arbiter the first time."""
-    person = work.session.get_one(Person, screened.person_id)
+    person = transaction.session.get_one(Person, screened.person_id)
     own_seat = seat if seat and seat.person_id == person.id else None
-    keep(work, person, own_seat, "uncounted", _as_written(screened.words))
+    keep(transaction, person, own_seat, "uncounted", _as_written(screened.words))
     if game and own_seat and repeated.says_nothing_new:
         # What a responder says is nobody's argument, and must not hold up the review.
         for row in proposals_of(game, own_seat):
@@ -146,9 +155,11 @@ def _leave_unanswered(
             ):
                 row.state = ProposalState.SET_ASIDE
                 note_absence(game, own_seat)
-    seats = [own_seat] if own_seat else active_seats(work, person.id)
+    seats = [own_seat] if own_seat else active_seats(transaction, person.id)
     for theirs in seats if not repeated.is_known else ():
-        _tell_of_responder(game if game and own_seat else Game(work, theirs.campaign), theirs)
+        _tell_of_responder(
+            game if game and own_seat else Game(transaction, theirs.campaign), theirs
+        )
 
 
 def _tell_of_responder(game: Game, seat: Seat) -> None:
@@ -176,12 +187,12 @@ def _cause(screened: Screened) -> str:
 
 
 def _hold(game: Game, seat: Seat, mail: IncomingMail, screened: Screened, reading: Reading) -> None:
-    work = game.work
+    transaction = game.transaction
     highest = select(func.max(HeldMail.number)).filter_by(campaign_id=game.campaign.id)
     arrived, _written = instants(mail, screened)
     held = HeldMail(
         campaign_id=game.campaign.id,
-        number=(work.session.scalar(highest) or 0) + 1,
+        number=(transaction.session.scalar(highest) or 0) + 1,
         seat=seat,
         inbox_id=mail.id,
         sender=screened.envelope.sender,
@@ -190,9 +201,9 @@ def _hold(game: Game, seat: Seat, mail: IncomingMail, screened: Screened, readin
         shown=screened.unreadable or _for_arbiter(game, seat, screened, reading),
         in_time_for=None if why_closed(game, seat, arrived) else game.status.turn,
     )
-    work.session.add(held)
+    transaction.session.add(held)
     for arbiter in game.arbiters:
-        if sent_this_hour(work, arbiter.person, "held", arbiter) < NOTICES_PER_HOUR:
+        if sent_this_hour(transaction, arbiter.person, "held", arbiter) < NOTICES_PER_HOUR:
             notice = write_to_seat(game, arbiter, "held", number=held.number)
             notice.question = f"held {held.number}"
 
@@ -213,9 +224,11 @@ def _for_arbiter(game: Game, seat: Seat, screened: Screened, reading: Reading) -
     return "\n\n".join([*shown, OMISSION])
 
 
-def _give_back(work: Work, person_id: int, seat: Seat | None, screened: Screened) -> None:
+def _give_back(
+    transaction: Transaction, person_id: int, seat: Seat | None, screened: Screened
+) -> None:
     """Tells someone that a mail did not count, with its text for them to file."""
-    person = work.session.get_one(Person, person_id)
+    person = transaction.session.get_one(Person, person_id)
     own = screened.sender_id == person_id
     # Words from another player's address are theirs, not this seat's to read.
     words = screened.words if own or not screened.sender_id else ""
@@ -223,20 +236,22 @@ def _give_back(work: Work, person_id: int, seat: Seat | None, screened: Screened
     texts = [order.text for order in reading.orders if order.text]
     texts += [fault.text for fault in reading.problems if fault.text]
     texts = [*texts, reading.loose] if texts else [_as_written(words)]
-    asides = [Aside(t, keep(work, person, seat, "uncounted", t)) for t in texts if t.strip()]
-    if sent_this_hour(work, person, "uncounted") >= NOTICES_PER_HOUR:
+    asides = [
+        UnusedText(t, keep(transaction, person, seat, "uncounted", t)) for t in texts if t.strip()
+    ]
+    if sent_this_hour(transaction, person, "uncounted") >= NOTICES_PER_HOUR:
         return
     cause = _cause(screened) if seat else "unreadable" if screened.unreadable else "no_token"
     sender = screened.envelope.sender
-    address = sender if seat and not own and could_be_theirs(work, person, sender) else None
+    address = sender if seat and not own and could_be_theirs(transaction, person, sender) else None
     answering = screened.envelope if own else None
     told = {"cause": cause, "reason": screened.unreadable, "asides": asides, "address": address}
     if seat:
-        game = Game(work, seat.campaign)
+        game = Game(transaction, seat.campaign)
         mail = write_to_seat(game, seat, "uncounted", reports=0, answering=answering, **told)
         mail.question = address and f"address {address}"
     else:
-        write_to_person(work, person, "uncounted", answering=answering, **told)
+        write_to_person(transaction, person, "uncounted", answering=answering, **told)
 
 
 def _as_written(words: str) -> str:

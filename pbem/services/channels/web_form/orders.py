@@ -9,9 +9,9 @@ from pbem.engine.texts import MAX_TEXT_LENGTH, canonical
 from pbem.engine.values import Fields
 from pbem.i18n import _
 from pbem.reports.views import Proposed, SeatView
-from pbem.services.core.game import Game, scrub_fields, seated
+from pbem.services.core.game import Game, load_as_member, scrub_fields
 from pbem.services.core.preferences import zone_of
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Work
+from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
 from pbem.services.intake.receipts import Receipt
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import submit
@@ -47,8 +47,8 @@ class OrderForm:
 
 
 def order_form(site: Site, writer: Writer) -> OrderForm:
-    with site.reading() as work:
-        game, seat, scribe = _seats(work, writer)
+    with site.reading() as transaction:
+        game, seat, scribe = _seats(transaction, writer)
         view = view_for(game, seat, RECAP_TURNS, scribe=scribe)
         if scribe:
             return OrderForm(view, zone_of(scribe), {}, view_for(game, scribe))
@@ -58,8 +58,8 @@ def order_form(site: Site, writer: Writer) -> OrderForm:
 def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
     if sum(len(name) + len(value) for name, value in fields.items()) > _MAX_DRAFT_LENGTH:
         raise RefusedError(_("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH))
-    with site.writing() as work:
-        game, seat, _scribe = _seats(work, Writer(person_id, slug))
+    with site.writing() as transaction:
+        game, seat, _scribe = _seats(transaction, Writer(person_id, slug))
         turn = game.status.turn
         if not fields.get("version", "").startswith(f"{turn}."):
             raise RefusedError(_("Your orders or the turn have changed since this page was drawn."))
@@ -72,8 +72,8 @@ def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
 def submit_order_form(site: Site, writer: Writer, fields: Fields) -> Receipt:
     orders: list[Order] = []
     try:
-        with site.writing() as work:
-            game, seat, scribe = _seats(work, writer)
+        with site.writing() as transaction:
+            game, seat, scribe = _seats(transaction, writer)
             orders = game.ruleset.read_orders(game.position, seat.key, scrub_fields(shaped(fields)))
             drawn, present = fields.get("version", ""), version_for(game, seat)
             # A form that was sent twice is stale, but asks for nothing new.
@@ -91,10 +91,10 @@ def submit_order_form(site: Site, writer: Writer, fields: Fields) -> Receipt:
                 put_draft(game, seat, {}, 0)
             return receipt
     except RefusedError:
-        with site.writing() as work:
-            own = seated(work, writer.person_id, writer.slug)[1]
+        with site.writing() as transaction:
+            own = load_as_member(transaction, writer.person_id, writer.slug)[1]
             for order in orders:
-                keep(work, own.person, own, "refused", order.text)
+                keep(transaction, own.person, own, "refused", order.text)
         raise
 
 
@@ -111,13 +111,13 @@ def shaped(fields: Fields) -> Fields:
     return joined
 
 
-def _seats(work: Work, writer: Writer) -> tuple[Game, Seat, Seat | None]:
+def _seats(transaction: Transaction, writer: Writer) -> tuple[Game, Seat, Seat | None]:
     """The seat that gives the orders, and whoever enters them for it."""
-    game, own = seated(work, writer.person_id, writer.slug)
+    game, own = load_as_member(transaction, writer.person_id, writer.slug)
     seat = game.player(writer.seat or own.key)
     if seat is own:
         return game, seat, None
-    if not (own.arbitrates or (seat.stand_in == own.key and seat.is_away(work.now))):
+    if not (own.arbitrates or (seat.stand_in == own.key and seat.is_away(transaction.now))):
         raise NotFoundError
     return game, seat, own
 

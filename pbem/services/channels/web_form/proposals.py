@@ -3,7 +3,7 @@
 from pbem.db.tables import Proposal, ProposalState, Seat
 from pbem.i18n import _
 from pbem.orders.replies import Reply
-from pbem.services.core.game import Game, seated
+from pbem.services.core.game import Game, load_as_member
 from pbem.services.core.site import NotFoundError, RefusedError, Site
 from pbem.services.intake import settling
 from pbem.services.intake.receipts import send_receipt
@@ -16,8 +16,8 @@ _BY_BUTTON = Policy(prose="keep", proposes=True, mails="changes")
 def settle_by_button(site: Site, person_id: int, slug: str, proposal_id: int, choice: str) -> bool:
     """Carries out a choice such as "parry.4", "message" or "no". Returns False if it was done."""
     kind, _dot, target = choice.partition(".")
-    with site.writing() as work:
-        game, seat = seated(work, person_id, slug)
+    with site.writing() as transaction:
+        game, seat = load_as_member(transaction, person_id, slug)
         rows = open_to_arbiters(game) if seat.arbitrates else proposals_of(game, seat)
         row = next((row for row in rows if row.id == proposal_id), None)
         if row is None or row.state == ProposalState.TAKEN:

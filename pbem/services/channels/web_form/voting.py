@@ -4,7 +4,7 @@ from pbem.db.tables import Ballot, Phase
 from pbem.engine.orders import Order
 from pbem.engine.values import Fields
 from pbem.i18n import _
-from pbem.services.core.game import seated
+from pbem.services.core.game import load_as_member
 from pbem.services.core.site import RefusedError, Site
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import submit
@@ -14,8 +14,8 @@ _BALLOT = Policy(prose="refuse", proposes=False, mails="never")
 
 
 def cast_ballot(site: Site, person_id: int, slug: str, fields: Fields) -> None:
-    with site.writing() as work:
-        game, seat = seated(work, person_id, slug)
+    with site.writing() as transaction:
+        game, seat = load_as_member(transaction, person_id, slug)
         questions = game.status.ballot.get(seat.key)
         is_open = game.campaign.phase == Phase.ORDERS
         if not (questions and is_open and fields.get("version") == version_for(game, seat)):
@@ -26,4 +26,6 @@ def cast_ballot(site: Site, person_id: int, slug: str, fields: Fields) -> None:
         receipt = submit(game, seat, Submission(orders=[Order("ready")]), _BALLOT)
         if receipt.refusals:
             raise RefusedError(*receipt.refusals)
-        work.session.merge(Ballot(campaign_id=game.campaign.id, seat_id=seat.id, choices=choices))
+        transaction.session.merge(
+            Ballot(campaign_id=game.campaign.id, seat_id=seat.id, choices=choices)
+        )
