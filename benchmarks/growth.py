@@ -24,8 +24,9 @@ from benchmarks.sink import Sink
 from pbem.db.mail_tables import IncomingMail, OutgoingMail
 from pbem.db.tables import RecordEntry
 from pbem.services.channels.mail import delivery, inbox
+from pbem.services.channels.mail.setup import mail_setup
+from pbem.services.operations.heartbeat import note_alive
 from pbem.services.operations.sweep import due_jobs
-from pbem.services.turn.outages import note_alive
 from tests.support.pages import Page
 from tests.support.stores import Postgres
 from tests.support.table import Table
@@ -88,7 +89,7 @@ class World:
     def _take_order(self, sender, recipients, raw):
         inbox.store_mail(self.site, sender, recipients, raw)
         # Or the reader would sleep, to see whether a burst has begun.
-        self.site.last_arrival = 0
+        mail_setup(self.site).last_arrival = 0
         inbox.read_new_mail(self.site)
         delivery.send_due_mail(self.site)
 

@@ -8,11 +8,12 @@ from sqlalchemy import select
 
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Campaign, Person, Phase
-from pbem.services.intake.receipts import RECEIPTS_PER_HOUR
+from pbem.services.channels.mail.receipts import RECEIPTS
+from pbem.services.channels.mail.setup import mail_setup
 from tests.support.mails import Mail, letter
 from tests.support.table import TEAM_A, TEAM_B, example_campaign
 
-ORDERS_PER_SEAT = RECEIPTS_PER_HOUR // 3
+ORDERS_PER_SEAT = RECEIPTS.most // 3
 _PROSE = (
     "The rope holds, the mules are rested, and the ferryman owes us a favour from last spring. "
 )
@@ -50,7 +51,7 @@ class Story:
 
     def reply(self, mail, text):
         """As a mail program writes it, with all of ours quoted below."""
-        game = self.table.site.address
+        game = mail_setup(self.table.site).address
         quoted = textwrap.indent(mail.text, "> ", lambda _line: True)
         return letter(
             f"{text}\n\nOn Monday, pbem <{game.reply_to(mail.token)}> wrote:\n{quoted}",

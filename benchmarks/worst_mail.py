@@ -19,6 +19,7 @@ from pbem.i18n import speaking
 from pbem.mail import html_text, mime
 from pbem.orders import parser
 from pbem.services.channels.mail.screening import screen
+from pbem.services.channels.mail.setup import mail_setup
 from tests.support.table import Table
 
 _PLAIN = "Content-Type: text/plain; charset=utf-8"
@@ -108,7 +109,7 @@ def main(megabytes, repeats):
         table = Table(Path(folder))
         with closing(table.site.database):
             call = play.Story(table, "target").latest("ana", "call")
-            to = table.site.address.reply_to(call.token)
+            to = mail_setup(table.site).address.reply_to(call.token)
             for name, body in bodies(round(megabytes * 2**20) - 2000, call.text):
                 raw = f"From: {call.recipient}\nTo: {to}\nSubject: Orders\n{body}".encode()
                 mail = IncomingMail(

@@ -15,6 +15,11 @@ from pbem.mail.addresses import GameAddress
 from pbem.mail.mailbox import Mailbox
 from pbem.mail.signing import DkimSigner
 from pbem.mail.transport import SmtpTransport
+from pbem.services.channels.api.channel import ApiChannel
+from pbem.services.channels.forums.channel import ForumChannel
+from pbem.services.channels.forums.setup import ForumSetup
+from pbem.services.channels.mail.channel import MailChannel
+from pbem.services.channels.mail.setup import MailSetup
 from pbem.services.core.site import Site
 
 
@@ -26,20 +31,27 @@ def open_site(settings: Settings, serving: bool = False, migrating: bool = True)
     database = Database(settings.database_url or _private_sqlite(settings.sqlite_file))
     if migrating:
         database.migrate()
-    address = GameAddress(settings.mail_address, settings.plus_addressing)
-    mailbox = Mailbox(settings.data_dir / "mailbox")
-    smtp, key = settings.smtp_url, settings.dkim_key
+    mail, forums = _mail_setup(settings), ForumSetup(Web(settings.forum_networks))
     return Site(
         database=database,
         base_url=_base_url(settings, serving),
+        domain=mail.address.domain,
         secret_key=settings.secret_key or _secret_key(settings.data_dir / "secret-key"),
+        open_creation=settings.open_creation,
+        parts=(MailChannel(), mail, ForumChannel(), forums, ApiChannel()),
+    )
+
+
+def _mail_setup(settings: Settings) -> MailSetup:
+    address = GameAddress(settings.mail_address, settings.plus_addressing)
+    mailbox = Mailbox(settings.data_dir / "mailbox")
+    smtp, key = settings.smtp_url, settings.dkim_key
+    return MailSetup(
         address=address,
         transport=partial(SmtpTransport, smtp, address.domain) if smtp else lambda: mailbox,
         mailbox=None if smtp else mailbox,
         send_rates=settings.send_rate if smtp else (),
         dkim=DkimSigner(key, settings.dkim_selector, address.domain) if key else None,
-        open_creation=settings.open_creation,
-        web=Web(settings.forum_networks),
         imap=settings.imap_url,
         imap_interval=settings.imap_interval,
     )

@@ -10,6 +10,7 @@ from pbem.i18n import _
 from pbem.record.campaign_file import read_campaign_file
 from pbem.record.documents import MAX_DOCUMENT_BYTES
 from pbem.services.campaigns import creation
+from pbem.services.campaigns.export import export_campaign
 
 
 @click.group()
@@ -44,6 +45,6 @@ def start(slug: str) -> None:
 def export(slug: str) -> None:
     """Print a campaign's public record as JSON."""
     with opened() as site:
-        record = creation.export_campaign(site, slug.lower())
+        record = export_campaign(site, slug.lower())
     # As bytes, because JSON is UTF-8 whatever the terminal is.
     click.echo(record.model_dump_json(indent=1).encode())

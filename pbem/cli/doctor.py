@@ -19,6 +19,7 @@ from pbem.mail.servers import is_loopback
 from pbem.mail.signing import DkimSigner
 from pbem.mail.transport import UnreachableError
 from pbem.services.channels.mail.probes import Probe, RoundTrip
+from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.site import Site
 
 _LOOK_EVERY_SECONDS = 0.5
@@ -60,8 +61,8 @@ def _findings(wait: float) -> Iterator[Finding]:
     try:
         with opened() as site:
             yield _links(site)
-            if site.dkim:
-                yield _dkim(site.dkim)
+            if signer := mail_setup(site).dkim:
+                yield _dkim(signer)
             yield from _mail(site, wait)
     except Unusable as error:
         yield from (Finding("FAIL", fault) for fault in error.message.splitlines())
@@ -88,25 +89,25 @@ def _dkim(signer: DkimSigner) -> Finding:
 
 
 def _mail(site: Site, wait: float) -> Iterator[Finding]:
-    can_send = site.mailbox is None
+    can_send, imap = mail_setup(site).mailbox is None, mail_setup(site).imap
     if not can_send:
         yield Finding(
             "FAIL",
             "No mail leaves this machine: it is only captured.",
             "Set PBEM_SMTP_URL, such as smtps://user:password@smtp.example.org",
         )
-    if site.address.domain == "localhost":
+    if mail_setup(site).address.domain == "localhost":
         yield Finding(
             "FAIL",
-            f"Players elsewhere cannot answer {site.address.address}.",
+            f"Players elsewhere cannot answer {mail_setup(site).address.address}.",
             "Set PBEM_MAIL_ADDRESS to the game's address, and PBEM_IMAP_URL to its mailbox.",
         )
     try:
         with ExitStack() as connections:
-            mailbox = connections.enter_context(open_mailbox(site.imap)) if site.imap else None
+            mailbox = connections.enter_context(open_mailbox(imap)) if imap else None
             trip = RoundTrip(site, mailbox)
-            if site.imap:
-                yield Finding("ok", f"The mailbox at {site.imap.host} can be read.")
+            if imap:
+                yield Finding("ok", f"The mailbox at {imap.host} can be read.")
             if can_send:
                 yield from _round_trip(site, trip, wait)
     except MailboxError as error:
@@ -120,7 +121,9 @@ def _sending(site: Site, trip: RoundTrip) -> tuple[Finding, Probe | None]:
         probe = trip.send(to_reply_address=False)
     except (UnreachableError, RefusedError) as error:
         return Finding("FAIL", f"Mail cannot be sent: {error}", _cure(error, "PBEM_SMTP_URL")), None
-    return Finding("ok", f"The mail server took a mail to {site.address.address}."), probe
+    return Finding(
+        "ok", f"The mail server took a mail to {mail_setup(site).address.address}."
+    ), probe
 
 
 def _round_trip(site: Site, trip: RoundTrip, wait: float) -> Iterator[Finding]:
@@ -129,7 +132,7 @@ def _round_trip(site: Site, trip: RoundTrip, wait: float) -> Iterator[Finding]:
     if plain is None:
         return
     plus = None
-    if site.address.plus_addressing:
+    if mail_setup(site).address.plus_addressing:
         try:
             plus = trip.send(to_reply_address=True)
         except (UnreachableError, RefusedError) as error:
@@ -144,7 +147,7 @@ def _homecoming(site: Site, plain: Probe, plus: Probe | None, wait: float) -> It
     if plain.seen is None:
         where = (
             "Check that PBEM_IMAP_URL names the mailbox and the folder where that address arrives."
-            if site.imap
+            if mail_setup(site).imap
             else "Set PBEM_IMAP_URL, or run pbem serve and have your mail server deliver to it."
         )
         advice = f"{where} If mail is only slow, raise --wait."
@@ -161,8 +164,8 @@ def _homecoming(site: Site, plain: Probe, plus: Probe | None, wait: float) -> It
         yield Finding("ok", "Plus addressing works.")
     elif plus:
         yield Finding("FAIL", "Mail to a plus address did not come back as sent.", _NO_PLUS)
-    elif not site.address.plus_addressing:
-        if plain.seen.message_id == site.address.message_id(plain.token):
+    elif not mail_setup(site).address.plus_addressing:
+        if plain.seen.message_id == mail_setup(site).address.message_id(plain.token):
             yield Finding("ok", "Plus addressing is off; answers will be known by Message-ID.")
         else:
             yield Finding(

@@ -11,6 +11,7 @@ from pbem.cli.sockets import listening
 from pbem.config import Endpoint, Settings
 from pbem.mail.listener import Listener
 from pbem.services.channels.mail.inbox import store_mail
+from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.site import Site
 
 MailSockets = dict[Literal["smtp", "lmtp"], socket.socket]
@@ -32,7 +33,9 @@ def taking_mail(site: Site, sockets: MailSockets) -> Iterator[list[Thread]]:
     with ExitStack() as running:
         threads = []
         for protocol, server in sockets.items():
-            listener = Listener(server, site.address, partial(store_mail, site), protocol)
+            listener = Listener(
+                server, mail_setup(site).address, partial(store_mail, site), protocol
+            )
             listener.start()
             running.callback(listener.stop)
             threads.append(listener.thread)

@@ -11,7 +11,8 @@ from pbem.cli.files import Unusable
 from pbem.config import Settings
 from pbem.i18n import _
 from pbem.record.documents import describe
-from pbem.services.core.site import NotFoundError, RefusedError, Site
+from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.site import Site
 from pbem.wiring import open_site
 
 

@@ -17,8 +17,9 @@ from pbem.cli.opening import load_settings, opened
 from pbem.cli.sockets import listening
 from pbem.config import Settings
 from pbem.services.channels.mail.polling import resume_polling
+from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.site import Site
-from pbem.services.turn.outages import note_alive
+from pbem.services.operations.heartbeat import note_alive
 from pbem.web.app import MAX_REQUEST_BYTES, create_app
 from pbem.web.mailbox import mailbox_link
 from pbem_worker.embedded import EmbeddedWorkers
@@ -61,8 +62,8 @@ def run(settings: Settings, prepare: Callable[[Site], Sequence[str]] = lambda si
             max_request_body_size=2 * MAX_REQUEST_BYTES,
         )
         routes = ways_in(sockets)
-        if site.imap:
-            routes.append(f"by IMAP from {site.imap.host}")
+        if imap := mail_setup(site).imap:
+            routes.append(f"by IMAP from {imap.host}")
         click.echo("\n".join([*_whereabouts(site, settings, routes), *notes]))
         # What start-up made is never garbage, so the collector need not walk it again.
         gc.collect()
@@ -77,9 +78,9 @@ def _all_alive(threads: Sequence[threading.Thread]) -> bool:
 def _whereabouts(site: Site, settings: Settings, routes: Sequence[str]) -> list[str]:
     lines = [
         f"Web:       {site.base_url}",
-        f"Mail in:   {site.address.address}, {', '.join(routes)}",
+        f"Mail in:   {mail_setup(site).address.address}, {', '.join(routes)}",
         f"Data:      {settings.data_dir}",
     ]
-    if site.mailbox:
+    if mail_setup(site).mailbox:
         lines.append(f"Mail out:  captured, for your eyes only: {mailbox_link(site)}")
     return lines

@@ -22,9 +22,7 @@ class ApiToken(Base):
     digest: Mapped[str] = mapped_column(unique=True)
     name: Mapped[str]
     created_at: Mapped[datetime]
-    # The requests that it has made in the minute from this instant.
-    counting_since: Mapped[datetime | None]
-    requests: Mapped[int] = mapped_column(default=0)
+    used_at: Mapped[datetime | None]
 
 
 class ApiAnswer(Base):

@@ -118,4 +118,6 @@ class OutgoingMail(Base):
     due_at: Mapped[datetime | None] = mapped_column(index=True)
     attempts: Mapped[int] = mapped_column(default=0)
     sent_at: Mapped[datetime | None] = mapped_column(index=True)
+    # When a server first refused it, rather than could not be reached.
+    refused_at: Mapped[datetime | None]
     error: Mapped[str | None]

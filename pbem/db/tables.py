@@ -15,6 +15,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
@@ -76,6 +77,10 @@ class Phase(StrEnum):
     ENDED = "ended"
 
 
+# The phases in which the turn is with the arbiter.
+REVIEWING = (Phase.REVIEW, Phase.ROLLING, Phase.NARRATION)
+
+
 class Delivery(StrEnum):
     INSTANT = "instant"
     DAILY = "daily"
@@ -124,9 +129,6 @@ class Person(Base):
     nonce: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(index=True)
     may_create: Mapped[bool] = mapped_column(default=False)
-    # The invitations that they have sent in the day from this instant.
-    inviting_since: Mapped[datetime | None]
-    invitations: Mapped[int] = mapped_column(default=0)
 
     delivery: Mapped[str] = mapped_column(default=Delivery.INSTANT)
     digest_hour: Mapped[int] = mapped_column(default=8)
@@ -160,6 +162,12 @@ class Campaign(Base):
     extended: Mapped[bool] = mapped_column(default=False)
     closed_early: Mapped[bool] = mapped_column(default=False)
     paused_at: Mapped[datetime | None]
+    # Time that was lost before this instant has been given back.
+    time_returned_at: Mapped[datetime | None]
+    # Since when its ruleset cannot be loaded.
+    stopped_at: Mapped[datetime | None]
+    # This turn's roll threw a die, which a turn with nothing to rate need not.
+    dice_thrown: Mapped[bool] = mapped_column(default=False, server_default=false())
     secret: Mapped[str | None]
     # When a worker next has something to do here. The sweep polls it.
     due_at: Mapped[datetime | None] = mapped_column(index=True)
@@ -400,3 +408,14 @@ class Heartbeat(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     at: Mapped[datetime]
+
+
+class RateEvent(Base):
+    """Notes one occurrence of something that a rate limit counts."""
+
+    __tablename__ = "rate_events"
+    __table_args__ = (Index(None, "key", "at"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[str]
+    at: Mapped[datetime] = mapped_column(index=True)

@@ -11,12 +11,13 @@ from pbem.record.campaign_file import checked_campaign
 from pbem.rulesets import ruleset_named
 from pbem.services.campaigns.creation import create_campaign
 from pbem.services.channels.web_form.voting import cast_ballot
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.links import Links
-from pbem.services.core.site import RefusedError, Site
+from pbem.services.core.site import Site
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import submit
-from pbem.services.turn import lifecycle, review
+from pbem.services.turn import review, tasks
 from pbem.services.views.seat_view import version_for
 
 _STORIES = Path(__file__).parent
@@ -53,11 +54,11 @@ def _play(site: Site, slug: str, turn: dict[str, Any]) -> None:
         _vote(site, slug, turn["ballot"])
     if "aftermath" not in turn:
         return
-    lifecycle.close_orders(site, game.campaign.id)
+    tasks.close_orders(site, game.campaign.id)
     if "ratings" in turn:
         review.save_review(site, _desk(site, slug), turn["ratings"])
         review.request_roll(site, _desk(site, slug))
-        lifecycle.roll(site, game.campaign.id)
+        tasks.roll(site, game.campaign.id)
     review.save_review(site, _desk(site, slug), turn["aftermath"])
     review.publish_report(site, _desk(site, slug))
 

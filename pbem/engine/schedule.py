@@ -63,21 +63,25 @@ class Schedule(Written):
         return days
 
     def deadline(self, start: datetime, zone: str) -> datetime:
-        """Each rest day that the turn runs into makes it a day longer."""
+        """Returns the end of a turn. Each rest day that it runs into makes it a day longer."""
         end = self.turn_length.after(start, zone).astimezone(ZoneInfo(zone))
+        earliest = start + (end.astimezone(UTC) - start) / 2
         day = start.astimezone(ZoneInfo(zone)).date() + _DAY
         while day <= end.date():
             if self._rests_on(day):
-                end += _DAY
+                end, earliest = end + _DAY, earliest + _DAY
             day += _DAY
-        return self.aligned(end, zone)
-
-    def aligned(self, instant: datetime, zone: str) -> datetime:
-        """The first moment from `instant` at which a deadline may fall. No turn is cut short."""
-        local = instant.astimezone(ZoneInfo(zone))
         if self.deadline_hour is not None:
-            on_the_hour = datetime.combine(local.date(), time(self.deadline_hour), local.tzinfo)
-            local = on_the_hour if on_the_hour >= local else on_the_hour + _DAY
+            # The nearest such hour, unless that would leave less than half of the turn.
+            hour = datetime.combine(end.date(), time(self.deadline_hour), end.tzinfo)
+            hours = [hour + days * _DAY for days in (2, 1, 0, -1)]
+            allowed = [h for h in hours if h >= earliest and (h >= end or not self._rests_on(h))]
+            end = min(allowed, key=lambda on_the_hour: abs(on_the_hour - end))
+        return self.past_rest_days(end, zone)
+
+    def past_rest_days(self, instant: datetime, zone: str) -> datetime:
+        """Returns the instant or, if it falls on a rest day, that hour of the next day of play."""
+        local = instant.astimezone(ZoneInfo(zone))
         while self._rests_on(local.date()):
             local += _DAY
         return local.astimezone(UTC)

@@ -11,8 +11,6 @@ _IN_ADDRESS = re.compile(rf"\+({TOKEN_PATTERN})@")
 _IN_MESSAGE_ID = re.compile(rf"<{re.escape(MESSAGE_ID_PREFIX)}({TOKEN_PATTERN})@")
 _IN_SUBJECT = re.compile(rf"\[{re.escape(MESSAGE_ID_PREFIX)}({TOKEN_PATTERN})]")
 
-GMAIL_DOMAINS = ("gmail.com", "googlemail.com")
-
 
 @dataclass(frozen=True)
 class GameAddress:
@@ -40,14 +38,6 @@ class GameAddress:
         local, _at, domain = recipient.lower().rpartition("@")
         own = self.address.rpartition("@")[0]
         return domain == self.domain and (local == own or local.startswith(f"{own}+"))
-
-
-def mailbox_of(address: str) -> str:
-    """Returns one spelling for all of a mailbox's addresses. Gmail ignores dots and "+tags"."""
-    name, _at, domain = address.rpartition("@")
-    if domain not in GMAIL_DOMAINS:
-        return address
-    return f"{name.partition('+')[0].replace('.', '')}@{GMAIL_DOMAINS[0]}"
 
 
 def reply_tokens(recipients: Iterable[str], references: Iterable[str], subject: str) -> list[str]:

@@ -195,6 +195,8 @@ class SeatView(Story):
     # Orders are due to close; and they cannot, because a mailbox cannot be read.
     closing: bool
     stalled: bool
+    # Those whose call to act is stuck on our side, for which the clock waits.
+    uncalled: Sequence[Member] = ()
     commitment: str | None
     # The ruleset's view for this seat.
     game: Frozen

@@ -8,10 +8,11 @@ from flask.typing import ResponseReturnValue
 from pbem import i18n
 from pbem.i18n import _
 from pbem.marks import SIGN_IN_PATH
-from pbem.services.accounts import addresses, people
+from pbem.services.accounts import people
 from pbem.services.accounts.calendar import calendar_link
+from pbem.services.channels.mail import other_addresses as addresses
 from pbem.services.channels.mail.mailed_orders import address_in_agreement, agree_by_link
-from pbem.services.core.site import RefusedError
+from pbem.services.core.errors import RefusedError
 from pbem.web.pages import link_sent, page, signed_in, site, tell, visitor
 
 routes = Blueprint("accounts", __name__)

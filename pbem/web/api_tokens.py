@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from pbem.i18n import _
 from pbem.services.channels.api.tokens import make_token, revoke_token, tokens_of
-from pbem.services.core.site import RefusedError
+from pbem.services.core.errors import RefusedError
 from pbem.web.pages import back_to, page, signed_in, site, tell, viewed
 
 routes = Blueprint("api_tokens", __name__, url_prefix="/c/<slug>")

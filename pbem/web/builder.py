@@ -16,7 +16,8 @@ from pbem.record.documents import Document, DocumentError, describe
 from pbem.rulesets import DEFAULT, installed_rulesets, ruleset_named
 from pbem.services.accounts.people import Account
 from pbem.services.campaigns import creation
-from pbem.services.core.site import RefusedError
+from pbem.services.campaigns.settings import change_settings, settings_of
+from pbem.services.core.errors import RefusedError
 from pbem.services.story import pictures
 from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed, uploaded
 from pbem.web.places import place_in_form
@@ -67,7 +68,7 @@ def build() -> ResponseReturnValue:
 def settings(slug: str) -> ResponseReturnValue:
     seen, person_id = at_desk(slug, reports=1), signed_in().id
     if request.method != "POST":
-        fields = campaign_form.fields_of(creation.settings_of(site(), person_id, slug))
+        fields = campaign_form.fields_of(settings_of(site(), person_id, slug))
         return page("campaign_settings", **seen, fields=fields)
     fields = request.form.to_dict()
     try:
@@ -76,7 +77,7 @@ def settings(slug: str) -> ResponseReturnValue:
         return page(
             "campaign_settings", 422, _faults(error), **seen, fields=fields, typed=[], posted={}
         )
-    creation.change_settings(site(), person_id, slug, chosen)
+    change_settings(site(), person_id, slug, chosen)
     tell("good", [_("Saved.")])
     return back_to(".settings", slug)
 

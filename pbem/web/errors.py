@@ -8,7 +8,7 @@ from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException, NotFound
 
 from pbem.i18n import _
-from pbem.services.core.site import NotFoundError, RefusedError
+from pbem.services.core.errors import NotFoundError, RefusedError
 from pbem.web.api.failures import failure, failure_for, is_api_request
 from pbem.web.pages import page, visitor
 

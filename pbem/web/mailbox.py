@@ -4,6 +4,7 @@ from flask import Blueprint, Response, abort
 from flask.typing import ResponseReturnValue
 
 from pbem.mail.mailbox import Mailbox
+from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.links import sign, unsign
 from pbem.services.core.site import Site
 from pbem.web.pages import page, site
@@ -42,5 +43,5 @@ def mail(key: str, name: str, part: str) -> ResponseReturnValue:
 
 def _unlocked(key: str) -> Mailbox:
     _holder, expired = unsign(site(), "mailbox", key)
-    box = site().mailbox
+    box = mail_setup(site()).mailbox
     return box if box and not expired else abort(404)

@@ -1,12 +1,11 @@
 """What a load balancer and Prometheus ask."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from hmac import compare_digest
 
 from flask import Blueprint, Response, abort, request
 
-from pbem.services.operations.vitals import Vitals, database_answers, vitals
+from pbem.services.operations.vitals import database_answers, vitals
 from pbem.web.pages import site
 
 _MEANINGS = {
@@ -16,6 +15,7 @@ _MEANINGS = {
     "heartbeat_age_seconds": "Since a sweep last noted that it ran, which it does every 10 s.",
     "stuck_mails": "Unsent mails whose last try failed, those given up included.",
     "quarantined_mails": "Incoming mails that broke the reader.",
+    "stopped_campaigns": "Campaigns that wait for their ruleset to be installed or mended.",
 }
 
 
@@ -37,13 +37,13 @@ def monitoring(healthy: Callable[[], bool], metrics_token: str | None) -> Bluepr
     return routes
 
 
-def _exposition(measured: Vitals) -> Response:
+def _exposition(measured: dict[str, float]) -> Response:
     # Imported here, because most servers are never scraped and would pay its memory.
     from prometheus_client import CollectorRegistry, Gauge
     from prometheus_client.exposition import choose_encoder
 
     registry = CollectorRegistry()
-    for name, value in asdict(measured).items():
-        Gauge(name, _MEANINGS[name], namespace="pbem", registry=registry).set(value)
+    for name, value in measured.items():
+        Gauge(name, _MEANINGS.get(name, name), namespace="pbem", registry=registry).set(value)
     encode, content_type = choose_encoder(request.headers.get("Accept", ""))
     return Response(encode(registry), content_type=content_type)

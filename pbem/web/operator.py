@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pbem import i18n
+from pbem.services.channels.mail import trouble
 from pbem.services.operations import vitals
 from pbem.web.pages import page, site, tell
 
@@ -25,20 +26,20 @@ def overview(key: str) -> ResponseReturnValue:
         "operator",
         key=key,
         vitals=vitals.vitals(site()),
-        stuck=vitals.stuck_mail(site()),
-        quarantined=vitals.quarantined_mail(site()),
+        stuck=trouble.stuck_mail(site()),
+        quarantined=trouble.quarantined_mail(site()),
     )
 
 
 @routes.post("/outbox")
 @routes.post(f"/outbox/{_ID}")
 def send_again(key: str, mail_id: int | None = None) -> ResponseReturnValue:
-    return _retried(key, vitals.retry_sending(site(), mail_id))
+    return _retried(key, trouble.retry_sending(site(), mail_id))
 
 
 @routes.post(f"/inbox/{_ID}")
 def read_again(key: str, mail_id: int) -> ResponseReturnValue:
-    return _retried(key, vitals.retry_reading(site(), mail_id))
+    return _retried(key, trouble.retry_reading(site(), mail_id))
 
 
 def _retried(key: str, count: int) -> ResponseReturnValue:

@@ -19,8 +19,9 @@ from pbem.services.channels.web_form.orders import (
 )
 from pbem.services.channels.web_form.proposals import settle_by_button
 from pbem.services.channels.web_form.voting import cast_ballot
-from pbem.services.core.site import RefusedError
-from pbem.services.texts.kept import kept_for, kept_text
+from pbem.services.core.errors import RefusedError
+from pbem.services.texts.kept import kept_for
+from pbem.services.views.kept_text import kept_text
 from pbem.web.pages import back_to, page, signed_in, site, tell, viewed
 
 routes = Blueprint("orders", __name__)

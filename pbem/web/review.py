@@ -8,11 +8,11 @@ from flask.typing import ResponseReturnValue
 
 from pbem.i18n import _
 from pbem.services.channels.mail.mailed_orders import settle_held_mail
-from pbem.services.core.site import RefusedError
+from pbem.services.core.errors import RefusedError
 from pbem.services.story import cutting, facts, pictures
 from pbem.services.talk.questions import answer
 from pbem.services.texts.kept import kept_for
-from pbem.services.turn import clock, interventions, review
+from pbem.services.turn import review
 from pbem.services.views.seat_view import ALL, RECAP_TURNS, all_views
 from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed, uploaded
 
@@ -42,7 +42,7 @@ def desk(slug: str) -> ResponseReturnValue:
         pictures.detach(site(), person_id, slug, removed)
     if number := request.form.get("send_back", 0, type=int):
         question, length = typed(f"question.{number}"), fields.get(f"length.{number}", "")
-        interventions.send_back(site(), person_id, slug, number, question, length)
+        review.send_back(site(), person_id, slug, number, question, length)
     elif number := request.form.get("search", 0, type=int):
         words = fields.get(f"words.{number}", "")
         return redirect(
@@ -100,11 +100,11 @@ def deadline(slug: str) -> ResponseReturnValue:
         case "close":
             review.close_now(site(), _desk(slug))
         case "pause":
-            clock.pause(site(), signed_in().id, slug)
+            review.set_paused(site(), signed_in().id, slug, paused=True)
         case "resume":
-            clock.resume(site(), signed_in().id, slug)
+            review.set_paused(site(), signed_in().id, slug, paused=False)
         case "stop_waiting":
-            interventions.stop_waiting(site(), signed_in().id, slug)
+            review.stop_waiting(site(), signed_in().id, slug)
         case _:
             review.extend_deadline(site(), _desk(slug), request.form.get("length", ""))
             tell("good", [_("The turn is extended, and everyone is being told.")])

@@ -11,7 +11,7 @@ from pbem.dice import throw
 from pbem.engine.texts import hex_digest
 from pbem.i18n import _
 from pbem.reports.views import PublishedTurn, SeatView
-from pbem.services.campaigns.creation import export_for
+from pbem.services.campaigns.export import export_for
 from pbem.services.story import pictures
 from pbem.services.talk.questions import ask
 from pbem.services.views.seat_view import ALL

@@ -14,7 +14,7 @@ from pbem.services.channels.forums import (
     ties,
 )
 from pbem.services.channels.forums.places import NAMES
-from pbem.services.core.site import RefusedError
+from pbem.services.core.errors import RefusedError
 from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed, viewed
 
 routes = Blueprint("threads", __name__)

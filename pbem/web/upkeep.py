@@ -5,10 +5,10 @@ from flask.typing import ResponseReturnValue
 
 from pbem.engine.orders import Order
 from pbem.i18n import _
-from pbem.services.core.site import RefusedError
+from pbem.services.core.errors import RefusedError
 from pbem.services.seats import roster
 from pbem.services.story import cutting, facts
-from pbem.services.turn import corrections, interventions
+from pbem.services.turn import interventions
 from pbem.services.views.seat_view import ALL
 from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed
 
@@ -59,7 +59,7 @@ def intervene(slug: str) -> ResponseReturnValue:
     action = form.get("action", "")
     who = site(), signed_in().id, slug, form.get("record", "")
     if action == "rewind":
-        corrections.rewind(*who, form.get("how") == "reopen", typed(action))
+        interventions.rewind(*who, form.get("how") == "reopen", typed(action))
         return back_to("review.desk", slug)
     if action == "blank":
         number = form.get("number", "").strip("# ")

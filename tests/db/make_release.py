@@ -15,7 +15,8 @@ from pbem.db.backup import save
 from pbem.db.forum_tables import Thread
 from pbem.db.mail_tables import MailSource
 from pbem.forums.http import Web
-from pbem.services.turn.outages import note_alive
+from pbem.services.channels.forums.setup import forum_setup
+from pbem.services.operations.heartbeat import note_alive
 from tests.support import stres
 from tests.support.api import Program
 from tests.support.forum_server import LOOPBACK
@@ -66,7 +67,7 @@ def open_a_vote(table):
 
 def link_a_thread(table):
     """With a post that awaits the arbiter, and others of ours that the forum did not take."""
-    table.site.web = Web(LOOPBACK)
+    forum_setup(table.site).web = Web(LOOPBACK)
     with FakeDiscourse().running() as forum:
         link(table, "discourse", forum)
         forum.mischief += ["gone"]
@@ -75,7 +76,7 @@ def link_a_thread(table):
         with table.site.writing() as work:
             work.session.execute(update(Thread).values(read_at=work.now))
         table.work()
-    table.site.web = Web()
+    forum_setup(table.site).web = Web()
 
 
 def main(release):

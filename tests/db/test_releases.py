@@ -13,6 +13,7 @@ from sqlalchemy import func, select
 from pbem.db.backup_file import Reader
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Base
+from pbem.services.channels.mail.setup import mail_setup
 from tests.db.make_release import RELEASES
 from tests.support.mails import address, letter
 from tests.support.table import DESK, HOME, ORDERS, Table
@@ -86,7 +87,7 @@ def check_whole(table, counts):
     # Its forum is long gone, and the turn would wait for it.
     threads.press("Unlink")
 
-    reply_to = table.site.address.reply_to(invitation["ana"].token)
+    reply_to = mail_setup(table.site).address.reply_to(invitation["ana"].token)
     order = letter("PARRY #4\nThe tent is gone.", From=address("ana"), To=reply_to)
     assert "[Recorded]" in table.answers(order)[0]
     marta.get(DESK).press("Close orders now")

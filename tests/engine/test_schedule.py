@@ -15,10 +15,13 @@ THURSDAY = datetime(2027, 3, 25, 10, 30, tzinfo=MADRID)
     ("written", "deadline"),
     [
         ({"turn_length": "1d", "deadline_hour": "21:00"}, "Fri 26 21:00"),
-        ({"turn_length": "1d", "deadline_hour": "9"}, "Sat 27 09:00"),
+        ({"turn_length": "1d", "deadline_hour": "9"}, "Fri 26 09:00"),
+        ({"turn_length": "1d", "deadline_hour": 23}, "Thu 25 23:00"),
+        ({"turn_length": "6h", "deadline_hour": 12}, "Fri 26 12:00"),
+        ({"turn_length": "1d", "rest_days": ["friday"], "deadline_hour": 23}, "Sat 27 23:00"),
         ({"turn_length": "3d", "deadline_hour": 21}, "Sun 28 21:00"),
         ({"turn_length": "2d", "rest_days": ["Sábado", "sunday"]}, "Mon 29 10:30"),
-        ({"turn_length": "1d", "rest_days": ["saturday"], "deadline_hour": 9}, "Sun 28 09:00"),
+        ({"turn_length": "1d", "rest_days": ["friday"], "deadline_hour": 9}, "Sat 27 09:00"),
         ({"turn_length": "9d", "rest_days": ["sunday"]}, "Mon 05 10:30"),
     ],
 )

@@ -9,7 +9,7 @@ from pbem.db.mail_tables import IncomingMail
 from pbem.db.tables import JournalEntry, KeptText, StoredText
 from pbem.record.replay import MismatchError
 from pbem.record.verification import verify
-from pbem.services.campaigns.creation import export_campaign
+from pbem.services.campaigns.export import export_campaign
 from pbem.services.core.game import Game
 
 # A mail is accepted and then noted as sent; a death this close to the first may fall between them.

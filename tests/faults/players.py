@@ -11,8 +11,8 @@ from sqlalchemy.exc import OperationalError
 
 from pbem.record.campaign_file import checked_campaign
 from pbem.services.campaigns.creation import create_campaign, start_campaign
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
-from pbem.services.core.site import RefusedError
 from pbem.services.seats.roster import offer_seat
 from tests.support.mails import opened
 

@@ -10,11 +10,10 @@ from pbem.config import Settings
 from pbem.record.campaign_file import checked_campaign
 from pbem.record.verification import read_export, verify
 from pbem.services.campaigns.creation import create_campaign
-from pbem.services.channels.forums import following, sending
-from pbem.services.channels.mail import delivery, digests, inbox, polling
+from pbem.services.channels.mail import inbox
+from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.site import Job
-from pbem.services.operations.sweep import due_jobs
-from pbem.services.turn import lifecycle, reminders
+from pbem.services.operations.sweep import due_jobs, tasks_of
 from pbem.web.app import create_app
 from pbem.wiring import open_site
 from tests.support.mails import Mail, address
@@ -47,17 +46,7 @@ class Table:
 
     def work(self):
         """Runs whatever the sweep finds, until it finds nothing."""
-        tasks = {
-            "read_mail": inbox.read_new_mail,
-            "send_mail": delivery.send_due_mail,
-            "close_orders": lifecycle.close_orders,
-            "poll_mail": polling.poll_mail,
-            "read_threads": following.read_threads,
-            "send_dispatches": sending.send_dispatches,
-            "roll": lifecycle.roll,
-            "remind": reminders.remind,
-            "send_digests": digests.send_due_digests,
-        }
+        tasks = tasks_of(self.site)
         last = None
         for _round in range(20):
             jobs = due_jobs(self.site)
@@ -71,7 +60,7 @@ class Table:
 
     def mails(self, name=None, subject=""):
         self.work()
-        for path in sorted(self.site.mailbox.folder.glob("*.eml")):
+        for path in sorted(mail_setup(self.site).mailbox.folder.glob("*.eml")):
             if path not in self._mails:
                 self._mails[path] = Mail(path.read_bytes())
         return [

@@ -15,8 +15,9 @@ from pbem.mail.mailbox import Mailbox
 from pbem.mail.refusals import refusal
 from pbem.mail.transport import UnreachableError
 from pbem.services.channels.mail import inbox
-from pbem.services.operations.vitals import operator_link, retry_sending
-from pbem.services.turn.outages import note_alive
+from pbem.services.channels.mail.trouble import retry_sending
+from pbem.services.operations.heartbeat import note_alive
+from pbem.services.operations.vitals import operator_link
 from pbem.web.app import create_app
 from tests.support.table import ORDERS
 

@@ -2,6 +2,7 @@ import stat
 
 from bs4 import BeautifulSoup
 
+from pbem.services.channels.mail.setup import mail_setup
 from pbem.web.mailbox import mailbox_link
 from tests.support.mails import address
 from tests.support.table import DESK, EVERYONE, HOME, ORDERS, TEAM_B, example_campaign
@@ -123,6 +124,6 @@ def test_only_the_operator_reads_the_captured_mail(table):
     for path in ("/mailbox", "/mailbox/x", f"/mailbox/{key}", "/mailbox/x/000000001.html"):
         assert table.browser("marta").get(path).status == 404
     assert "Hello, Marta." in table.new_browser().get(mailbox_link(table.site)).follow("is ready")
-    folder = table.site.mailbox.folder
+    folder = mail_setup(table.site).mailbox.folder
     private = [folder.parent, folder, *folder.iterdir(), *folder.parent.glob("*")]
     assert [p for p in private if p.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)] == []

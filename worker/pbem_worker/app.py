@@ -7,12 +7,9 @@ from functools import partial
 from celery import Celery
 from sqlalchemy.exc import OperationalError
 
-from pbem.services.channels.forums import following, sending
-from pbem.services.channels.mail import delivery, digests, inbox, polling
 from pbem.services.core.site import Site
-from pbem.services.operations.sweep import due_jobs
-from pbem.services.turn import lifecycle, reminders
-from pbem.services.turn.outages import note_alive
+from pbem.services.operations.heartbeat import note_alive
+from pbem.services.operations.sweep import due_jobs, tasks_of
 from pbem_worker.broker import BrokerError, Publisher, connect_celery
 
 log = logging.getLogger(__name__)
@@ -23,18 +20,9 @@ _LINGER_SECONDS = 0.1
 
 def create_celery(site: Site, broker_url: str) -> Celery:
     app = connect_celery(broker_url)
-    services: dict[str, Callable[..., object]] = {
-        "read_mail": inbox.read_new_mail,
-        "close_orders": lifecycle.close_orders,
-        "roll": lifecycle.roll,
-        "remind": reminders.remind,
-        "send_digests": digests.send_due_digests,
-        "send_mail": partial(delivery.send_due_mail, linger=_LINGER_SECONDS),
-        "poll_mail": polling.poll_mail,
-        "read_threads": following.read_threads,
-        "send_dispatches": sending.send_dispatches,
-        "sweep": partial(sweep, publisher=Publisher(broker_url)),
-    }
+    services = tasks_of(site)
+    services["send_mail"] = partial(services["send_mail"], linger=_LINGER_SECONDS)
+    services["sweep"] = partial(sweep, publisher=Publisher(broker_url))
     for name, service in services.items():
         app.task(name=f"pbem.{name}", shared=False)(_task(name, partial(service, site)))
     return app

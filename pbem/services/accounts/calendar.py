@@ -2,8 +2,9 @@
 
 from pbem.i18n import _, speaking
 from pbem.services.accounts.people import Account, account
+from pbem.services.core.errors import NotFoundError
 from pbem.services.core.links import sign_for_good, unsign_for_good
-from pbem.services.core.site import NotFoundError, Site
+from pbem.services.core.site import Site
 from pbem.services.views.seat_view import all_views
 
 
@@ -30,7 +31,7 @@ def calendar_feed(site: Site, key: str) -> bytes:
         for view, _zone in all_views(site, person_id):
             if view.deadline and (view.me.acting or view.me.is_arbiter):
                 event = Event()
-                event.add("uid", f"{view.slug}.{view.turn}@{site.address.domain}")
+                event.add("uid", f"{view.slug}.{view.turn}@{site.domain}")
                 event.add("dtstamp", now)
                 event.add("dtstart", view.deadline)
                 event.add(

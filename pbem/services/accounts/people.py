@@ -2,26 +2,34 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import timedelta
 
-from sqlalchemy import func, select, update
+from sqlalchemy import select
 
 from pbem import i18n
-from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import ASSISTANT, Campaign, Delivery, Person, Seat
 from pbem.engine.values import ARBITER, Fields
 from pbem.i18n import _
 from pbem.marks import new_token
 from pbem.record.campaign_file import checked_address, checked_language, checked_zone
-from pbem.services.accounts.addresses import person_registered_at
-from pbem.services.channels.mail.outbox import sent_this_hour, write_to_person
+from pbem.services.accounts.registry import person_registered_at
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import NotFoundError, RefusedError
 from pbem.services.core.links import unsign, unsign_for_good
-from pbem.services.core.preferences import send_held_mail_now, usual_language
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
+from pbem.services.core.preferences import usual_language
+from pbem.services.core.rate_limits import RateLimit
+from pbem.services.core.site import Site, Transaction
+from pbem.services.notices.accounts import (
+    AddressChangeRequested,
+    AddressChanging,
+    AllowedToCreate,
+    SignInRequested,
+)
+from pbem.services.notices.delivery import choose_delivery
 from pbem.services.seats.invitations import person_at
 
-LINK_MAILS_PER_HOUR = 5
-NEWCOMERS_PER_HOUR = 200
+SIGN_IN_LINKS = RateLimit("sign-in links", 5)
+NEWCOMERS = RateLimit("newcomers", 200)
+_ADDRESS_CHANGES = RateLimit("address changes", 5)
 
 
 @dataclass(frozen=True)
@@ -80,16 +88,11 @@ def send_sign_in_link(site: Site, email: str, path: str, welcome: bool = False) 
         if person := person_registered_at(transaction, address):
             # The lock makes the count hold across processes.
             transaction.session.refresh(person, with_for_update={"key_share": True})
-        lately = select(func.count()).where(
-            Person.created_at > transaction.now - timedelta(hours=1)
-        )
-        if person is None and (welcome or site.open_creation):
-            if (transaction.session.scalar(lately) or 0) >= NEWCOMERS_PER_HOUR:
-                return
+        elif (welcome or site.open_creation) and NEWCOMERS.take(transaction):
             person = person_at(transaction, address)
             person.language = i18n.language.get()
-        if person and sent_this_hour(transaction, person, "sign_in") < LINK_MAILS_PER_HOUR:
-            write_to_person(transaction, person, "sign_in", path=path)
+        if person and SIGN_IN_LINKS.take(transaction, person.id):
+            notify(SignInRequested(transaction, person, path))
 
 
 def allow_creation(site: Site, address: str, allowed: bool) -> None:
@@ -99,7 +102,7 @@ def allow_creation(site: Site, address: str, allowed: bool) -> None:
         person.may_create = allowed
         if allowed:
             person.language = person.language or i18n.language.get()
-            write_to_person(transaction, person, "host_invitation")
+            notify(AllowedToCreate(transaction, person))
 
 
 def sign_out_everywhere(site: Site, person_id: int) -> None:
@@ -121,23 +124,6 @@ def set_preferences(site: Site, person_id: int, fields: Fields) -> None:
             )
         except (KeyError, ValueError) as error:
             raise RefusedError(_("Choose from the lists.")) from error
-
-
-def choose_delivery(
-    transaction: Transaction,
-    person: Person,
-    delivery: str | int,
-    hour: str | int | None = None,
-    weekday: str | int | None = None,
-) -> None:
-    hour = person.digest_hour if hour is None else int(hour)
-    weekday = person.digest_weekday if weekday is None else int(weekday)
-    if hour not in range(24) or weekday not in range(7):
-        raise RefusedError(_("The hour must be from 0 to 23."))
-    chosen = Delivery(str(delivery)), hour, weekday
-    if chosen != (person.delivery, person.digest_hour, person.digest_weekday):
-        person.delivery, person.digest_hour, person.digest_weekday = chosen
-        send_held_mail_now(transaction, person)
 
 
 def stop_optional_mail(site: Site, key: str) -> None:
@@ -165,9 +151,9 @@ def request_address_change(site: Site, person_id: int, typed: str) -> None:
         raise RefusedError(_("The new address %(fault)s.", fault=error)) from error
     with site.writing() as transaction:
         person = transaction.session.get_one(Person, person_id, with_for_update={"key_share": True})
-        if sent_this_hour(transaction, person, "new_address") >= LINK_MAILS_PER_HOUR:
+        if not _ADDRESS_CHANGES.take(transaction, person.id):
             raise RefusedError(_("That is too many for one hour. Try again later."))
-        write_to_person(transaction, person, "new_address", address=address).recipient = address
+        notify(AddressChangeRequested(transaction, person, address))
 
 
 def address_in_key(site: Site, owner: Account, key: str) -> str:
@@ -185,9 +171,7 @@ def change_address(site: Site, owner: Account, key: str) -> str:
         if transaction.session.scalar(select(Person.id).filter_by(email=address)):
             raise RefusedError(_("That address already has an account here."))
         person = transaction.session.get_one(Person, owner.id)
-        unsent = update(OutgoingMail).filter_by(person_id=person.id, recipient=person.email)
-        transaction.session.execute(unsent.filter_by(sent_at=None).values(recipient=address))
-        write_to_person(transaction, person, "address_changed", address=address)
+        notify(AddressChanging(transaction, person, address))
         person.email, person.nonce, person.bounced_at = address, new_token(), None
         return person.nonce
 

@@ -1,10 +1,7 @@
 """Everything that we hold about a person: giving it to them, and erasing it."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 
-from pbem.db.api_tables import ApiToken
-from pbem.db.forum_tables import ForumAccount
-from pbem.db.mail_tables import HeldMail, IncomingMail, OtherAddress, OutgoingMail
 from pbem.db.tables import (
     Campaign,
     Draft,
@@ -21,9 +18,10 @@ from pbem.engine.texts import text_ids_in
 from pbem.engine.values import ARBITER, Json
 from pbem.i18n import _
 from pbem.record.entries import Erased
-from pbem.services.accounts.addresses import other_addresses
+from pbem.services.core.channel import channels_of
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
-from pbem.services.core.site import RefusedError, Site, Transaction
+from pbem.services.core.site import Site
 from pbem.services.seats.roster import give_up
 from pbem.services.texts.drafts import put_draft
 
@@ -49,9 +47,6 @@ def personal_data(site: Site, person_id: int) -> Json:
         )
         kept = select(KeptText.text, KeptText.kept_at).filter_by(person_id=person_id)
         drafts = select(Draft.fields).where(Draft.seat_id.in_([seat.id for seat in seats]))
-        mails = select(IncomingMail.raw).filter_by(person_id=person_id).order_by(IncomingMail.id)
-        tokens = select(ApiToken.name, ApiToken.created_at).filter_by(person_id=person_id)
-        forum_names = select(ForumAccount.name).join(Seat).where(Seat.person_id == person_id)
         settings = (
             "email",
             "language",
@@ -61,9 +56,8 @@ def personal_data(site: Site, person_id: int) -> Json:
             "digest_weekday",
             "reminders",
         )
-        return {
+        data: Json = {
             "account": {name: getattr(person, name) for name in settings},
-            "other_addresses": other_addresses(transaction, person_id),
             "seats": [
                 {"campaign": seat.campaign.slug}
                 | {
@@ -77,10 +71,10 @@ def personal_data(site: Site, person_id: int) -> Json:
             "questions": [row._asdict() for row in session.execute(asked)],
             "kept_texts": [row._asdict() for row in session.execute(kept)],
             "drafts": list(session.scalars(drafts)),
-            "api_tokens": [row._asdict() for row in session.execute(tokens)],
-            "forum_names": list(filter(None, session.scalars(forum_names))),
-            "mails_from_you": [raw.decode(errors="replace") for raw in session.scalars(mails)],
         }
+        for channel in channels_of(site):
+            data |= channel.personal_data(transaction, person)
+        return data
 
 
 def erase_person(site: Site, person_id: int, words_too: bool) -> None:
@@ -93,7 +87,14 @@ def erase_person(site: Site, person_id: int, words_too: bool) -> None:
         for game in games:
             _leave(game, person_id)
             _erase_texts(game, person_id, words_too)
-        _erase_rows(transaction, person_id)
+        session.flush()
+        person = session.get_one(Person, person_id)
+        seats = [seat.id for game in games for seat in game.seats.values()]
+        for channel in channels_of(site):
+            channel.forget_person(transaction, person, seats)
+        for table in (KeptText, Note, Query):
+            session.execute(delete(table).filter_by(person_id=person_id))
+        session.execute(delete(Person).filter_by(id=person_id))
 
 
 def _leave(game: Game, person_id: int) -> None:
@@ -105,12 +106,6 @@ def _leave(game: Game, person_id: int) -> None:
             game.campaign.last_rolled = None
         give_up(game, seat)
         put_draft(game, seat, {}, 0)
-    # Sent mail quotes them by name. Its rows stay, since they hold the others' reply tokens.
-    seats = [seat.id for seat in game.seats.values()]
-    sent = update(OutgoingMail).where(
-        OutgoingMail.seat_id.in_(seats), OutgoingMail.sent_at.is_not(None)
-    )
-    game.session.execute(sent.values(subject="", text="", html=""))
 
 
 def _erase_texts(game: Game, person_id: int, words_too: bool) -> None:
@@ -128,12 +123,3 @@ def _erase_texts(game: Game, person_id: int, words_too: bool) -> None:
         draft.fields = {name: text for name, text in draft.fields.items() if text not in gone}
     if erased:
         game.add_to_record(Erased(texts=tuple(sorted(erased))))
-
-
-def _erase_rows(transaction: Transaction, person_id: int) -> None:
-    transaction.session.flush()
-    theirs = select(IncomingMail.id).filter_by(person_id=person_id)
-    transaction.session.execute(delete(HeldMail).where(HeldMail.inbox_id.in_(theirs)))
-    for table in (IncomingMail, OutgoingMail, OtherAddress, KeptText, Note, Query):
-        transaction.session.execute(delete(table).filter_by(person_id=person_id))
-    transaction.session.execute(delete(Person).filter_by(id=person_id))

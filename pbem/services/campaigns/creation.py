@@ -1,25 +1,25 @@
-"""Creating a campaign, changing its settings, starting it, and exporting the public record."""
+"""Creating a campaign, and starting it or calling it off."""
 
 from itertools import chain, count
 
 from sqlalchemy import delete, func, select, update
 
-from pbem.db.chains import load_texts
-from pbem.db.tables import Base, Campaign, Person, Phase, RecordEntry, Seat
-from pbem.engine.schedule import Schedule
-from pbem.engine.texts import text_ids_in
-from pbem.engine.values import ARBITER, Json
+from pbem.db.tables import Base, Campaign, Person, Phase, Seat
+from pbem.engine.values import ARBITER
 from pbem.i18n import _, speaking
-from pbem.record.campaign_file import CampaignFile, CampaignSettings
+from pbem.record.campaign_file import CampaignFile
 from pbem.record.chain import GENESIS
-from pbem.record.entries import Export, Retitled, Sealed, Side, Started
-from pbem.record.verification import blanked_texts
+from pbem.record.entries import Side, Started
 from pbem.rulesets import ruleset_named
-from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import Game, load_as_arbiter, load_as_reader
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
+from pbem.services.campaigns.settings import apply_settings
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.site import Site, Transaction
+from pbem.services.notices.announcements import CalledOff
 from pbem.services.seats.invitations import check_quota, invite, person_at, player_entry
-from pbem.services.turn.lifecycle import open_first_turn
+from pbem.services.turn import lifecycle
 
 MAX_OPEN_CAMPAIGNS = 20
 
@@ -29,7 +29,7 @@ def create_campaign(site: Site, file: CampaignFile, start: bool) -> None:
     with site.writing() as transaction:
         game = _create(transaction, file, file.slug, start)
         if start:
-            open_first_turn(game, everyone_must_accept=False)
+            lifecycle.start(game, everyone_must_accept=False)
 
 
 def build_campaign(site: Site, person_id: int, file: CampaignFile) -> str:
@@ -51,35 +51,6 @@ def build_campaign(site: Site, person_id: int, file: CampaignFile) -> str:
         return _create(transaction, file, slug, starting=False).campaign.slug
 
 
-def settings_of(site: Site, person_id: int, slug: str) -> Json:
-    with site.reading() as transaction:
-        campaign = load_as_arbiter(transaction, person_id, slug).campaign
-        plain = ("title", "briefing", "language", "timezone", "public", "calendar")
-        return {name: getattr(campaign, name) for name in plain} | campaign.schedule
-
-
-def change_settings(site: Site, person_id: int, slug: str, settings: CampaignSettings) -> None:
-    """A new schedule holds from the next deadline."""
-    with site.writing() as transaction:
-        game = load_as_arbiter(transaction, person_id, slug)
-        campaign = game.campaign
-        if (settings.title, settings.briefing) != (campaign.title, campaign.briefing):
-            game.add_to_record(
-                Retitled(
-                    title=game.store_setting(settings.title) or "",
-                    briefing=game.store_setting(settings.briefing),
-                )
-            )
-        opened = settings.public and not campaign.public
-        _apply(campaign, settings)
-        if opened:
-            announce(
-                game,
-                game.everyone,
-                lambda: _("Anyone with its link can now read this campaign's reports"),
-            )
-
-
 def start_campaign(site: Site, slug: str, person_id: int | None = None) -> None:
     """For the arbiter, or with no person for the operator."""
     with site.writing() as transaction:
@@ -88,7 +59,7 @@ def start_campaign(site: Site, slug: str, person_id: int | None = None) -> None:
             if person_id is None
             else load_as_arbiter(transaction, person_id, slug)
         )
-        open_first_turn(game, everyone_must_accept=person_id is not None)
+        lifecycle.start(game, everyone_must_accept=person_id is not None)
 
 
 def cancel_campaign(site: Site, person_id: int, slug: str) -> None:
@@ -96,8 +67,7 @@ def cancel_campaign(site: Site, person_id: int, slug: str) -> None:
         game = load_as_arbiter(transaction, person_id, slug, in_chief=True)
         if game.campaign.phase != Phase.LOBBY:
             raise RefusedError(_("This campaign has already started."))
-        others = [seat for seat in game.everyone if seat.key != ARBITER]
-        announce(game, others, lambda: _("The campaign is called off"), linked=False)
+        notify(CalledOff(game))
         transaction.session.flush()
         seats = [seat.id for seat in game.seats.values()]
         for table in reversed(Base.metadata.sorted_tables):
@@ -114,44 +84,8 @@ def cancel_campaign(site: Site, person_id: int, slug: str) -> None:
         transaction.session.execute(delete(Campaign).filter_by(id=game.campaign.id))
 
 
-def export_campaign(site: Site, slug: str) -> Export:
-    """For the operator."""
-    with site.reading() as transaction:
-        return _export(Game.load(transaction, slug))
-
-
-def export_for(site: Site, person_id: int | None, slug: str) -> Export:
-    with site.reading() as transaction:
-        game, seat = load_as_reader(transaction, person_id, slug)
-        if seat is None and game.ruleset.manner.private_record:
-            raise NotFoundError
-        return _export(game)
-
-
-def _export(game: Game) -> Export:
-    query = select(RecordEntry).filter_by(campaign_id=game.campaign.id)
-    rows = game.session.scalars(query.order_by(RecordEntry.number)).all()
-    blanked = set(blanked_texts(row.entry for row in rows))
-    mentioned = [text for text in text_ids_in([row.entry for row in rows]) if text not in blanked]
-    texts = load_texts(game.session, game.campaign, mentioned)
-    return Export(
-        format=1,
-        entries=[Sealed(entry=row.entry, hash=row.hash) for row in rows],
-        head=rows[-1].hash,
-        texts={identifier: texts[identifier] for identifier in mentioned if identifier in texts},
-    )
-
-
 def _is_taken(transaction: Transaction, slug: str) -> bool:
     return bool(transaction.session.scalar(select(func.count()).where(Campaign.slug == slug)))
-
-
-def _apply(campaign: Campaign, settings: CampaignSettings) -> None:
-    campaign.title, campaign.briefing = settings.title, settings.briefing
-    campaign.language, campaign.timezone = settings.language, settings.timezone
-    campaign.public = settings.public
-    campaign.schedule = settings.model_dump(mode="json", include=set(Schedule.model_fields))
-    campaign.calendar = settings.calendar.model_dump(mode="json")
 
 
 def _create(transaction: Transaction, file: CampaignFile, slug: str, starting: bool) -> Game:
@@ -187,7 +121,7 @@ def _create(transaction: Transaction, file: CampaignFile, slug: str, starting: b
         record_head=GENESIS,
         seats=seats,
     )
-    _apply(campaign, file)
+    apply_settings(campaign, file)
     transaction.session.add(campaign)
     transaction.session.flush()
     game = Game(transaction, campaign)

@@ -2,26 +2,23 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import reduce
 from typing import Any
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm.attributes import set_committed_value
 
 from pbem.db.chains import add_to_journal, add_to_record, store_texts
-from pbem.db.forum_tables import ThreadPost
-from pbem.db.tables import AWAITING_A_YES, Campaign, Phase, Proposal, Seat
+from pbem.db.tables import Campaign, Phase, Seat
 from pbem.engine.orders import Order
-from pbem.engine.protocol import Command, Decision, Give, Passage, Publish, Roll, Status
+from pbem.engine.protocol import Command, Decision, Give, Passage, Status
 from pbem.engine.schedule import Schedule
-from pbem.engine.texts import MAX_TEXT_LENGTH, TextId, Texts, canonical
-from pbem.engine.values import ARBITER, TEXT_FIELD, Fields, Frozen, Refusal
-from pbem.i18n import _
-from pbem.orders.scrubbing import scrub
+from pbem.engine.texts import TextId, Texts
+from pbem.engine.values import ARBITER, Frozen, Refusal
 from pbem.orders.vocabulary import heading_of
 from pbem.record.entries import Entry
 from pbem.rulesets import ruleset_named
-from pbem.services.core.site import NotFoundError, RefusedError, Transaction
+from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.site import Transaction
 
 
 def _campaign_where(column: Any) -> dict[bool, Any]:
@@ -38,17 +35,6 @@ _SEATS = (
     .filter_by(campaign_id=bindparam("campaign"))
     .order_by(Seat.id)
     .execution_options(populate_existing=True)
-)
-_UNSETTLED_POST = (
-    select(ThreadPost.id)
-    .filter_by(campaign_id=bindparam("campaign"), in_time_for=bindparam("turn"))
-    .where(ThreadPost.concern != "late_edit", ThreadPost.seat_id.is_not(None))
-    .limit(1)
-)
-_PROPOSERS = (
-    select(Proposal.seat_id)
-    .filter_by(campaign_id=bindparam("campaign"), hidden=False)
-    .where(Proposal.state.in_(AWAITING_A_YES))
 )
 
 
@@ -127,7 +113,9 @@ class Game:
 
     @property
     def has_thrown_dice(self) -> bool:
-        return self.campaign.phase in (Phase.ROLLING, Phase.NARRATION) and self.status.needs_rating
+        """Says whether a die of this turn has been thrown, or is about to be."""
+        has_rolled = self.campaign.phase in (Phase.ROLLING, Phase.NARRATION)
+        return has_rolled and (self.status.needs_rating or self.campaign.dice_thrown)
 
     @property
     def may_change_orders(self) -> bool:
@@ -163,38 +151,8 @@ class Game:
             raise RefusedError(*map(self.explain, decision.refusals))
         return decision
 
-    def obstacles(self) -> list[str]:
-        """All that a review lacks before it can be rolled and published."""
-        position = self.position
-        refusals: Sequence[Refusal] = ()
-        if self.campaign.phase in (Phase.REVIEW, Phase.ROLLING):
-            # Any dice will do to look past the roll; the real ones stay unthrown.
-            roll = self.ruleset.decide(position, Roll(lambda _number, _text, _nth: 1))
-            position, refusals = reduce(self.ruleset.apply, roll.events, position), roll.refusals
-        elif self.campaign.phase != Phase.NARRATION:
-            return []
-        refusals = refusals or self.ruleset.decide(position, Publish()).refusals
-        return [*self.waiting_for_answers(), *map(self.explain, refusals)]
-
-    def waiting_for_answers(self) -> list[str]:
-        waiting = [_("%(name)s may still answer your question.", name=s.name) for s in self.awaited]
-        asked = {"campaign": self.campaign.id, "turn": self.status.turn}
-        if self.may_change_orders and self.session.scalar(_UNSETTLED_POST, asked):
-            waiting.append(_("A player's post awaits you on the Forums page."))
-        proposers = self.session.scalars(_PROPOSERS, asked).all()
-        return waiting + [
-            _("Accept or discard the text of %(name)s.", name=seat.name)
-            for seat in self.players
-            if seat.id in proposers and self.may_change_orders
-        ]
-
     def one_turn_later(self) -> datetime:
         return self.schedule.deadline(self.now, self.campaign.timezone)
-
-    def halfway_to_act(self) -> datetime:
-        """A call may wait for a digest until then. An arbiter has as long as a turn to act."""
-        deadline = self.campaign.deadline if self.campaign.phase == Phase.ORDERS else None
-        return self.now + ((deadline or self.one_turn_later()) - self.now) / 2
 
     def explain(self, refusal: Refusal) -> str:
         return self.ruleset.explain(refusal, {key: seat.name for key, seat in self.seats.items()})
@@ -225,57 +183,6 @@ class Game:
         store_texts(self.session, self.campaign, texts, author_id, is_name)
         return identifier
 
-    def enter(self, phase: Phase, **facts: Any) -> None:
-        self.campaign.phase = phase
-        self.campaign.phase_since = self.now
-        self.campaign.due_at = None
-        self.campaign.stalled = self.campaign.closing_anyway = False
-        for seat in self.players:
-            seat.reopened_until = None
-        self.add_to_journal("phase", phase=phase, **facts)
-
     def _is_excused(self, seat: Seat) -> bool:
         deadline = self.campaign.deadline or self.now
         return seat.is_away(self.now) and seat.is_away(deadline) and not seat.stand_in
-
-
-def load_as_reader(
-    transaction: Transaction, person_id: int | None, slug: str
-) -> tuple[Game, Seat | None]:
-    """With no seat for a spectator, where the campaign has any."""
-    game = Game.load(transaction, slug)
-    seat = next((seat for seat in game.everyone if seat.person_id == person_id), None)
-    if seat is None and not game.campaign.public:
-        raise NotFoundError
-    game.actor = seat
-    return game, seat
-
-
-def load_as_member(transaction: Transaction, person_id: int, slug: str) -> tuple[Game, Seat]:
-    game, seat = load_as_reader(transaction, person_id, slug)
-    if seat is None:
-        raise NotFoundError
-    return game, seat
-
-
-def load_as_arbiter(
-    transaction: Transaction, person_id: int, slug: str, in_chief: bool = False
-) -> Game:
-    game, seat = load_as_member(transaction, person_id, slug)
-    if not seat.arbitrates or (in_chief and seat.key != ARBITER):
-        raise NotFoundError
-    return game
-
-
-def checked_prose(typed: str, required: bool = True) -> str:
-    text = canonical(scrub(typed))
-    if len(text) > MAX_TEXT_LENGTH:
-        raise RefusedError(_("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH))
-    if required and not text:
-        raise RefusedError(_("This needs some text."))
-    return text
-
-
-def scrub_fields(fields: Fields) -> Fields:
-    """Takes our secrets out of a form's prose, since people paste from our mails into forms."""
-    return {name: scrub(v) if name.startswith(TEXT_FIELD) else v for name, v in fields.items()}

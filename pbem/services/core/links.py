@@ -9,7 +9,8 @@ from itsdangerous import BadData, SignatureExpired, URLSafeSerializer, URLSafeTi
 
 from pbem.db.tables import Person
 from pbem.marks import SIGN_IN_PATH
-from pbem.services.core.site import NotFoundError, Site
+from pbem.services.core.errors import NotFoundError
+from pbem.services.core.site import Site
 
 LINK_LIFETIME = timedelta(days=14)
 

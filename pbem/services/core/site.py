@@ -1,77 +1,57 @@
-"""What every service works with."""
+"""The running site, and a transaction on its database."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
-from typing import Literal, NamedTuple
+from datetime import UTC, datetime
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.orm import Session
 
 from pbem.db.database import Database
-from pbem.forums.http import Web
-from pbem.mail.addresses import GameAddress
-from pbem.mail.mailbox import Mailbox
-from pbem.mail.rates import Rate
-from pbem.mail.servers import MailServer
-from pbem.mail.signing import DkimSigner
-from pbem.mail.transport import Transport
 
 log = logging.getLogger(__name__)
 
-
-class NotFoundError(Exception):
-    """It does not exist, or is not this person's to know of."""
-
-
-class RefusedError(Exception):
-    """Nothing was changed. The arguments are sentences for the person who asked."""
+_Part = TypeVar("_Part")
 
 
 class Job(NamedTuple):
-    task: Literal[
-        "read_mail",
-        "close_orders",
-        "roll",
-        "remind",
-        "send_digests",
-        "send_mail",
-        "poll_mail",
-        "read_threads",
-        "send_dispatches",
-    ]
+    """Asks a worker to run the task of that name, for one campaign or for the whole site."""
+
+    task: str
     campaign_id: int | None = None
 
 
 @dataclass
 class Site:
+    """Holds what one installation's services share."""
+
     database: Database
     base_url: str
+    # The site's name in identifiers that must be unique in the world.
+    domain: str
     secret_key: str = field(repr=False)
-    address: GameAddress
-    transport: Callable[[], Transport]
-    # Set while outgoing mail is captured instead of sent.
-    mailbox: Mailbox | None
-    send_rates: tuple[Rate, ...]
-    dkim: DkimSigner | None
-    imap: MailServer | None
-    imap_interval: timedelta
     open_creation: bool
-    web: Web
+    # The channels and their settings, which are known here only by their types.
+    parts: Sequence[object] = field(repr=False)
     # Only a shortcut: the sweep finds every job in the database anyway.
     wake: Callable[[Job], None] | None = None
-    # When this process last stored a mail, by its monotonic clock.
-    last_arrival: float = 0
+
+    def parts_of(self, kind: type[_Part]) -> list[_Part]:
+        """Returns the parts of that type, in the order in which they were wired."""
+        return [part for part in self.parts if isinstance(part, kind)]
 
     @contextmanager
     def reading(self) -> Iterator["Transaction"]:
+        """Opens a transaction that sees one moment and changes nothing."""
         with self.database.reading() as session:
             yield Transaction(self, session, datetime.now(UTC), writes=False)
 
     @contextmanager
     def writing(self) -> Iterator["Transaction"]:
+        """Opens a transaction that commits unless it raises, and then starts its jobs."""
         with self.database.writing() as session:
             # Take the lock first, so that instants are in the order of their commits.
             session.connection()
@@ -81,6 +61,7 @@ class Site:
             self.start(job)
 
     def start(self, job: Job) -> None:
+        """Wakes a worker for the job, if one can be reached."""
         try:
             if self.wake:
                 self.wake(job)
@@ -90,7 +71,7 @@ class Site:
 
 @dataclass
 class Transaction:
-    """One transaction."""
+    """Holds one database session, its instant, and the jobs to start once it commits."""
 
     site: Site
     session: Session
@@ -100,5 +81,5 @@ class Transaction:
 
     @property
     def connection(self) -> Connection:
-        """Quicker than the session for plain columns, but blind to what is not yet flushed."""
+        """Returns the bare connection, which is quicker but blind to what is not yet flushed."""
         return self.session.connection()

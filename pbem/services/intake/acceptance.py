@@ -8,9 +8,9 @@ from pbem.engine.texts import fold
 from pbem.i18n import _
 from pbem.orders.replies import Reply, read_reply
 from pbem.orders.vocabulary import players_keywords
+from pbem.reports.receipts import Answer, UnusedText
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.names import seat_named
-from pbem.services.core.site import RefusedError
-from pbem.services.intake.receipts import Answer, UnusedText
 from pbem.services.intake.settling import accept_for, discard_for
 from pbem.services.intake.submission import Intake
 from pbem.services.texts.proposals import open_to_arbiters

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.db.tables import Phase
+from pbem.db.tables import REVIEWING, Phase
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Give
 from pbem.engine.values import ARBITER
@@ -11,25 +11,26 @@ from pbem.i18n import _
 from pbem.orders.parser import Reading
 from pbem.orders.replies import read_reply
 from pbem.orders.talk import is_courtesy
+from pbem.reports.receipts import Answer, UnusedText
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.names import seat_named, seats_named, team_named
-from pbem.services.core.site import RefusedError
+from pbem.services.core.prose import checked_prose
 from pbem.services.intake.acceptance import settle_waiting_text
 from pbem.services.intake.player_orders import send_note
-from pbem.services.intake.receipts import Answer, UnusedText
 from pbem.services.intake.submission import Intake
 from pbem.services.seats.invitations import take_seat
 from pbem.services.story import cutting
 from pbem.services.talk.notes import audiences
 from pbem.services.texts.readings import try_orders
-from pbem.services.turn import clock, lifecycle, review
-from pbem.services.turn.interventions import length_of
+from pbem.services.turn import lifecycle
+from pbem.services.turn.review import length_of
+from pbem.services.views.obstacles import obstacles
 
 _CLOCK = ("start", "extend", "close")
 _FINAL = ("roll", "publish", "verdict")
 _SETTLING = ("accept", "discard")
 _CUTTING = ("trim", "blank")
-_REVIEWING = (Phase.REVIEW, Phase.ROLLING, Phase.NARRATION)
 # More than a greeting and a signature: it may be the story, with its keyword forgotten.
 _STRAY_STORY_LENGTH = 200
 
@@ -124,17 +125,12 @@ def _check_occasion(intake: Intake, order: Order) -> None:
         raise RefusedError(_("It answers a mail about an earlier turn. Answer this one instead."))
     if intake.overtaken:
         raise RefusedError(_("A mail that you wrote later came first. Answer this one to insist."))
-    if order.kind == "verdict":
+    # The life cycle has its own guards for these.
+    if order.kind in ("verdict", *_CLOCK):
         return
-    if order.kind == "start":
-        if phase != Phase.LOBBY:
-            raise RefusedError(_("This campaign has already started."))
-    elif order.kind in _CLOCK:
-        if phase != Phase.ORDERS:
-            raise RefusedError(_("No orders are open just now."))
-    elif phase not in _REVIEWING:
+    if phase not in REVIEWING:
         raise RefusedError(_("No turn awaits your review just now."))
-    elif answered and answered.phase not in _REVIEWING:
+    if answered and answered.phase not in REVIEWING:
         raise RefusedError(
             _("It answers a mail from before orders closed. Answer this one instead.")
         )
@@ -142,10 +138,10 @@ def _check_occasion(intake: Intake, order: Order) -> None:
 
 def _move_clock(game: Game, order: Order) -> None:
     if order.kind == "start":
-        lifecycle.open_first_turn(game)
+        lifecycle.start(game)
     elif order.kind == "extend":
-        clock.extend(game, length_of(str(order.details["duration"])))
-    elif uncalled := lifecycle.end_orders(game):
+        lifecycle.extend(game, length_of(str(order.details["duration"])))
+    elif uncalled := lifecycle.close_early(game):
         raise RefusedError(uncalled)
 
 
@@ -154,13 +150,14 @@ def _finish(intake: Intake, order: Order) -> None:
     if receipt.flawed:
         raise RefusedError(
             _("Held back, because something else in your mail needs mending.")
-            if intake.submission.envelope
+            if intake.submission.reply_to
             else _("Held back, because something else in your request needs mending.")
         )
     if order.kind == "verdict":
-        review.conclude(game, _winner(game, order.name or ""), order.text)
+        reason = checked_prose(order.text, required=False)
+        lifecycle.conclude(game, _winner(game, order.name or ""), reason)
         return
-    if game.obstacles():
+    if obstacles(game):
         raise RefusedError(_("Held back until you give what is listed below as missing."))
     stray = receipt.loose and len(receipt.loose.text) > _STRAY_STORY_LENGTH
     if order.kind == "publish" and stray and not receipt.asks_for("narrate"):
@@ -171,9 +168,9 @@ def _finish(intake: Intake, order: Order) -> None:
             )
         )
     if game.campaign.phase != Phase.NARRATION:
-        lifecycle.roll_now(game)
+        lifecycle.roll(game)
     if order.kind == "publish":
-        review.publish(game)
+        lifecycle.publish(game)
 
 
 def _passage(game: Game, order: Order) -> str:

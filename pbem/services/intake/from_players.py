@@ -12,6 +12,7 @@ from pbem.i18n import _
 from pbem.orders.parser import Problem, Reading
 from pbem.orders.replies import Reply, read_reply
 from pbem.orders.talk import is_courtesy
+from pbem.reports.receipts import Answer, UnusedText
 from pbem.services.intake import guesses, settling
 from pbem.services.intake.player_orders import (
     READINESS,
@@ -20,7 +21,6 @@ from pbem.services.intake.player_orders import (
     set_readiness,
     why_not_in_time,
 )
-from pbem.services.intake.receipts import Answer, UnusedText
 from pbem.services.intake.submission import Intake
 from pbem.services.seats.invitations import take_seat
 from pbem.services.texts.proposals import orders_of, proposals_of, set_orders

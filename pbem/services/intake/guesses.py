@@ -16,10 +16,11 @@ from pbem.orders.talk import (
     split_courtesies,
     split_label,
 )
-from pbem.services.channels.mail.outbox import announce
+from pbem.reports.receipts import Answer, UnusedText
+from pbem.services.core.channel import notify
 from pbem.services.intake.player_orders import mark_present, send_note, why_not_in_time
-from pbem.services.intake.receipts import Answer, UnusedText, is_flooded
 from pbem.services.intake.submission import Intake
+from pbem.services.notices.announcements import LateTextArrived, SeatDeclined
 from pbem.services.seats.invitations import take_seat
 from pbem.services.talk.notes import audiences, team_audience
 from pbem.services.texts.proposals import add_proposal, orders_of, proposals_of, shown
@@ -57,13 +58,8 @@ def offer_late_order(intake: Intake, order: Order) -> bool:
         return False
     is_new = all(row.text != order.text for row in proposals_of(game, seat))
     add_proposal(game, seat, ProposalState.LATE, order.text, [order], hidden=False, in_time=False)
-    announce(
-        game,
-        game.arbiters if is_new and not is_flooded(game, seat) else [],
-        lambda: _("A late text from %(name)s. To take it, reply ACCEPT %(name)s", name=seat.name),
-        order.text,
-        path="/review",
-    )
+    if is_new:
+        notify(LateTextArrived(game, seat, text=order.text))
     return True
 
 
@@ -178,13 +174,7 @@ def decline_seat(intake: Intake, text: str) -> None:
     game, seat = intake.game, intake.seat
     if game.campaign.phase == Phase.LOBBY:
         seat.accepted = False
-    announce(
-        game,
-        game.arbiters,
-        lambda: _("%(name)s declines the invitation", name=seat.name),
-        text,
-        path="/seats",
-    )
+    notify(SeatDeclined(game, seat, text=text))
     intake.keep("loose", text)
     intake.receipt.answers.append(Answer(Order("decline")))
 

@@ -9,17 +9,17 @@ from pbem.engine.protocol import Give
 from pbem.engine.texts import text_id
 from pbem.engine.values import Refusal
 from pbem.i18n import _
-from pbem.services.core.game import Game, checked_prose
+from pbem.reports.receipts import Answer
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.game import Game
 from pbem.services.core.names import seat_named
-from pbem.services.core.site import RefusedError
-from pbem.services.intake.receipts import Answer
+from pbem.services.core.prose import checked_prose
 from pbem.services.intake.submission import Intake
 from pbem.services.seats.invitations import claim_turn
 from pbem.services.talk.notes import seat_audience, team_audience, write_note
 from pbem.services.texts.drafts import keep_displaced
 from pbem.services.texts.readings import try_orders
-from pbem.services.turn import lifecycle
-from pbem.services.turn.clock import extend_if_silent
+from pbem.services.turn import clock, lifecycle
 
 READINESS = ("ready", "pass", "unready")
 
@@ -31,12 +31,7 @@ def why_closed(game: Game, seat: Seat, received_at: datetime) -> str | None:
         return _("The campaign has not started. You will get a mail when your first turn opens.")
     if campaign.phase in (Phase.VERDICT, Phase.ENDED):
         return _("The campaign has no more turns.")
-    if seat.reopened_until and (campaign.paused_at or received_at <= seat.reopened_until):
-        return None
-    # The extension may be due, and the worker a moment behind.
-    extend_if_silent(game, received_at)
-    in_time = campaign.paused_at or (campaign.closes_at and received_at <= campaign.closes_at)
-    if campaign.phase == Phase.ORDERS and received_at >= campaign.phase_since and in_time:
+    if clock.is_in_time(game, seat, received_at):
         return None
     return _("It arrived after orders had closed. You can use it in your next turn.")
 
@@ -69,10 +64,11 @@ def give_order(intake: Intake, order: Order) -> Answer:
             return Answer(
                 order, _("A mail that you wrote later came first. Answer this one to insist.")
             )
-    lifecycle.unfreeze_orders(game)
     position, before = game.position, game.standing
     written = frozenset(answer.number for answer in intake.receipt.answers if answer.number)
-    decision = game.attempt(Give(seat.key, order, written, scribe=scribe.key if scribe else None))
+    with lifecycle.changing_orders(game):
+        give = Give(seat.key, order, written, scribe=scribe.key if scribe else None)
+        decision = game.attempt(give)
     if decision.refusals:
         return Answer(order, game.explain(decision.refusals[0]))
     mark_present(intake)

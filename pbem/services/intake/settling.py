@@ -10,13 +10,15 @@ from pbem.engine.orders import Order
 from pbem.engine.texts import text_id
 from pbem.i18n import _, speaking
 from pbem.orders.replies import Reply
-from pbem.services.channels.mail.outbox import announce, mail_seat
+from pbem.reports.receipts import Answer, Receipt
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.preferences import language_of
-from pbem.services.core.site import RefusedError
 from pbem.services.intake.player_orders import READINESS, give_order, send_note, set_readiness
-from pbem.services.intake.receipts import Answer, Receipt, send_receipt
 from pbem.services.intake.submission import Intake, Policy, Submission
+from pbem.services.notices.announcements import TextDiscarded
+from pbem.services.notices.campaign import ReviewChanged, SubmissionAnswered
 from pbem.services.texts.kept import keep
 from pbem.services.texts.proposals import orders_of, proposals_of, set_orders, shown
 from pbem.services.texts.readings import (
@@ -25,7 +27,6 @@ from pbem.services.texts.readings import (
     targets_by_author,
     try_orders,
 )
-from pbem.services.turn import lifecycle
 
 _NEVER_ASKED = (ProposalState.LATE, ProposalState.LEFT_OUT)
 
@@ -183,7 +184,7 @@ def accept_for(game: Game, row: Proposal, reply: Reply) -> Answer:
         )
         receipt = Receipt(intake.receipt.recorded, remarks=[remark])
         set_aside_outdated(replace(intake, receipt=receipt))
-    send_receipt(game, seat, receipt)
+    notify(SubmissionAnswered(game, seat, receipt))
     return receipt.answers[0]
 
 
@@ -193,13 +194,7 @@ def discard_for(game: Game, row: Proposal, reason: str = "") -> None:
     if row.state in (*AWAITING_A_YES, ProposalState.LATE):
         _forget_kept(game, seat, row.text)
         keep(game.transaction, seat.person, seat, "unfiled", row.text)
-        announce(
-            game,
-            [seat],
-            lambda: _("The arbiter has not taken a text of yours as an argument"),
-            reason or row.text,
-            path="/orders",
-        )
+        notify(TextDiscarded(game, seat, text=reason or row.text))
     row.state, row.in_time = ProposalState.SENT, False
 
 
@@ -266,18 +261,9 @@ def _take(
 def _give(intake: Intake, order: Order) -> Answer:
     """Gives an order that came in time, though orders may have closed since."""
     game = intake.game
-    had_skipped_the_roll = game.campaign.phase == Phase.NARRATION
     answer = give_order(intake, order)
-    if (
-        had_skipped_the_roll
-        and game.campaign.phase == Phase.REVIEW
-        and not game.status.needs_rating
-    ):
-        lifecycle.roll_now(game)
-    is_news = game.campaign.phase != Phase.ORDERS and not intake.seat.reopened_until
-    for arbiter in game.arbiters if is_news and not answer.refusal else ():
-        if arbiter is not game.actor:
-            mail_seat(game, arbiter, "review")
+    if game.campaign.phase != Phase.ORDERS and not (intake.seat.reopened_until or answer.refusal):
+        notify(ReviewChanged(game))
     return answer
 
 

@@ -9,13 +9,12 @@ from typing import Literal
 from pbem.db.tables import Seat
 from pbem.engine.keywords import Keyword
 from pbem.engine.orders import Order
-from pbem.mail.envelope import Envelope
 from pbem.orders.names import Names
 from pbem.orders.parser import Reading
 from pbem.orders.vocabulary import arbiters_keywords, players_keywords
+from pbem.reports.receipts import Receipt
 from pbem.services.core.game import Game
 from pbem.services.core.names import names_at
-from pbem.services.intake.receipts import Receipt
 from pbem.services.texts.kept import Why, keep
 
 
@@ -67,7 +66,8 @@ class Submission:
 
     # The rest comes with a mail.
     answered: Answered | None = None
-    envelope: Envelope | None = None
+    # Whatever the channel needs in order to answer in the same conversation.
+    reply_to: object = None
     cuts: Sequence[Cut] = ()
 
 
@@ -130,7 +130,8 @@ class Intake:
     def overtaken(self) -> bool:
         """Whether orders that were written after these have already been taken."""
         latest = self.seat.last_written_at
-        return latest is not None and self.written_at < latest
+        # One that lies ahead was stamped by a clock that has since gone back.
+        return latest is not None and self.written_at < latest <= self.game.now
 
     def keep(self, why: Why, text: str) -> int | None:
         """Keeps a text for its author, and returns the id to find it by."""

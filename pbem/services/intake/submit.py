@@ -9,17 +9,19 @@ from pbem.i18n import _, speaking
 from pbem.orders.parser import Problem, Reading, parse
 from pbem.orders.scrubbing import scrub
 from pbem.orders.vocabulary import REQUESTS
-from pbem.services.accounts.people import choose_delivery
-from pbem.services.channels.mail.outbox import write_to_seat
+from pbem.reports.receipts import Answer, Receipt
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.names import names_at
 from pbem.services.core.preferences import language_of
-from pbem.services.core.site import RefusedError
 from pbem.services.intake.arbiter_commands import take_from_arbiter
 from pbem.services.intake.from_players import find_example, take_from_player, take_short_reply
-from pbem.services.intake.receipts import Answer, Receipt, is_flooded, send_receipt
 from pbem.services.intake.settling import ask_what_is_open
 from pbem.services.intake.submission import Intake, Policy, Submission
+from pbem.services.notices.campaign import ReportRequested, SubmissionAnswered
+from pbem.services.notices.delivery import choose_delivery
+from pbem.services.turn import clock
 
 
 def submit(
@@ -32,6 +34,8 @@ def submit(
     intake = Intake(game, seat, submission, policy, receipt or Receipt())
     intake.receipt.scribe = submission.scribe.key if submission.scribe else None
     game.actor = seat if seat.arbitrates else game.actor
+    # More time may be due, and the worker a moment behind.
+    clock.prolong_if_owed(game, intake.received_at)
     with speaking(language_of(intake.author)):
         understands = policy.prose == "understand" and not seat.arbitrates
         if not (understands and take_short_reply(intake)):
@@ -45,8 +49,10 @@ def submit(
         for answer in intake.receipt.recorded
     )
     if has_played and not intake.overtaken:
-        seat.last_written_at = intake.written_at
-    _mail_receipt(intake)
+        # The arbiters share one review, so an older mail from either must not overwrite it.
+        for writer in game.arbiters if seat.arbitrates else [seat]:
+            writer.last_written_at = intake.written_at
+    _send_receipt(intake)
     return intake.receipt
 
 
@@ -87,19 +93,17 @@ def _grant(intake: Intake, order: Order) -> Answer:
             choose_delivery(game.transaction, seat.person, **order.details)
         elif order.kind == "report" and not game.campaign.turns_published:
             raise RefusedError(_("No report has been published yet."))
-        elif order.kind == "report" and not (
-            intake.receipt.asks_for("report") or is_flooded(game, seat)
-        ):
-            write_to_seat(game, seat, "report", reports=1)
+        elif order.kind == "report" and not intake.receipt.asks_for("report"):
+            notify(ReportRequested(game, seat))
     except RefusedError as refusal:
         return Answer(order, " ".join(refusal.args))
     return Answer(order)
 
 
-def _mail_receipt(intake: Intake) -> None:
+def _send_receipt(intake: Intake) -> None:
     seat, receipt, mails = intake.seat, intake.receipt, intake.policy.mails
     if mails == "recorded":
         receipt = Receipt(receipt.recorded if not seat.arbitrates else [], scribe=receipt.scribe)
     is_news = receipt.faults or receipt.question or not all(a.repeated for a in receipt.answers)
     if seat.occupant and mails != "never" and (mails == "always" or is_news):
-        send_receipt(intake.game, seat, receipt, intake.submission.envelope)
+        notify(SubmissionAnswered(intake.game, seat, receipt, intake.submission.reply_to))

@@ -1,57 +1,17 @@
 """What the host needs to keep mail and deadlines moving. None of it is a player's text."""
 
-import re
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import func, select
 from sqlalchemy.exc import SQLAlchemyError
 
-from pbem.db.mail_tables import IncomingMail, OutgoingMail
 from pbem.db.tables import Campaign, Heartbeat
-from pbem.orders.scrubbing import scrub
-from pbem.services.channels.mail.delivery import LEASE
+from pbem.services.core.channel import channels_of
+from pbem.services.core.errors import NotFoundError
 from pbem.services.core.links import sign_for_good, unsign_for_good
-from pbem.services.core.site import Job, NotFoundError, Site
+from pbem.services.core.site import Site, Transaction
 
 LINK_HOURS = 12
-LISTED = 100
-_LONGEST_ADDRESS = 254
-_SMTP_STATUS = re.compile(r"[0-9]{3}( [245]\.[0-9]{1,3}\.[0-9]{1,3})?")
-
-_STUCK = OutgoingMail.sent_at.is_(None) & OutgoingMail.error.is_not(None)
-_QUARANTINED = IncomingMail.status == "quarantined"
-
-
-@dataclass(frozen=True)
-class Vitals:
-    """An age is 0 when nothing waits, and the heartbeat's is infinite before the first sweep."""
-
-    oldest_unsent_mail_age_seconds: float
-    deadline_lag_seconds: float
-    oldest_unread_mail_age_seconds: float
-    heartbeat_age_seconds: float
-    stuck_mails: int
-    quarantined_mails: int
-
-
-@dataclass(frozen=True)
-class StuckMail:
-    id: int
-    kind: str
-    recipient: str
-    written_at: datetime
-    attempts: int
-    # None once it is given up.
-    due_at: datetime | None
-    reason: str
-
-
-@dataclass(frozen=True)
-class QuarantinedMail:
-    id: int
-    sender: str
-    received_at: datetime
 
 
 def operator_link(site: Site) -> str:
@@ -73,67 +33,22 @@ def database_answers(site: Site) -> bool:
     return True
 
 
-def vitals(site: Site) -> Vitals:
+def vitals(site: Site) -> dict[str, float]:
+    """Returns each figure by its name. The heartbeat's age is infinite before the first sweep."""
     with site.reading() as transaction:
         ask = transaction.session.scalar
-
-        def age(instant: datetime | None) -> float:
-            return max(0.0, (transaction.now - instant).total_seconds()) if instant else 0.0
-
-        unsent = select(func.min(OutgoingMail.written_at)).where(OutgoingMail.due_at.is_not(None))
-        unread = select(func.min(IncomingMail.received_at)).where(IncomingMail.status == "new")
-        beat = ask(select(Heartbeat.at))
-        return Vitals(
-            oldest_unsent_mail_age_seconds=age(ask(unsent)),
-            deadline_lag_seconds=age(ask(select(func.min(Campaign.due_at)))),
-            oldest_unread_mail_age_seconds=age(ask(unread)),
-            heartbeat_age_seconds=age(beat) if beat else float("inf"),
-            stuck_mails=ask(select(func.count()).where(_STUCK)) or 0,
-            quarantined_mails=ask(select(func.count()).where(_QUARANTINED)) or 0,
-        )
+        beat, first_due = ask(select(Heartbeat.at)), ask(select(func.min(Campaign.due_at)))
+        stopped = select(func.count()).where(Campaign.stopped_at.is_not(None))
+        figures = {
+            "deadline_lag_seconds": age_in_seconds(transaction, first_due),
+            "heartbeat_age_seconds": age_in_seconds(transaction, beat) if beat else float("inf"),
+            "stopped_campaigns": ask(stopped) or 0,
+        }
+        for channel in channels_of(site):
+            figures |= channel.vitals(transaction)
+        return figures
 
 
-def stuck_mail(site: Site) -> list[StuckMail]:
-    """Newest first, so that what was given up long ago hides nothing."""
-    query = select(OutgoingMail).where(_STUCK).order_by(OutgoingMail.id.desc()).limit(LISTED)
-    with site.reading() as transaction:
-        return [
-            StuckMail(m.id, m.kind, m.recipient, m.written_at, m.attempts, m.due_at, _reason(m))
-            for m in transaction.session.scalars(query)
-        ]
-
-
-def quarantined_mail(site: Site) -> list[QuarantinedMail]:
-    query = select(IncomingMail).where(_QUARANTINED).order_by(IncomingMail.id.desc()).limit(LISTED)
-    with site.reading() as transaction:
-        return [
-            QuarantinedMail(m.id, scrub(m.envelope_sender or "")[:_LONGEST_ADDRESS], m.received_at)
-            for m in transaction.session.scalars(query)
-        ]
-
-
-def retry_sending(site: Site, mail_id: int | None) -> int:
-    """One mail, or all that are not yet given up. Returns how many were brought forward."""
-    with site.writing() as transaction:
-        # A mail due sooner may be in a sender's hands, and would go out twice.
-        chosen: ColumnElement[bool] = OutgoingMail.due_at > transaction.now + 2 * LEASE
-        if mail_id is not None:
-            chosen = (OutgoingMail.id == mail_id) & (chosen | OutgoingMail.due_at.is_(None))
-        transaction.jobs.add(Job("send_mail"))
-        retry = update(OutgoingMail).where(_STUCK, chosen).values(due_at=transaction.now)
-        return transaction.session.connection().execute(retry).rowcount
-
-
-def retry_reading(site: Site, mail_id: int) -> int:
-    with site.writing() as transaction:
-        transaction.jobs.add(Job("read_mail"))
-        retry = update(IncomingMail).where(_QUARANTINED, IncomingMail.id == mail_id)
-        # With its old fingerprint, it would be taken for a copy of itself.
-        retry = retry.values(status="new", attempts=0, fingerprint=None)
-        return transaction.session.connection().execute(retry).rowcount
-
-
-def _reason(mail: OutgoingMail) -> str:
-    """Of a refusal only the codes: the server's words may quote the mail."""
-    status = _SMTP_STATUS.match(mail.error or "")
-    return status[0] if status else mail.error or ""
+def age_in_seconds(transaction: Transaction, instant: datetime | None) -> float:
+    """Returns how long ago an instant was; 0 if there is none or it is yet to come."""
+    return max(0.0, (transaction.now - instant).total_seconds()) if instant else 0.0

@@ -4,10 +4,12 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from pbem.i18n import _
-from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import load_as_member
+from pbem.services.core.access import load_as_member
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.preferences import zone_of
-from pbem.services.core.site import RefusedError, Site
+from pbem.services.core.site import Site
+from pbem.services.notices.announcements import AbsenceDeclared
 from pbem.services.turn import lifecycle
 
 MAX_DAYS_AWAY = 180
@@ -33,17 +35,7 @@ def declare_absence(
         seat.away_from, seat.away_until, seat.stand_in = absence
         game.add_to_journal("absence", seat=seat.key)
         lifecycle.follow_up(game)
-
-        def news() -> str:
-            away = _(
-                "%(name)s is away from %(first)s to %(last)s",
-                name=seat.name,
-                first=first,
-                last=last,
-            )
-            return away + (". " + _("%(name)s stands in", name=deputy.name) if deputy else "")
-
-        announce(game, [*game.arbiters, *teammates], news)
+        notify(AbsenceDeclared(game, seat, first, last))
 
 
 def _span(first: str, last: str, zone: ZoneInfo, now: datetime) -> tuple[datetime, datetime]:

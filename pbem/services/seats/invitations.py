@@ -11,12 +11,16 @@ from pbem.i18n import _
 from pbem.marks import new_token
 from pbem.record.campaign_file import PersonEntry, PlayerEntry
 from pbem.record.entries import Player, Recast
-from pbem.services.channels.mail.outbox import mail_seat
-from pbem.services.core.game import Game, load_as_member
+from pbem.services.core.access import load_as_member
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.game import Game
 from pbem.services.core.history import entries
-from pbem.services.core.site import RefusedError, Site, Transaction
+from pbem.services.core.rate_limits import RateLimit
+from pbem.services.core.site import Site, Transaction
+from pbem.services.notices.campaign import Invited, TableFull
 
-INVITATIONS_PER_DAY = 150
+INVITATIONS = RateLimit("invitations", 150, timedelta(days=1))
 
 
 def person_at(
@@ -37,21 +41,14 @@ def person_at(
 def check_quota(transaction: Transaction, inviter: Person, invitations: int) -> None:
     """An invitation is mail to a stranger, in words that its sender chooses."""
     transaction.session.refresh(inviter, with_for_update={"key_share": True})
-    if inviter.inviting_since is None or transaction.now - inviter.inviting_since > timedelta(
-        days=1
-    ):
-        inviter.inviting_since, inviter.invitations = transaction.now, 0
-    inviter.invitations += invitations
-    if inviter.invitations > INVITATIONS_PER_DAY:
-        raise RefusedError(
-            _("You can send %(limit)s invitations a day.", limit=INVITATIONS_PER_DAY)
-        )
+    if not INVITATIONS.take(transaction, inviter.id, amount=invitations):
+        raise RefusedError(_("You can send %(limit)s invitations a day.", limit=INVITATIONS.most))
 
 
 def invite(game: Game, seat: Seat, starting: bool) -> None:
     """An empty seat gets a link, for the arbiter to pass on."""
     seat.invitation = None if seat.occupant else new_token()
-    mail_seat(game, seat, "invitation", starting=starting)
+    notify(Invited(game, seat, has_begun=starting))
 
 
 def accept_seat(site: Site, person_id: int, slug: str) -> None:
@@ -66,7 +63,7 @@ def take_seat(game: Game, seat: Seat) -> None:
     game.add_to_journal("accepted", seat=seat.key)
     everyone_is_in = all(player.accepted for player in game.players)
     if game.campaign.phase == Phase.LOBBY and everyone_is_in and not seat.arbitrates:
-        mail_seat(game, game.arbiter, "table_full")
+        notify(TableFull(game))
 
 
 def player_entry(game: Game, seat: Seat) -> Player:

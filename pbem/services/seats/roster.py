@@ -2,25 +2,31 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 
-from pbem.db.forum_tables import ForumAccount, ThreadPost
-from pbem.db.mail_tables import HeldMail, OutgoingMail
-from pbem.db.tables import ASSISTANT, Ballot, Person, Phase, Proposal, Seat
+from pbem.db.tables import ASSISTANT, REVIEWING, Ballot, Person, Phase, Proposal, Seat
 from pbem.engine.protocol import Vacate
 from pbem.engine.values import ARBITER
 from pbem.engine.written import checked_name
 from pbem.i18n import _
 from pbem.marks import new_token
 from pbem.record.campaign_file import checked_address
-from pbem.services.channels.forums.linking import tell_of_threads
-from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import Game, checked_prose, load_as_arbiter, load_as_member
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
+from pbem.services.core.access import load_as_arbiter, load_as_member
+from pbem.services.core.channel import channels_of, notify
+from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.prose import checked_prose
+from pbem.services.core.site import Site, Transaction
+from pbem.services.notices.announcements import (
+    ArbiterChanged,
+    CharacterChanged,
+    SeatEmptied,
+    SeatLost,
+)
 from pbem.services.seats import invitations
 from pbem.services.seats.invitations import free_name, player_entry, record_recast
 from pbem.services.texts.drafts import keep_displaced, return_as_drafts, shelve_draft
-from pbem.services.turn import lifecycle
+from pbem.services.turn import clock, lifecycle
 
 
 @dataclass(frozen=True)
@@ -46,10 +52,7 @@ def offer_seat(site: Site, person_id: int, slug: str, key: str, name: str, email
         seat = game.seats[key] if key == ASSISTANT else game.player(key)
         newcomer = _newcomer(game, person_id, email) if email.strip() else None
         name = free_name(game, name, seat) if newcomer else ""
-        if seat.occupant:
-            announce(
-                game, [seat], lambda: _("You no longer have a seat in this campaign"), linked=False
-            )
+        notify(SeatLost(game, seat))
         change_hands(game, seat, newcomer, name)
         if newcomer:
             _welcome(game, seat)
@@ -68,7 +71,7 @@ def give_up(game: Game, seat: Seat) -> None:
     character = seat.character or seat.key
     change_hands(game, seat, None, "")
     if game.campaign.phase != Phase.ENDED:
-        announce(game, game.arbiters, lambda: _("The seat of %(name)s is empty", name=character))
+        notify(SeatEmptied(game, character))
 
 
 def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> None:
@@ -82,19 +85,15 @@ def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> No
             standing = game.standing
             game.carry_out(Vacate(seat.key))
             return_as_drafts(game, keep_displaced(game, standing), game.status.turn)
-    session.execute(update(HeldMail).filter_by(seat_id=seat.id).values(settled=True))
-    for table in (ForumAccount, Ballot, Proposal):
+    for table in (Ballot, Proposal):
         session.execute(delete(table).filter_by(seat_id=seat.id))
-    posted = update(ThreadPost).filter_by(seat_id=seat.id)
-    session.execute(posted.values(concern=None, seat_id=None, author="", words="", late_words=""))
-    unsent_calls = (
-        select(OutgoingMail).filter_by(seat_id=seat.id).where(OutgoingMail.digest_at.is_not(None))
-    )
-    for mail in session.scalars(unsent_calls).all():
-        session.delete(mail)
+    for channel in channels_of(game.site):
+        channel.forget_seat(game, seat)
+    if seat.reopened_until:
+        clock.close_seats(game, [seat])
     seat.occupant, seat.name, seat.accepted = person, name, False
     seat.ready_turn = seat.present_turn = 0
-    seat.missed_turns, seat.last_written_at, seat.reopened_until = [], None, None
+    seat.missed_turns, seat.last_written_at = [], None
     seat.away_from = seat.away_until = seat.stand_in = None
     for other in game.players:
         if other.stand_in == seat.key:
@@ -104,7 +103,7 @@ def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> No
     game.add_to_journal("seat", seat=seat.key, vacant=person is None)
     record_recast(game, before, seat)
     # An emptied seat must not close the turn before the arbiter can fill it.
-    if person or game.campaign.phase == Phase.REVIEW:
+    if person or game.campaign.phase in REVIEWING:
         lifecycle.follow_up(game)
 
 
@@ -151,7 +150,7 @@ def recast(
         seat.character, seat.objectives = name, text
         record_recast(game, before, seat)
         now = "\n\n".join(filter(None, [name, text]))
-        announce(game, [seat], lambda: _("Your character or objectives have changed"), now)
+        notify(CharacterChanged(game, seat, text=now))
 
 
 def hand_over(site: Site, person_id: int, slug: str) -> None:
@@ -167,13 +166,7 @@ def hand_over(site: Site, person_id: int, slug: str) -> None:
             seat.occupant, seat.name = person, name
             transaction.session.flush()
             record_recast(game, before, seat)
-        # Their reply addresses move with them.
-        theirs = update(OutgoingMail).where(OutgoingMail.seat_id.in_([chief.id, assistant.id]))
-        for seat in (chief, assistant):
-            transaction.session.execute(
-                theirs.filter_by(person_id=seat.person_id).values(seat_id=seat.id)
-            )
-        announce(game, game.everyone, lambda: _("%(name)s is now the arbiter", name=chief.name))
+        notify(ArbiterChanged(game))
 
 
 def _newcomer(game: Game, inviter_id: int, email: str) -> Person:
@@ -189,7 +182,6 @@ def _newcomer(game: Game, inviter_id: int, email: str) -> Person:
 
 def _welcome(game: Game, seat: Seat) -> None:
     invitations.invite(game, seat, starting=game.campaign.phase != Phase.LOBBY)
-    tell_of_threads(game, seat)
     lifecycle.call(game, seat)
 
 

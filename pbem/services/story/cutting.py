@@ -7,16 +7,20 @@ from collections.abc import Sequence
 from sqlalchemy import delete, update
 
 from pbem.db.chains import load_texts, store_texts
-from pbem.db.tables import Seat, StoredText
+from pbem.db.tables import StoredText
 from pbem.engine.protocol import Passage
 from pbem.engine.texts import TextId, Texts, canonical, text_id
 from pbem.engine.values import ARBITER
 from pbem.i18n import _, speaking
 from pbem.record.entries import Blanked
-from pbem.services.channels.mail.outbox import announce
 from pbem.services.core import history
-from pbem.services.core.game import Game, checked_prose, load_as_arbiter
-from pbem.services.core.site import RefusedError, Site
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.prose import checked_prose
+from pbem.services.core.site import Site
+from pbem.services.notices.announcements import PassageBlanked, TextTrimmed
 from pbem.services.texts.kept import keep
 
 
@@ -50,13 +54,7 @@ def trim(game: Game, number: int | None, typed: str) -> None:
     )
     if author.occupant:
         keep(game.transaction, author.person, author, "displaced", whole)
-    announce(
-        game,
-        [author],
-        lambda: _("The arbiter has trimmed your #%(number)s", number=passage.number),
-        trimmed,
-        path="/orders",
-    )
+    notify(TextTrimmed(game, author, passage.number, text=trimmed))
 
 
 def blank(game: Game, number: int | None, typed: str) -> None:
@@ -85,17 +83,8 @@ def blank(game: Game, number: int | None, typed: str) -> None:
     authors = [seat for seat in game.everyone if seat.person_id == author_id]
     for author in authors:
         keep(game.transaction, author.person, author, "displaced", whole)
-    _tell_of_blanking(game, [seat for seat in authors if seat is not game.actor], turn, blanked)
-
-
-def _tell_of_blanking(game: Game, authors: list[Seat], turn: int, text: str) -> None:
-    announce(
-        game,
-        authors,
-        lambda: _("The arbiter has blanked a passage of yours in turn %(turn)s", turn=turn),
-        text,
-        path=f"/turns/{turn}",
-    )
+        if author is not game.actor:
+            notify(PassageBlanked(game, author, turn, text=blanked))
 
 
 def _published_texts(game: Game) -> tuple[list[int], list[Passage]]:

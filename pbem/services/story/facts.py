@@ -8,8 +8,11 @@ from pbem.db.tables import Fact
 from pbem.engine.protocol import Index
 from pbem.engine.texts import fold
 from pbem.reports.views import SeatView
-from pbem.services.core.game import Game, checked_prose, load_as_arbiter
-from pbem.services.core.site import NotFoundError, Site
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.errors import NotFoundError
+from pbem.services.core.game import Game
+from pbem.services.core.prose import checked_prose
+from pbem.services.core.site import Site
 
 MAX_FOUND = 8
 _EXCERPT_WORDS = 30

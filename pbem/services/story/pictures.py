@@ -2,13 +2,15 @@
 
 from io import BytesIO
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, select, update
 
 from pbem.db.tables import Attachment, Phase
 from pbem.engine.texts import canonical
 from pbem.i18n import _
-from pbem.services.core.game import load_as_arbiter, load_as_reader
-from pbem.services.core.site import NotFoundError, RefusedError, Site
+from pbem.services.core.access import load_as_arbiter, load_as_reader
+from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.site import Site
 
 MEDIA_TYPE = "image/webp"
 MAX_PIXELS = 50_000_000
@@ -48,6 +50,12 @@ def detach(site: Site, person_id: int, slug: str, picture_id: int) -> None:
         transaction.session.execute(
             delete(Attachment).filter_by(id=picture_id, campaign_id=game.campaign.id)
         )
+
+
+def publish_pictures(game: Game, turn: int) -> None:
+    """Lets everyone see the pictures that go with a turn's report."""
+    pictures = update(Attachment).filter_by(campaign_id=game.campaign.id, turn=turn)
+    game.session.execute(pictures.values(published=True))
 
 
 def picture(site: Site, person_id: int | None, slug: str, picture_id: int) -> bytes:

@@ -3,16 +3,22 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import Text, and_, cast, func, or_, select
+from sqlalchemy import Text, and_, cast, or_, select
 
 from pbem.db.tables import Note, Seat
 from pbem.engine.values import SeatId
 from pbem.i18n import _
-from pbem.services.channels.mail.outbox import mail_seat
-from pbem.services.core.game import Game, checked_prose, load_as_member
-from pbem.services.core.site import NotFoundError, RefusedError, Site
+from pbem.services.core.access import load_as_member
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.prose import checked_prose
+from pbem.services.core.rate_limits import RateLimit
+from pbem.services.core.site import Site
+from pbem.services.notices.campaign import NoteWritten
 
-NOTES_PER_HOUR = 60
+NOTES = RateLimit("notes", 60)
+_DOUBLE_TAP = timedelta(seconds=10)
 # An audience is one of: "team A" (no arbiter), "table A" (with them), "seat A1 <person>", and this.
 ARBITERS = "arbiters"
 _LISTED = 200
@@ -56,35 +62,27 @@ def audiences(game: Game, seat: Seat) -> list[str]:
     ]
 
 
-def write_note(game: Game, author: Seat, audience: str, text: str, mailed: bool = True) -> None:
-    transaction = game.transaction
+def write_note(game: Game, author: Seat, audience: str, text: str) -> None:
+    """Stores a note, and tells the others in its audience."""
+    if store_note(game, author, audience, text) and audience != ARBITERS:
+        others = [s for s in game.everyone if s is not author and audience in audiences(game, s)]
+        notify(NoteWritten(game, author, audience, text, others))
+
+
+def store_note(game: Game, author: Seat, audience: str, text: str) -> bool:
+    """Stores a note unless it has just been sent already. Returns whether it did."""
     if audience not in audiences(game, author):
         raise NotFoundError
-    own = select(Note).filter_by(campaign_id=game.campaign.id, person_id=author.person_id)
-    lately = own.where(Note.written_at > transaction.now - timedelta(hours=1))
-    if (
-        transaction.session.scalar(select(func.count()).select_from(lately.subquery())) or 0
-    ) >= NOTES_PER_HOUR:
+    own = {"campaign_id": game.campaign.id, "person_id": author.person_id, "audience": audience}
+    twice = select(Note).filter_by(**own, text=text).where(Note.written_at > game.now - _DOUBLE_TAP)
+    if game.session.scalar(twice):
+        return False
+    if not NOTES.take(game.transaction, game.campaign.id, author.person_id):
         raise RefusedError(_("That is too many for one hour. Try again later."))
-    twice = own.where(Note.written_at > transaction.now - timedelta(seconds=10))
-    if transaction.session.scalar(twice.filter_by(audience=audience, text=text)):
-        return
-    transaction.session.add(
-        Note(
-            campaign_id=game.campaign.id,
-            audience=audience,
-            person_id=author.person_id,
-            author=author.key,
-            turn=game.status.turn,
-            text=text,
-            written_at=transaction.now,
-        )
+    game.session.add(
+        Note(**own, author=author.key, turn=game.status.turn, text=text, written_at=game.now)
     )
-    if mailed and audience != ARBITERS:
-        kind = "team" if audience == team_audience(author) else "message"
-        for reader in game.everyone:
-            if reader is not author and audience in audiences(game, reader):
-                mail_seat(game, reader, kind, audience=audience, author=author.key, note=text)
+    return True
 
 
 def post_note(site: Site, person_id: int, slug: str, audience: str, text: str) -> None:

@@ -4,10 +4,13 @@ from sqlalchemy import select
 
 from pbem.db.tables import Query
 from pbem.i18n import _
-from pbem.services.channels.mail.outbox import announce
 from pbem.services.core import history
-from pbem.services.core.game import checked_prose, load_as_arbiter, load_as_member
-from pbem.services.core.site import NotFoundError, RefusedError, Site
+from pbem.services.core.access import load_as_arbiter, load_as_member
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.prose import checked_prose
+from pbem.services.core.site import Site
+from pbem.services.notices.announcements import QuestionAnswered, RatingQuestioned
 
 
 def ask(site: Site, person_id: int, slug: str, turn: int, number: int, typed: str) -> None:
@@ -33,15 +36,7 @@ def ask(site: Site, person_id: int, slug: str, turn: int, number: int, typed: st
             raise RefusedError(_("You have already asked about this rating."))
         text = checked_prose(typed)
         transaction.session.add(Query(**about, turn=turn, seat=seat.key, text=text))
-        announce(
-            game,
-            game.arbiters,
-            lambda: _(
-                "%(name)s asks about the rating of #%(number)s", name=seat.name, number=number
-            ),
-            text,
-            path="/review",
-        )
+        notify(RatingQuestioned(game, seat, number, text=text))
 
 
 def answer(site: Site, person_id: int, slug: str, question_id: int, typed: str) -> None:
@@ -55,10 +50,6 @@ def answer(site: Site, person_id: int, slug: str, question_id: int, typed: str) 
         if query.answer:
             raise RefusedError(_("This question has its answer."))
         query.answer = checked_prose(typed)
-        announce(
-            game,
-            [seat for seat in game.everyone if seat.person_id == query.person_id],
-            lambda: _("An answer about the rating of #%(number)s", number=query.number),
-            query.answer,
-            path=f"/turns/{query.turn}",
-        )
+        for seat in game.everyone:
+            if seat.person_id == query.person_id:
+                notify(QuestionAnswered(game, seat, query.turn, query.number, text=query.answer))

@@ -6,13 +6,12 @@ from typing import Literal
 
 from sqlalchemy import Select, bindparam, insert, select, update
 
-from pbem.db.tables import Campaign, KeptText, Person, Phase, Seat
+from pbem.db.tables import KeptText, Person, Seat
 from pbem.engine.texts import canonical, text_id
 from pbem.i18n import _
-from pbem.reports.views import SeatView
-from pbem.services.core.game import Game, load_as_member
-from pbem.services.core.site import NotFoundError, Site, Transaction
-from pbem.services.views.seat_view import view_for
+from pbem.services.core.access import load_as_member
+from pbem.services.core.game import Game
+from pbem.services.core.site import Site, Transaction
 
 # "unfiled" is what the arbiter saw and did not take, and the only kind that they can still read.
 Why = Literal["refused", "displaced", "loose", "unfiled", "uncounted"]
@@ -61,7 +60,7 @@ def kept_for(site: Site, person_id: int, slug: str) -> list[Kept]:
             KeptText.person_id == person_id,
             (KeptText.seat_id == seat.id) | KeptText.seat_id.is_(None),
         )
-        texts = [_shown(kept) for kept in _latest(transaction, query)]
+        texts = [as_shown(kept) for kept in _latest(transaction, query)]
         return (_unfiled(game) if seat.arbitrates else []) + texts
 
 
@@ -70,33 +69,15 @@ def _unfiled(game: Game) -> list[Kept]:
     seats = [seat_id for seat_id, _person_id in holders]
     query = select(KeptText).where(KeptText.seat_id.in_(seats), KeptText.why == "unfiled")
     return [
-        _shown(kept, holders.get((kept.seat_id or 0, kept.person_id)) or _("An earlier player"))
+        as_shown(kept, holders.get((kept.seat_id or 0, kept.person_id)) or _("An earlier player"))
         for kept in _latest(game.transaction, query)
     ]
-
-
-def kept_text(site: Site, person_id: int, kept_id: int) -> tuple[Kept, list[SeatView]]:
-    """One text, and the campaigns in which it might be filed."""
-    with site.reading() as transaction:
-        kept = transaction.session.get(KeptText, kept_id)
-        if kept is None or kept.person_id != person_id:
-            raise NotFoundError
-        seats = [
-            seat for seat in active_seats(transaction, person_id) if kept.seat_id in (None, seat.id)
-        ]
-        return _shown(kept), [view_for(Game(transaction, seat.campaign), seat) for seat in seats]
-
-
-def active_seats(transaction: Transaction, person_id: int) -> list[Seat]:
-    query = select(Seat).filter_by(person_id=person_id).join(Campaign)
-    return list(
-        transaction.session.scalars(query.where(Campaign.phase != Phase.ENDED).order_by(Seat.id))
-    )
 
 
 def _latest(transaction: Transaction, query: Select[KeptText]) -> list[KeptText]:
     return list(transaction.session.scalars(query.order_by(KeptText.kept_at.desc()).limit(_LISTED)))
 
 
-def _shown(kept: KeptText, author: str | None = None) -> Kept:
+def as_shown(kept: KeptText, author: str | None = None) -> Kept:
+    """Returns a kept text as pages show it."""
     return Kept(kept.id, kept.why, kept.text, kept.kept_at, author)

@@ -118,3 +118,9 @@ def shown_to(game: Game, seat: Seat) -> list[Proposed]:
     listed = [shown(game, row) for row in rows]
     useful = [proposed for proposed in listed if proposed.readings or proposed.may_restore]
     return sorted(useful, key=lambda proposed: not proposed.asks)
+
+
+def seats_with_unsettled_texts(game: Game) -> list[Seat]:
+    """Returns the players with a text that awaits a yes, and that the arbiter may see."""
+    waiting = {row.seat_id for row in open_to_arbiters(game) if row.state in AWAITING_A_YES}
+    return [seat for seat in game.players if seat.id in waiting]

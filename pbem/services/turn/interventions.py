@@ -1,127 +1,45 @@
-"""The arbiter steps in: with a question, a note on the record, or a change to the position."""
+"""The arbiter steps in, on the record: with an amendment, a correction or a note."""
 
-from pbem.db.tables import Phase
-from pbem.engine.durations import Duration
 from pbem.engine.orders import Order
-from pbem.engine.protocol import Amend
 from pbem.i18n import _
-from pbem.record.entries import Amended, Noted
-from pbem.services.channels.forums.dispatches import broadcast
-from pbem.services.channels.mail.outbox import mail_seat, write_to_seat
-from pbem.services.core.game import Game, checked_prose, load_as_arbiter, load_as_member
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
-from pbem.services.talk.notes import seat_audience, write_note
-from pbem.services.texts.drafts import keep_displaced, shelve_drafts
-from pbem.services.texts.proposals import forget_proposals
+from pbem.record.entries import Noted
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.prose import checked_prose
+from pbem.services.core.site import Site, Transaction
+from pbem.services.notices.campaign import PutOnRecord
 from pbem.services.turn import lifecycle
-from pbem.services.turn.ballots import erase_ballots
-
-
-def length_of(typed: str) -> Duration:
-    try:
-        return Duration.parse(typed)
-    except ValueError as error:
-        raise RefusedError(_("The length of time: %(fault)s.", fault=error)) from error
-
-
-def send_back(site: Site, person_id: int, slug: str, number: int, typed: str, length: str) -> None:
-    """Reopens the author's seat, and no other, until they are ready or the time is up."""
-    with site.writing() as transaction:
-        game = load_as_arbiter(transaction, person_id, slug)
-        author = next((p.author for p in game.standing if 0 < p.number == number), None)
-        if author is None or game.campaign.phase == Phase.ORDERS or not game.seats[author].occupant:
-            raise RefusedError(_("That order cannot be sent back now."))
-        seat, question = game.seats[author], checked_prose(typed)
-        lifecycle.unfreeze_orders(game)
-        seat.reopened_until = length_of(length).after(transaction.now, game.campaign.timezone)
-        seat.ready_turn = 0
-        game.add_to_journal("sent_back", number=number)
-        lifecycle.follow_up(game)
-        asker = load_as_member(transaction, person_id, slug)[1]
-        write_note(game, asker, seat_audience(seat), f"#{number}: {question}", mailed=False)
-        write_to_seat(
-            game, seat, "sent_back", audience=seat_audience(seat), number=number, question=question
-        )
-
-
-def stop_waiting(site: Site, person_id: int, slug: str) -> None:
-    with site.writing() as transaction:
-        game = load_as_arbiter(transaction, person_id, slug)
-        if game.campaign.phase == Phase.REVIEW:
-            waited_for = game.awaited
-            game.enter(Phase.REVIEW)
-            for seat in waited_for:
-                mail_seat(game, seat, "closed", proposed=None)
 
 
 def amend(site: Site, person_id: int, slug: str, seen: str, order: Order, typed: str) -> None:
+    """Changes the position now, for the reason that was typed."""
     with site.writing() as transaction:
-        game = load_at_record(transaction, person_id, slug, seen)
+        game = _load_unchanged(transaction, person_id, slug, seen)
         reason = checked_prose(typed, required=order.kind != "lead")
-        entry = apply_amendment(game, order, game.store(reason))
-        if game.status.over:
-            finish(game)
-        for seat in game.everyone if game.campaign.phase != Phase.LOBBY else ():
-            mail_seat(game, seat, "verdict" if game.status.over else "on_record", entry=entry)
+        lifecycle.amend(game, order, game.store(reason))
 
 
-def apply_amendment(game: Game, order: Order, reason: str | None, call: bool = True) -> Amended:
-    campaign = game.campaign
-    if campaign.correcting or campaign.phase == Phase.ROLLING:
-        raise RefusedError(_("Publish the turn under review first."))
-    if campaign.phase == Phase.LOBBY and order.kind != "lead":
-        raise RefusedError(_("No orders are open just now."))
-    if order.kind == "reassign":
-        lifecycle.unfreeze_orders(game)
-    before = game.standing
-    decision = game.carry_out(Amend(order))
-    keep_displaced(game, before)
-    if order.kind == "lead":
-        team = game.status.teams[game.seats[order.name or ""].team or ""]
-        campaign.carried = [
-            c for c in campaign.carried if c["change"] != "lead" or c["name"] not in team
-        ]
-    entry = Amended(
-        turn=game.status.turn,
-        change=order.kind,
-        target=order.target,
-        name=order.name,
-        by=int(order.details.get("by", 0)),
-        reason=reason,
-        dropped_secret=campaign.secret if game.status.over else None,
-    )
-    game.add_to_record(entry)
-    for key in decision.calls if call else ():
-        lifecycle.call(game, game.seats[key])
-    if call and not game.status.over:
-        lifecycle.follow_up(game)
-    return entry
-
-
-def finish(game: Game) -> None:
-    """By verdict or concession, after which nothing is corrected."""
-    shelve_drafts(game)
-    erase_ballots(game)
-    forget_proposals(game)
-    game.enter(Phase.ENDED)
-    campaign = game.campaign
-    campaign.remind_at = campaign.paused_at = campaign.secret = campaign.last_rolled = None
-    broadcast(game, "ended")
+def rewind(site: Site, person_id: int, slug: str, seen: str, reopen: bool, typed: str) -> None:
+    """Goes back to the last turn, to correct its rulings or, with `reopen`, its orders."""
+    with site.writing() as transaction:
+        game = _load_unchanged(transaction, person_id, slug, seen)
+        lifecycle.go_back(game, reopen, game.store(checked_prose(typed)) or "")
 
 
 def annotate(site: Site, person_id: int, slug: str, seen: str, turn: int, typed: str) -> None:
-    """An older turn is never recomputed; it takes a note."""
+    """Adds a note to a published turn, since an older one is never recomputed."""
     with site.writing() as transaction:
-        game = load_at_record(transaction, person_id, slug, seen)
+        game = _load_unchanged(transaction, person_id, slug, seen)
         if not 1 <= turn <= game.campaign.turns_published:
             raise NotFoundError
         entry = Noted(turn=turn, text=game.store(checked_prose(typed)) or "")
         game.add_to_record(entry)
-        for seat in game.everyone:
-            mail_seat(game, seat, "on_record", entry=entry)
+        notify(PutOnRecord(game, entry))
 
 
-def load_at_record(transaction: Transaction, person_id: int, slug: str, seen: str) -> Game:
+def _load_unchanged(transaction: Transaction, person_id: int, slug: str, seen: str) -> Game:
     """`seen` is the record's length on the page, so that no tap goes on it twice."""
     game = load_as_arbiter(transaction, person_id, slug)
     if seen != str(game.campaign.record_length):

@@ -1,192 +1,335 @@
-"""Opening a turn, closing it and rolling."""
+"""The turn's life cycle: every change of phase, each with its guard. No way in has another."""
 
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from sqlalchemy import exists, select
-
-from pbem.db.database import Lock
-from pbem.db.forum_tables import Thread
-from pbem.db.mail_tables import IncomingMail, MailSource, OutgoingMail
-from pbem.db.tables import Phase, Seat
+from pbem.db.tables import REVIEWING, Phase, Seat
 from pbem.dice import commitment, new_secret
-from pbem.engine.protocol import Dice, Rewind, Roll
+from pbem.engine.durations import Duration
+from pbem.engine.orders import Order
+from pbem.engine.protocol import Conclude, Dice, Publish, Rewind, Roll
+from pbem.engine.texts import TextId
 from pbem.i18n import _
-from pbem.record.entries import Opened
+from pbem.record.entries import Opened, Reported, Verdict
 from pbem.record.turn_dice import turn_dice
-from pbem.services.channels.forums.dispatches import broadcast
-from pbem.services.channels.forums.freshness import threads_behind
-from pbem.services.channels.mail.outbox import mail_seat, write_to_seat
-from pbem.services.channels.mail.polling import sources_behind
+from pbem.services.core.channel import channels_of, notify
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
-from pbem.services.core.site import Job, RefusedError, Site
+from pbem.services.notices import campaign as notices
+from pbem.services.story.facts import establish
+from pbem.services.story.pictures import publish_pictures
 from pbem.services.texts.drafts import shelve_drafts
-from pbem.services.texts.proposals import awaiting_a_yes
-from pbem.services.turn.ballots import count_ballots
-from pbem.services.turn.clock import close_soon, extend_if_silent, set_deadline
-from pbem.services.views.seat_view import RECAP_TURNS, held_mail
+from pbem.services.texts.proposals import forget_proposals
+from pbem.services.turn import amendments, clock, corrections
+from pbem.services.turn.ballots import count_ballots, erase_ballots
+from pbem.services.views.obstacles import awaited_answers
 
 
-def open_first_turn(game: Game, everyone_must_accept: bool = True) -> None:
+def start(game: Game, everyone_must_accept: bool = True) -> None:
+    """Opens the first turn."""
     if game.campaign.phase != Phase.LOBBY:
         raise RefusedError(_("This campaign has already started."))
     if everyone_must_accept and not all(seat.accepted for seat in game.players):
         raise RefusedError(
             _("Every seat must be accepted first. You can offer a seat to someone else.")
         )
-    begin_turn(game)
-    call_players(game)
-
-
-def begin_turn(game: Game) -> None:
-    campaign = game.campaign
-    campaign.secret = new_secret()
-    campaign.extended = campaign.closed_early = False
-    game.enter(Phase.ORDERS, secret=campaign.secret)
-    set_deadline(game, game.one_turn_later())
-    game.add_to_record(Opened(turn=game.status.turn, commitment=commitment(campaign.secret)))
-
-
-def call_players(game: Game) -> None:
-    for key in game.status.acting:
-        call(game, game.seats[key])
-    if game.campaign.phase == Phase.ORDERS:
-        broadcast(game, "call")
+    _open_orders(game)
+    notify(notices.TurnOpened(game))
 
 
 def call(game: Game, seat: Seat) -> None:
-    if game.campaign.phase == Phase.ORDERS and seat.key in game.status.acting:
+    """Asks a seat to act again, since it has gained something to decide."""
+    if game.campaign.phase == Phase.ORDERS and seat.key in game.status.awaited:
         seat.ready_turn = 0
-        mail_seat(game, seat, "call", reports=RECAP_TURNS)
+        notify(notices.SeatCalled(game, seat))
 
 
 def follow_up(game: Game) -> None:
-    """After any change in who is awaited: close at the deadline, or now if nobody is."""
-    campaign = game.campaign
-    if campaign.phase == Phase.REVIEW:
-        _end_reopenings(game, [s for s in game.awaited if s.ready_turn == game.status.turn])
-    elif campaign.phase == Phase.ORDERS and not campaign.paused_at:
-        if game.awaited:
-            campaign.due_at = campaign.closes_at
-        else:
-            close_soon(game)
+    """Acts on a change in who is awaited: orders, or a second chance, may be over."""
+    if game.campaign.phase == Phase.ORDERS:
+        clock.await_players(game)
+    elif game.campaign.phase in REVIEWING:
+        _end_second_chances(game, [s for s in game.awaited if s.ready_turn == game.status.turn])
 
 
-def end_orders(game: Game) -> str | None:
-    """The arbiter brings the deadline forward to now. Returns why not, if it must wait."""
-    campaign = game.campaign
-    if uncalled := _release_calls(game):
+def extend(game: Game, length: Duration) -> None:
+    """Gives the open turn more time."""
+    _require_open_orders(game)
+    clock.extend(game, length)
+
+
+def pause(game: Game) -> None:
+    """Stops the clock of a campaign that is in play."""
+    if not game.campaign.paused_at and game.campaign.phase not in (Phase.LOBBY, Phase.ENDED):
+        clock.pause(game)
+
+
+def resume(game: Game) -> None:
+    """Starts the clock of a paused campaign."""
+    if game.campaign.paused_at:
+        clock.resume(game)
+
+
+def close_early(game: Game) -> str | None:
+    """Brings the deadline forward to now. Returns why not, if it has sent calls instead."""
+    _require_open_orders(game)
+    if game.campaign.paused_at:
+        raise RefusedError(_("Resume the campaign first."))
+    if uncalled := [s for channel in channels_of(game.site) for s in channel.release_calls(game)]:
         return _(
             "The call to %(names)s was waiting for a digest, and has only just been sent. "
             "Close again to close even so.",
             names=", ".join(seat.name for seat in uncalled),
         )
-    if campaign.paused_at:
-        return _("Resume the campaign first.")
-    campaign.extended = campaign.closed_early = True
-    campaign.remind_at, campaign.closing_anyway = None, campaign.stalled
-    campaign.deadline = campaign.closes_at = min(campaign.closes_at or game.now, game.now)
-    game.add_to_journal("deadline", deadline=campaign.deadline.isoformat(), anyway=campaign.stalled)
-    close_soon(game)
+    clock.bring_deadline_forward(game)
     return None
 
 
-def close_orders(site: Site, campaign_id: int) -> None:
-    """The whole team's, or in a review those of seats that were given a second chance."""
-    asked_at = datetime.now(UTC)
-    site.database.wait_for_holders(Lock.ARRIVAL)
-    with site.writing() as transaction:
-        game = Game.load(transaction, campaign_id)
-        campaign, due_at = game.campaign, game.campaign.due_at
-        if campaign.phase not in (Phase.ORDERS, Phase.REVIEW) or not due_at or due_at > asked_at:
-            return
-        # An order counts by when it reached us, so unread mail is read first.
-        unread = exists().where(IncomingMail.status == "new", IncomingMail.received_at <= due_at)
-        if transaction.session.scalar(select(unread)):
-            transaction.jobs.add(Job("read_mail"))
-        elif not campaign.closing_anyway and (behind := _sources_behind(game, due_at)):
-            if any(source.failing_since for source in behind) and not campaign.stalled:
-                campaign.stalled = True
-                for arbiter in game.arbiters:
-                    write_to_seat(game, arbiter, "stalled")
-        elif campaign.phase == Phase.REVIEW:
-            _end_reopenings(game, [s for s in game.awaited if s.reopened_until == due_at])
-        elif not extend_if_silent(game, transaction.now):
-            _close(game)
+def close_when_due(game: Game) -> None:
+    """Closes the orders, or the second chances, whose time is up.
+
+    An order counts by when it reached us, so nothing closes over input that is still unread.
+    """
+    campaign, due_at = game.campaign, game.campaign.due_at
+    if campaign.phase not in (Phase.ORDERS, Phase.REVIEW, Phase.NARRATION) or due_at is None:
+        return
+    backlogs = {channel.backlog(game, due_at) for channel in channels_of(game.site)}
+    if "stored" in backlogs:
+        return
+    if backlogs - {"none"} and not campaign.closing_anyway:
+        if "failing" in backlogs and not campaign.stalled:
+            campaign.stalled = True
+            notify(notices.ClosingStalled(game))
+    elif campaign.phase != Phase.ORDERS:
+        _end_second_chances(game, [s for s in game.awaited if s.reopened_until == due_at])
+    elif not clock.prolong_if_owed(game, game.now):
+        _close_orders(game)
 
 
-def roll(site: Site, campaign_id: int) -> None:
-    with site.writing() as transaction:
-        game = Game.load(transaction, campaign_id)
-        if game.campaign.phase == Phase.ROLLING:
-            roll_now(game)
+@contextmanager
+def changing_orders(game: Game) -> Iterator[None]:
+    """Lets the turn's orders be changed, which they can be until a die has depended on them.
 
-
-def dice_of(game: Game) -> Dice:
-    return turn_dice(game.campaign.slug, game.status.turn, game.campaign.secret)
-
-
-def roll_now(game: Game) -> None:
-    game.carry_out(Roll(dice_of(game)))
-    game.enter(Phase.NARRATION)
-
-
-def begin_review(game: Game) -> None:
-    game.enter(Phase.REVIEW)
-    game.campaign.remind_at = None if game.campaign.paused_at else game.one_turn_later()
-    # Held mail may yet bring a parry.
-    if not game.status.needs_rating and not held_mail(game):
-        roll_now(game)
-
-
-def unfreeze_orders(game: Game) -> None:
-    """A turn with nothing to roll for skips its roll, and can go back before it."""
+    A turn with nothing to rate has skipped its roll. It goes back before that, and skips it again
+    if there is still nothing to rate.
+    """
     if not game.may_change_orders:
         raise RefusedError(_("The orders of this turn can no longer change."))
     if game.campaign.phase == Phase.NARRATION:
         game.carry_out(Rewind(None))
-        game.enter(Phase.REVIEW)
+    yield
+    if game.campaign.phase in REVIEWING:
+        _skip_roll_if_needless(game)
 
 
-def _sources_behind(game: Game, instant: datetime) -> list[MailSource | Thread]:
-    return [*sources_behind(game.transaction, instant), *threads_behind(game, instant)]
+def send_back(game: Game, seat: Seat, length: Duration) -> None:
+    """Reopens one seat, until it is ready or the time is up."""
+    if game.campaign.phase == Phase.ORDERS or not (game.may_change_orders and seat.occupant):
+        raise RefusedError(_("That order cannot be sent back now."))
+    seat.ready_turn = 0
+    clock.reopen_seat(game, seat, length)
 
 
-def _release_calls(game: Game) -> list[Seat]:
-    awaited = {seat.id: seat for seat in game.awaited}
-    held = select(OutgoingMail).where(
-        OutgoingMail.seat_id.in_(awaited), OutgoingMail.digest_at.is_not(None)
-    )
-    uncalled = {}
-    for mail in game.session.scalars(held.filter_by(kind="call")).all():
-        game.session.delete(mail)
-        uncalled[mail.seat_id] = awaited[mail.seat_id or 0]
-    for seat in uncalled.values():
-        write_to_seat(game, seat, "call", reports=RECAP_TURNS)
-    return list(uncalled.values())
+def stop_waiting(game: Game) -> None:
+    """Ends every second chance now."""
+    seats = game.awaited if game.campaign.phase in REVIEWING else []
+    clock.close_seats(game, seats)
+    for seat in seats:
+        notify(notices.SecondChanceEnded(game, seat))
 
 
-def _close(game: Game) -> None:
-    unready, turn = game.awaited, game.status.turn
+def request_roll(game: Game) -> None:
+    """Locks the ratings, and leaves the roll to a worker."""
+    _require_review(game, Phase.REVIEW)
+    if refusals := game.ruleset.decide(game.position, Roll(_dice(game))).refusals:
+        raise RefusedError(*map(game.explain, refusals))
+    _enter(game, Phase.ROLLING)
+
+
+def roll(game: Game) -> None:
+    """Rolls the turn's dice, after which it can be narrated."""
+    _require_review(game, Phase.REVIEW, Phase.ROLLING)
+    game.carry_out(Roll(_dice(game, noting=True)))
+    _enter(game, Phase.NARRATION)
+
+
+def publish(game: Game) -> None:
+    """Puts the report on the record, and opens whatever comes next."""
+    _require_review(game, Phase.NARRATION)
+    campaign, turn = game.campaign, game.status.turn
+    report, rolled = game.ruleset.report(game.position), game.position.as_json()
+    game.carry_out(Publish())
+    game.add_to_record(Reported(turn=turn, secret=campaign.secret or "", report=report.as_json()))
+    campaign.secret, campaign.last_rolled, campaign.correcting = None, rolled, False
+    forget_proposals(game)
+    publish_pictures(game, turn)
+    establish(game, turn, game.ruleset.index(report))
+    status = game.status
+    if status.acting:
+        _open_orders(game)
+        amendments.restore(game)
+    else:
+        _enter(game, Phase.VERDICT if status.needs_verdict else Phase.ENDED)
+    notify(notices.ReportPublished(game))
+    if status.acting:
+        notify(notices.TurnOpened(game))
+    elif status.needs_verdict:
+        notify(notices.VerdictDue(game))
+
+
+def conclude(game: Game, winner: str, reason: str) -> None:
+    """Ends the campaign with the arbiter's verdict, which the rules take only when it is due."""
+    game.carry_out(Conclude(winner))
+    game.add_to_record(Verdict(winner=winner, reason=game.store(reason)))
+    _end(game)
+
+
+def amend(game: Game, order: Order, reason: TextId | None) -> None:
+    """Changes the position outside a report, on the record. A concession ends the campaign."""
+    campaign = game.campaign
+    if campaign.correcting or campaign.phase == Phase.ROLLING:
+        raise RefusedError(_("Publish the turn under review first."))
+    if campaign.phase == Phase.LOBBY and order.kind != "lead":
+        raise RefusedError(_("No orders are open just now."))
+    if order.kind == "reassign":
+        with changing_orders(game):
+            entry, calls = amendments.make(game, order, reason)
+    else:
+        entry, calls = amendments.make(game, order, reason)
+    if game.status.over:
+        _end(game)
+        return
+    for key in calls:
+        call(game, game.seats[key])
+    follow_up(game)
+    if campaign.phase != Phase.LOBBY:
+        notify(notices.PutOnRecord(game, entry))
+
+
+def go_back(game: Game, reopen: bool, reason: TextId) -> None:
+    """Returns to the last published turn: to its review, or with new dice to its orders."""
+    if not game.may_correct:
+        raise RefusedError(
+            _("Only the last published turn can be corrected, before the next is rolled.")
+        )
+    _drop_what_is_unsent(game)
+    entry, secret = corrections.undo_last_report(game, reopen, reason)
+    # Whatever the phase was, this is a fresh start for the clock.
+    game.campaign.phase = Phase.ENDED
+    if reopen:
+        _open_orders(game)
+    else:
+        game.campaign.secret, game.campaign.correcting = secret, True
+        _begin_review(game)
+    notify(notices.TurnRewound(game, entry))
+    notify(notices.TurnOpened(game) if reopen else notices.ReviewDue(game))
+
+
+def _require_open_orders(game: Game) -> None:
+    if game.campaign.phase != Phase.ORDERS:
+        raise RefusedError(_("No orders are open just now."))
+
+
+def _require_review(game: Game, *phases: Phase) -> None:
+    """Nothing is rolled or published while something that may change the turn is unsettled."""
+    if game.campaign.phase not in phases:
+        raise RefusedError(_("No turn awaits your review just now."))
+    if waiting := awaited_answers(game):
+        raise RefusedError(*waiting)
+
+
+def _enter(game: Game, phase: Phase, **facts: object) -> None:
+    previous, game.campaign.phase = game.campaign.phase, phase
+    if phase != Phase.NARRATION:
+        game.campaign.dice_thrown = False
+    game.add_to_journal("phase", phase=phase, **facts)
+    clock.start_phase(game, previous)
+
+
+def _open_orders(game: Game) -> None:
+    secret = game.campaign.secret = new_secret()
+    for seat in game.players:
+        seat.ready_turn = 0 if seat.key in game.status.acting else seat.ready_turn
+    _enter(game, Phase.ORDERS, secret=secret)
+    game.add_to_record(Opened(turn=game.status.turn, commitment=commitment(secret)))
+
+
+def _close_orders(game: Game) -> None:
+    campaign, unready, turn = game.campaign, game.awaited, game.status.turn
     for seat in unready:
-        excused = game.campaign.closed_early or seat.is_away(game.now)
-        if seat.present_turn != turn and not excused:
+        bounced_at = seat.person.bounced_at
+        was_unreachable = bounced_at is not None and bounced_at >= campaign.phase_since
+        is_excused = campaign.closed_early or seat.is_away(game.now) or was_unreachable
+        if seat.present_turn != turn and not is_excused:
             seat.missed_turns = sorted({*seat.missed_turns, turn})
     shelve_drafts(game)
     count_ballots(game)
-    begin_review(game)
-    broadcast(game, "closed")
-    for seat in unready:
-        mail_seat(game, seat, "closed", proposed=awaiting_a_yes(game, seat))
-    for arbiter in game.arbiters:
-        mail_seat(game, arbiter, "review")
+    _begin_review(game)
+    notify(notices.OrdersClosed(game, unready))
+    notify(notices.ReviewDue(game))
 
 
-def _end_reopenings(game: Game, seats: list[Seat]) -> None:
-    for seat in seats:
-        seat.reopened_until = None
-    still = [seat.reopened_until for seat in game.players if seat.reopened_until]
-    game.campaign.due_at = None if game.campaign.paused_at else min(still, default=None)
-    game.campaign.stalled = False
-    if seats and not still:
-        for arbiter in game.arbiters:
-            mail_seat(game, arbiter, "review")
+def _begin_review(game: Game) -> None:
+    _enter(game, Phase.REVIEW)
+    _skip_roll_if_needless(game)
+
+
+def _skip_roll_if_needless(game: Game) -> None:
+    """Goes on to the narration if there is nothing to rate, and otherwise to the review."""
+    trial = (
+        None if game.status.needs_rating else game.ruleset.decide(game.position, Roll(_dice(game)))
+    )
+    # A game may roll with no rating, and that would freeze texts that are still unsettled.
+    if trial and not trial.refusals and not (_would_throw(game) and _texts_may_yet_change(game)):
+        game.carry_out(Roll(_dice(game, noting=True)))
+        phase = Phase.NARRATION
+    else:
+        phase = Phase.REVIEW
+    if game.campaign.phase != phase:
+        _enter(game, phase)
+
+
+def _texts_may_yet_change(game: Game) -> bool:
+    return bool(awaited_answers(game)) or any(c.held(game) for c in channels_of(game.site))
+
+
+def _would_throw(game: Game) -> bool:
+    thrown: list[int] = []
+
+    def any_die(number: int, _text: TextId, _nth: int) -> int:
+        thrown.append(number)
+        return 1
+
+    game.ruleset.decide(game.position, Roll(any_die))
+    return bool(thrown)
+
+
+def _dice(game: Game, noting: bool = False) -> Dice:
+    """Returns the turn's dice. With `noting`, the first that is thrown freezes the texts."""
+    dice = turn_dice(game.campaign.slug, game.status.turn, game.campaign.secret)
+
+    def throw(number: int, text: TextId, nth: int) -> int:
+        game.campaign.dice_thrown = game.campaign.dice_thrown or noting
+        return dice(number, text, nth)
+
+    return throw
+
+
+def _end_second_chances(game: Game, seats: list[Seat]) -> None:
+    clock.close_seats(game, seats)
+    if seats and not game.awaited:
+        notify(notices.ReviewDue(game))
+
+
+def _drop_what_is_unsent(game: Game) -> None:
+    shelve_drafts(game)
+    erase_ballots(game)
+    forget_proposals(game)
+
+
+def _end(game: Game) -> None:
+    """Ends the campaign by verdict or concession, after which nothing is corrected."""
+    _drop_what_is_unsent(game)
+    _enter(game, Phase.ENDED)
+    game.campaign.secret = game.campaign.last_rolled = None
+    notify(notices.CampaignEnded(game))

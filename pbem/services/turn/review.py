@@ -1,122 +1,118 @@
-"""The arbiter's part: rating, asking for the roll, publishing and the verdict."""
+"""What the arbiter does from the desk with the turn in play."""
 
 from dataclasses import dataclass
 
-from sqlalchemy import update
-
-from pbem.db.tables import Attachment, Phase
-from pbem.engine.protocol import Conclude, Publish, Review, Roll
+from pbem.db.tables import Phase
+from pbem.engine.durations import Duration
+from pbem.engine.protocol import Review
 from pbem.engine.values import Fields
 from pbem.i18n import _
-from pbem.record.entries import Reported, Verdict
-from pbem.services.channels.forums.dispatches import broadcast
-from pbem.services.channels.mail.outbox import mail_seat
-from pbem.services.core.game import Game, checked_prose, load_as_arbiter, scrub_fields
-from pbem.services.core.site import Job, RefusedError, Site, Transaction
-from pbem.services.story.facts import establish
-from pbem.services.texts.proposals import forget_proposals
-from pbem.services.turn import clock, lifecycle
-from pbem.services.turn.corrections import restore_amendments
-from pbem.services.turn.interventions import finish, length_of
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.prose import checked_prose, scrub_fields
+from pbem.services.core.site import Site, Transaction
+from pbem.services.notices.campaign import SentBack
+from pbem.services.talk.notes import seat_audience, store_note
+from pbem.services.turn import lifecycle
 from pbem.services.views.seat_view import version_for
 
 
 @dataclass(frozen=True)
 class Desk:
-    """Which arbiter acts on which campaign, and what their page showed."""
+    """Says which arbiter acts on which campaign, and what their page showed."""
 
     person_id: int
     slug: str
     version: str
 
 
+def length_of(typed: str) -> Duration:
+    """Returns the length of time that was typed, or refuses it with the cause."""
+    try:
+        return Duration.parse(typed)
+    except ValueError as error:
+        raise RefusedError(_("The length of time: %(fault)s.", fault=error)) from error
+
+
 def save_review(site: Site, desk: Desk, fields: Fields) -> str:
     """Keeps a review however unfinished it is. Returns the version that it leaves."""
     with site.writing() as transaction:
-        game = _at_desk(transaction, desk, Phase.REVIEW, Phase.NARRATION)
+        game = _load_unchanged(transaction, desk, Phase.REVIEW, Phase.NARRATION)
         game.carry_out(Review(scrub_fields(fields)))
-        game.arbiter.last_written_at = transaction.now.replace(microsecond=0)
+        # They share one review, so an older mail from either must not overwrite it.
+        for arbiter in game.arbiters:
+            arbiter.last_written_at = transaction.now.replace(microsecond=0)
         return version_for(game, game.arbiter)
 
 
 def request_roll(site: Site, desk: Desk) -> None:
+    """Locks the ratings that the page showed, and has the dice rolled."""
     with site.writing() as transaction:
-        game = _at_desk(transaction, desk, Phase.REVIEW)
-        if waiting := game.waiting_for_answers():
-            raise RefusedError(*waiting)
-        # Only asked, not carried out: the worker rolls.
-        if refusals := game.ruleset.decide(game.position, Roll(lifecycle.dice_of(game))).refusals:
-            raise RefusedError(*map(game.explain, refusals))
-        game.enter(Phase.ROLLING)
-        game.campaign.due_at = transaction.now
-        transaction.jobs.add(Job("roll", game.campaign.id))
+        lifecycle.request_roll(_load_unchanged(transaction, desk, Phase.REVIEW))
 
 
 def publish_report(site: Site, desk: Desk) -> int:
-    """Returns the turn that was published."""
+    """Publishes the report that the page showed. Returns its turn."""
     with site.writing() as transaction:
-        game = _at_desk(transaction, desk, Phase.NARRATION)
+        game = _load_unchanged(transaction, desk, Phase.NARRATION)
         turn = game.status.turn
-        publish(game)
+        lifecycle.publish(game)
         return turn
 
 
-def publish(game: Game) -> None:
-    campaign, turn = game.campaign, game.status.turn
-    if waiting := game.waiting_for_answers():
-        raise RefusedError(*waiting)
-    forget_proposals(game)
-    report, rolled = game.ruleset.report(game.position), game.position.as_json()
-    game.carry_out(Publish())
-    game.add_to_record(Reported(turn=turn, secret=campaign.secret or "", report=report.as_json()))
-    campaign.secret, campaign.last_rolled, campaign.correcting = None, rolled, False
-    pictures = update(Attachment).filter_by(campaign_id=campaign.id, turn=turn)
-    game.session.execute(pictures.values(published=True))
-    establish(game, turn, game.ruleset.index(report))
-
-    status = game.status
-    if status.acting:
-        lifecycle.begin_turn(game)
-    else:
-        game.enter(Phase.VERDICT if status.needs_verdict else Phase.ENDED)
-        campaign.remind_at = game.one_turn_later() if status.needs_verdict else None
-        campaign.paused_at = None
-    restore_amendments(game)
-    for seat in game.everyone:
-        mail_seat(game, seat, "report", reports=1)
-    broadcast(game, "report")
-    lifecycle.call_players(game)
-    for arbiter in game.arbiters if status.needs_verdict else ():
-        mail_seat(game, arbiter, "verdict_due")
-
-
 def give_verdict(site: Site, desk: Desk, winner: str, reason: str) -> None:
+    """Ends the campaign with a winner, or a draw."""
     with site.writing() as transaction:
-        conclude(_at_desk(transaction, desk, Phase.VERDICT), winner, reason)
-
-
-def conclude(game: Game, winner: str, reason: str) -> None:
-    reason = checked_prose(reason, required=False)
-    game.carry_out(Conclude(winner))
-    game.add_to_record(Verdict(winner=winner, reason=game.store(reason)))
-    finish(game)
-    for seat in game.everyone:
-        mail_seat(game, seat, "verdict")
+        game = _load_unchanged(transaction, desk, Phase.VERDICT)
+        lifecycle.conclude(game, winner, checked_prose(reason, required=False))
 
 
 def extend_deadline(site: Site, desk: Desk, length: str) -> None:
+    """Moves the deadline that the page showed later."""
     with site.writing() as transaction:
-        clock.extend(_at_desk(transaction, desk, Phase.ORDERS), length_of(length))
+        lifecycle.extend(_load_unchanged(transaction, desk, Phase.ORDERS), length_of(length))
 
 
 def close_now(site: Site, desk: Desk) -> None:
+    """Closes orders ahead of their deadline."""
     with site.writing() as transaction:
-        why_not = lifecycle.end_orders(_at_desk(transaction, desk, Phase.ORDERS))
+        why_not = lifecycle.close_early(_load_unchanged(transaction, desk, Phase.ORDERS))
+    # Outside the transaction, so that the calls that were released do leave.
     if why_not:
         raise RefusedError(why_not)
 
 
-def _at_desk(transaction: Transaction, desk: Desk, *phases: Phase) -> Game:
+def set_paused(site: Site, person_id: int, slug: str, paused: bool) -> None:
+    """Pauses or resumes the campaign."""
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
+        (lifecycle.pause if paused else lifecycle.resume)(game)
+
+
+def send_back(site: Site, person_id: int, slug: str, number: int, typed: str, length: str) -> None:
+    """Asks an argument's author a question, and gives them time to change their orders."""
+    with site.writing() as transaction:
+        game = load_as_arbiter(transaction, person_id, slug)
+        author = next((p.author for p in game.standing if 0 < p.number == number), None)
+        if author is None:
+            raise RefusedError(_("That order cannot be sent back now."))
+        seat, question = game.seats[author], checked_prose(typed)
+        lifecycle.send_back(game, seat, length_of(length))
+        game.add_to_journal("sent_back", number=number)
+        store_note(game, game.acting_arbiter, seat_audience(seat), f"#{number}: {question}")
+        notify(SentBack(game, seat, number, question, seat_audience(seat)))
+
+
+def stop_waiting(site: Site, person_id: int, slug: str) -> None:
+    """Goes on without the answers to what was sent back."""
+    with site.writing() as transaction:
+        lifecycle.stop_waiting(load_as_arbiter(transaction, person_id, slug))
+
+
+def _load_unchanged(transaction: Transaction, desk: Desk, *phases: Phase) -> Game:
+    """Loads the campaign, unless it has changed since the arbiter's page was drawn."""
     game = load_as_arbiter(transaction, desk.person_id, desk.slug)
     if game.campaign.phase not in phases or desk.version != version_for(game, game.arbiter):
         raise RefusedError(

@@ -3,12 +3,12 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from datetime import timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import contains_eager
 
 from pbem.db.chains import load_texts
-from pbem.db.mail_tables import HeldMail
 from pbem.db.tables import Campaign, Phase, Seat
 from pbem.dice import commitment
 from pbem.engine.schedule import StoryCalendar
@@ -16,18 +16,23 @@ from pbem.engine.texts import text_ids_in
 from pbem.engine.values import Frozen, SeatId
 from pbem.i18n import _
 from pbem.record.entries import Amended, Entry, Recast, Verdict
-from pbem.reports.views import SPECTATOR, DeskView, Ending, Established, Held, Member, SeatView
+from pbem.reports.views import SPECTATOR, DeskView, Ending, Established, Member, SeatView
 from pbem.services.core import history
-from pbem.services.core.game import Game, load_as_reader
+from pbem.services.core.access import load_as_reader
+from pbem.services.core.channel import channels_of, seats_not_yet_called
+from pbem.services.core.errors import NotFoundError
+from pbem.services.core.game import Game
 from pbem.services.core.preferences import zone_for, zone_of
-from pbem.services.core.site import NotFoundError, Site
+from pbem.services.core.site import Site
 from pbem.services.texts.proposals import shown_to
+from pbem.services.views.obstacles import obstacles
 
 # As many reports as there are.
 ALL = 1_000_000
 # How many past turns "the story so far" recalls.
 RECAP_TURNS = 3
-_HELD_LISTED = 20
+# A call that has waited less than this is simply on its way.
+_USUAL_DELIVERY = timedelta(minutes=2)
 
 
 def view_for(
@@ -63,6 +68,10 @@ def view_for(
     texts = load_texts(game.session, campaign, text_ids_in(mentioned))
     members = _members(game, viewer)
     ordering = campaign.phase == Phase.ORDERS and not campaign.paused_at
+    is_due = ordering and campaign.due_at is not None and campaign.due_at <= game.now
+    is_overdue = ordering and campaign.closes_at is not None and campaign.closes_at <= game.now
+    uncalled = seats_not_yet_called(game, _USUAL_DELIVERY) if arbitrates or is_overdue else []
+    second_chance = seat.reopened_until if seat and not campaign.paused_at else None
     return SeatView(
         ruleset=game.ruleset,
         slug=campaign.slug,
@@ -79,12 +88,13 @@ def view_for(
         phase=campaign.phase,
         turn=status.turn,
         turns_published=latest,
-        deadline=campaign.deadline if ordering else None,
+        deadline=campaign.deadline if ordering else second_chance,
         closes_at=campaign.closes_at
         if ordering and campaign.closes_at != campaign.deadline
         else None,
         paused=campaign.paused_at is not None,
-        closing=ordering and campaign.due_at is not None and campaign.due_at <= game.now,
+        closing=is_due and not uncalled,
+        uncalled=[members[seat.key] for seat in uncalled],
         stalled=campaign.stalled,
         commitment=commitment(campaign.secret) if campaign.secret else None,
         game=seen,
@@ -143,15 +153,6 @@ def all_views(site: Site, person_id: int) -> list[tuple[SeatView, str]]:
     return sorted(views, key=lambda pair: (not pair[0].awaits_me, pair[0].phase == Phase.ENDED))
 
 
-def held_mail(game: Game) -> list[Held]:
-    query = select(HeldMail).filter_by(campaign_id=game.campaign.id, settled=False)
-    rows = game.session.scalars(query.order_by(HeldMail.number.desc()).limit(_HELD_LISTED))
-    return [
-        Held(row.number, row.seat.key, row.sender, row.cause, row.shown, bool(row.words))
-        for row in rows
-    ][::-1]
-
-
 def _members(game: Game, viewer: Seat | None) -> dict[SeatId, Member]:
     status, awaited = game.status, game.awaited
     arbitrates = viewer is not None and viewer.arbitrates
@@ -198,8 +199,8 @@ def _ending(game: Game, last_entries: Sequence[Entry], texts: dict[str, str]) ->
 def _desk(game: Game, arbiter: Seat, latest: int) -> DeskView:
     turn = game.status.turn
     return DeskView(
-        obstacles=game.obstacles(),
-        held=held_mail(game),
+        obstacles=obstacles(game),
+        held=[held for channel in channels_of(game.site) for held in channel.held(game)],
         proposals=shown_to(game, arbiter),
         trimmable=[p for p in game.standing if p.number] if game.may_change_orders else [],
         questions=[q for q in history.questions(game, arbiter, 1, latest) if not q.answer],

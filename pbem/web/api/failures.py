@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException
 
 from pbem.services.channels.api.idempotency import HOURS_KEPT
 from pbem.services.channels.api.messages import Failure
-from pbem.services.channels.api.tokens import REQUESTS_PER_MINUTE
+from pbem.services.channels.api.tokens import REQUESTS
 
 PREFIX = "/api"
 MAX_BODY_BYTES = 200_000
@@ -26,7 +26,7 @@ FAILURES = {
         "The body or key is invalid; or (`key_reused`) the key has come with another request "
         f"in the last {HOURS_KEPT} hours.",
     ),
-    429: ("too_many_requests", f"A token can make {REQUESTS_PER_MINUTE} requests a minute."),
+    429: ("too_many_requests", f"A token can make {REQUESTS.most} requests a minute."),
     500: ("server_error", "The server failed."),
     503: ("unavailable", "It may not have been saved. Send it again with the same key."),
 }

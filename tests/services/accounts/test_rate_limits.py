@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from sqlalchemy import select
 
 from pbem.db.tables import Person
-from pbem.services.accounts.people import LINK_MAILS_PER_HOUR, send_sign_in_link
-from pbem.services.core.site import RefusedError
-from pbem.services.seats.invitations import INVITATIONS_PER_DAY, check_quota
+from pbem.services.accounts.people import SIGN_IN_LINKS, send_sign_in_link
+from pbem.services.core.errors import RefusedError
+from pbem.services.seats.invitations import INVITATIONS, check_quota
 from tests.support.mails import address
 
 
@@ -20,7 +20,7 @@ def at_once(make_table, action):
 def test_sign_in_mails_are_counted_across_processes(table, make_table):
     before = len(table.mails("ana"))
     at_once(make_table, lambda site: send_sign_in_link(site, address("ana"), "/"))
-    assert len(table.mails("ana")) - before == LINK_MAILS_PER_HOUR
+    assert len(table.mails("ana")) - before == SIGN_IN_LINKS.most
 
 
 def test_invitations_are_counted_across_processes(table, make_table):
@@ -28,7 +28,7 @@ def test_invitations_are_counted_across_processes(table, make_table):
         try:
             with site.writing() as work:
                 ana = work.session.scalar(select(Person).filter_by(email=address("ana")))
-                check_quota(work, ana, INVITATIONS_PER_DAY // 10)
+                check_quota(work, ana, INVITATIONS.most // 10)
         except RefusedError:
             return False
         return True

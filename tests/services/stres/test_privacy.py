@@ -65,7 +65,6 @@ def test_nobody_is_shown_who_made_a_suggestion(empty_table):
     assert (seen["entries"], list(seen["suggestions"][0])) == ([], ["seat", "text"])
     close(table)
     assert "Add a roll" not in marta.get(DESK)
-    marta.get(DESK).press("roll")
     publish(table)
     assert '"suggest"' not in marta.get(f"{HOME}/record.json").html
 

@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from pbem.services.turn.outages import note_alive
+from pbem.services.operations.heartbeat import note_alive
 from tests.support.table import DESK, HOME
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -41,12 +41,12 @@ def test_orders_are_taken_during_the_grace_period(empty_table, clock):
 
 
 def test_a_new_schedule_holds_from_the_next_deadline(table):
-    typed = {"turn_length": "1d", "deadline_hour": "9", "rest_days.2": "wednesday"}
+    typed = {"turn_length": "1d", "deadline_hour": "9", "rest_days.1": "tuesday"}
     assert (
         typed.items()
         <= table.browser("marta").get(f"{HOME}/settings").press("Save", typed).fields().items()
     )
-    assert "Thursday, March 4, 2027, 09:00" in table.reach_turn_two().last("berta")
+    assert "Wednesday, March 3, 2027, 09:00" in table.reach_turn_two().last("berta")
 
 
 def test_after_an_outage_players_get_their_time_back_and_waiting_mail_counts(table, clock):

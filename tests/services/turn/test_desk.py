@@ -50,7 +50,7 @@ def test_an_argument_sent_back_reopens_that_seat_alone(table):
     table.say("ana", "THRUST\nWe fly.")
     table.close()
     desk = table.browser("marta").get(DESK).press("Send #1 back", {"text.question.1": "On what?"})
-    assert "may still answer" in desk.press("roll")
+    assert "Ana can change their orders until" in desk and "Lock the ratings" not in desk
     assert "On what?" in table.last("ana", "A question")
     assert "after orders had closed" in table.say("abel", "THRUST\nMe too.")
     table.say("ana", "Would a cannon do?", subject="A question")
@@ -58,7 +58,6 @@ def test_an_argument_sent_back_reopens_that_seat_alone(table):
     table.say("ana", "THRUST\nWe fly from the cannon.\nREADY")
     assert "from the cannon" in table.last("marta", "Turn 1 awaits")
     assert "after orders had closed" in table.say("ana", "THRUST\nOnce more.")
-    table.roll({})
     assert "from the cannon" in table.publish()
 
 
@@ -79,7 +78,6 @@ def test_an_order_entered_on_someones_behalf_is_marked_so(table):
     form = table.browser("marta").get(f"{HOME}/seats").follow("Enter orders for Ana")
     form.press("wait for me", {"text.thrust.new": "Told to me by phone."})
     assert "Marta entered this for you." in table.last("ana")
-    table.roll({})
     assert "Ana (Madame Zora), entered by Marta" in table.publish()
     assert table.verified().seals
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 from pbem.dice import commitment
-from pbem.services.turn import lifecycle
+from pbem.services.turn import tasks
 from tests.support.table import DESK, EVERYONE, HOME, ORDERS, TEAM_A, TEAM_B
 
 TURN = timedelta(days=3, seconds=5)
@@ -85,7 +85,7 @@ def test_an_order_counts_by_when_it_arrived_however_late_it_is_read(table, clock
     table.receive(early)
     clock.shift(TURN)
     table.receive(late)
-    lifecycle.close_orders(table.site, 1)
+    tasks.close_orders(table.site, 1)
     review = table.last("marta", "review")
     assert "In time." in review
     assert "Too late." not in review
@@ -97,10 +97,10 @@ def test_tasks_that_run_twice_at_once_act_once(table, clock):
     table.reach_turn_two().say("bruno", "PARRY #1\nThe ferryman is our cousin.")
     clock.shift(TURN)
     with ThreadPoolExecutor(4) as workers:
-        list(workers.map(lambda _: lifecycle.close_orders(table.site, 1), range(4)))
+        list(workers.map(lambda _: tasks.close_orders(table.site, 1), range(4)))
         ratings = {"strength.3": "weak", "scope.3": "c", "precondition.2": "met"}
         table.browser("marta").get(DESK).press("roll", ratings)
-        list(workers.map(lambda _: lifecycle.roll(table.site, 1), range(4)))
+        list(workers.map(lambda _: tasks.roll(table.site, 1), range(4)))
     assert len(table.mails("marta", "Turn 2 awaits")) == 1
     assert "The story" in table.browser("marta").get(DESK)
 

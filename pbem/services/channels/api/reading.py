@@ -8,8 +8,9 @@ from pbem.i18n import speaking
 from pbem.reports.views import SeatView
 from pbem.services.channels.api.messages import Ending, Fact, Player, Proposal, Report, View
 from pbem.services.channels.api.tokens import Caller, seat_of
+from pbem.services.core.errors import NotFoundError
 from pbem.services.core.preferences import language_of
-from pbem.services.core.site import NotFoundError, Site
+from pbem.services.core.site import Site
 from pbem.services.views.seat_view import view_for
 
 

@@ -3,16 +3,17 @@
 from pbem.db.tables import Phase, Seat
 from pbem.engine.orders import Order
 from pbem.i18n import _, speaking
+from pbem.reports.receipts import Receipt
 from pbem.services.channels.api import messages
 from pbem.services.channels.api.idempotency import Reply, once
 from pbem.services.channels.api.tokens import Caller, seat_of
 from pbem.services.core.game import Game
 from pbem.services.core.preferences import language_of
 from pbem.services.core.site import Site
-from pbem.services.intake.receipts import Receipt
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import read, submit
 from pbem.services.texts.kept import keep
+from pbem.services.views.obstacles import obstacles
 from pbem.services.views.seat_view import version_for
 
 # A program sends no greetings and answers no questions. Its player is mailed what it recorded.
@@ -68,5 +69,5 @@ def _answer(game: Game, seat: Seat, receipt: Receipt) -> messages.Receipt:
         turn=game.status.turn,
         phase=Phase(game.campaign.phase),
         version=version_for(game, seat),
-        missing=game.obstacles() if seat.arbitrates else [],
+        missing=obstacles(game) if seat.arbitrates else [],
     )

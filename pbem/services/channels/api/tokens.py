@@ -12,12 +12,14 @@ from pbem.db.tables import Person, Seat
 from pbem.engine.written import checked_name
 from pbem.i18n import _
 from pbem.marks import MESSAGE_ID_PREFIX, new_token
-from pbem.services.core.game import Game, load_as_member
-from pbem.services.core.site import RefusedError, Site, Transaction
+from pbem.services.core.access import load_as_member
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.rate_limits import RateLimit
+from pbem.services.core.site import Site, Transaction
 
 TOKENS_PER_SEAT = 5
-REQUESTS_PER_MINUTE = 60
-_MINUTE = timedelta(minutes=1)
+REQUESTS = RateLimit("api requests", 60, timedelta(minutes=1))
 
 
 class UnknownTokenError(Exception):
@@ -41,7 +43,6 @@ class ListedToken:
     id: int
     name: str
     created_at: datetime
-    # To the minute.
     used_at: datetime | None
 
 
@@ -75,7 +76,7 @@ def make_token(site: Site, person_id: int, slug: str, typed_name: str) -> str:
 def tokens_of(site: Site, person_id: int, slug: str) -> list[ListedToken]:
     with site.reading() as transaction:
         tokens = _live_tokens(transaction, load_as_member(transaction, person_id, slug)[1])
-        return [ListedToken(t.id, t.name, t.created_at, t.counting_since) for t in tokens]
+        return [ListedToken(t.id, t.name, t.created_at, t.used_at) for t in tokens]
 
 
 def revoke_token(site: Site, person_id: int, slug: str, token_id: int) -> None:
@@ -98,9 +99,8 @@ def admit(site: Site, token: str) -> Caller:
         if counted is None:
             raise UnknownTokenError
         _check_rate(transaction, counted)
-        if counted.counting_since is None or transaction.now - counted.counting_since >= _MINUTE:
-            counted.counting_since, counted.requests = transaction.now, 0
-        counted.requests += 1
+        REQUESTS.count(transaction, counted.id)
+        counted.used_at = transaction.now
     return caller
 
 
@@ -129,10 +129,8 @@ def _live_tokens(transaction: Transaction, seat: Seat) -> list[ApiToken]:
 
 
 def _check_rate(transaction: Transaction, token: ApiToken) -> None:
-    if token.counting_since and token.requests >= REQUESTS_PER_MINUTE:
-        wait = token.counting_since + _MINUTE - transaction.now
-        if wait > timedelta(0):
-            raise TooManyRequestsError(wait)
+    if wait := REQUESTS.wait(transaction, token.id):
+        raise TooManyRequestsError(wait)
 
 
 def _digest(token: str) -> str:

@@ -9,8 +9,10 @@ from pbem.i18n import speaking
 from pbem.reports.forum_markup import Flavour
 from pbem.reports.forum_posts import render_posts
 from pbem.reports.views import SeatView
-from pbem.services.core.game import Game, load_as_reader
-from pbem.services.core.site import NotFoundError, Site
+from pbem.services.core.access import load_as_reader
+from pbem.services.core.errors import NotFoundError
+from pbem.services.core.game import Game
+from pbem.services.core.site import Site
 from pbem.services.views.seat_view import view_for
 
 __all__ = [

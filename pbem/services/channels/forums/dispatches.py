@@ -7,8 +7,8 @@ from typing import Literal
 
 from pbem.db.forum_tables import Dispatch, Thread
 from pbem.i18n import speaking
+from pbem.reports.forum_markup import Flavour
 from pbem.services.channels.forums import bulletins
-from pbem.services.channels.forums.bulletins import Flavour
 from pbem.services.channels.forums.places import takes_posts, threads_of
 from pbem.services.core.game import Game
 from pbem.services.core.site import Job

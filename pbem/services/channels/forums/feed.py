@@ -4,7 +4,7 @@ from pbem.i18n import speaking
 from pbem.reports.atom import atom_feed
 from pbem.services.channels.forums.bulletins import home_of, outside_view
 from pbem.services.core import history
-from pbem.services.core.game import load_as_reader
+from pbem.services.core.access import load_as_reader
 from pbem.services.core.site import Site
 
 FEED_LENGTH = 20

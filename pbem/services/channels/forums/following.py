@@ -8,19 +8,22 @@ from sqlalchemy import func, select
 from pbem.db.forum_tables import Thread, ThreadPost
 from pbem.forums import connectors
 from pbem.forums.posts import ForumError, Harvest
-from pbem.i18n import _
-from pbem.services.channels.forums.alerts import alert
+from pbem.services.channels.forums.announcements import PostsMissed, ThreadUnreadable
 from pbem.services.channels.forums.freshness import hurry, next_reading, staleness
-from pbem.services.channels.forums.places import label_of, place_of, thread_of, threads_of
+from pbem.services.channels.forums.places import place_of, thread_of, threads_of
 from pbem.services.channels.forums.posted_orders import take_posts
-from pbem.services.core.game import Game, load_as_arbiter
-from pbem.services.core.site import NotFoundError, Site
+from pbem.services.channels.forums.setup import forum_setup
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.backoff import Backoff
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import NotFoundError
+from pbem.services.core.game import Game
+from pbem.services.core.site import Site
 
 log = logging.getLogger(__name__)
 
 _LEASE = timedelta(minutes=10)
-_FIRST_RETRY = timedelta(seconds=30)
-_LONGEST_RETRY = timedelta(minutes=15)
+_BACKOFF = Backoff(first=timedelta(seconds=30), longest=timedelta(minutes=15))
 _PATIENCE = timedelta(hours=1)
 # A busy thread's webhook must not spend the forum's allowance of requests.
 _LEAST_PAUSE = timedelta(seconds=10)
@@ -30,7 +33,9 @@ def read_threads(site: Site, campaign_id: int) -> None:
     while claimed := _claim(site, campaign_id):
         asked, since = claimed
         try:
-            _settle(site, asked, connectors.read_thread(site.web, place_of(asked), since))
+            _settle(
+                site, asked, connectors.read_thread(forum_setup(site).web, place_of(asked), since)
+            )
         except ForumError as error:
             _settle(site, asked, error)
         except Exception:
@@ -94,7 +99,7 @@ def _mind_the_gap(game: Game, thread: Thread, harvest: Harvest) -> None:
     joins_up = any(post.number <= thread.newest_post for post in harvest.posts)
     if harvest.missed and not joins_up and thread.gap_after != thread.newest_post:
         thread.gap_after, thread.gap_unread = thread.newest_post, True
-        alert(game, lambda: _("Posts in %(place)s may have been missed", place=label_of(thread)))
+        notify(PostsMissed(game, thread))
 
 
 def _fail(game: Game, thread: Thread, error: ForumError) -> None:
@@ -102,7 +107,7 @@ def _fail(game: Game, thread: Thread, error: ForumError) -> None:
     now, thread.reading_since = game.now, None
     thread.failing_since, thread.read_error = thread.failing_since or now, error.cause
     failing_for = now - thread.failing_since
-    wait = error.retry_after or min(max(failing_for, _FIRST_RETRY), _LONGEST_RETRY)
+    wait = error.retry_after or _BACKOFF.after_failing_for(failing_for)
     thread.read_at = next_reading(game) and now + max(wait, timedelta(seconds=1))
     if failing_for < _PATIENCE <= failing_for + wait:
-        alert(game, lambda: _("%(place)s cannot be read", place=label_of(thread)))
+        notify(ThreadUnreadable(game, thread))

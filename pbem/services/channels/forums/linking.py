@@ -9,21 +9,24 @@ from pbem.db.tables import Phase, Seat
 from pbem.forums import connectors
 from pbem.forums.posts import ForumError, Place
 from pbem.i18n import _, speaking
+from pbem.services.channels.forums.announcements import ThreadLinked, ThreadUnlinked
 from pbem.services.channels.forums.dispatches import post_bulletin, post_notice
 from pbem.services.channels.forums.freshness import next_reading, staleness
 from pbem.services.channels.forums.places import (
     FOLLOWED,
     NAMES,
     explain,
-    label_of,
     thread_of,
     threads_of,
 )
+from pbem.services.channels.forums.setup import forum_setup
 from pbem.services.channels.forums.ties import new_code
-from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import Game, load_as_arbiter
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.game import Game
 from pbem.services.core.preferences import language_of
-from pbem.services.core.site import RefusedError, Site
+from pbem.services.core.site import Site
 
 MAX_THREADS = 5
 SHORTEST_SECRET = 16
@@ -48,7 +51,11 @@ def link_thread(site: Site, person_id: int, slug: str, link: Link) -> None:
     try:
         place = _place(link)
         # It proves the address, and shows which posts came before the game.
-        old = connectors.read_thread(site.web, place, 0).posts if place.kind in FOLLOWED else []
+        old = (
+            connectors.read_thread(forum_setup(site).web, place, 0).posts
+            if place.kind in FOLLOWED
+            else []
+        )
     except ForumError as error:
         raise RefusedError(explain(error.cause)) from None
     with site.writing() as transaction:
@@ -86,11 +93,7 @@ def unlink_thread(site: Site, person_id: int, slug: str, thread_id: int) -> None
         transaction.session.delete(thread)
         game.add_to_journal("thread", linked=False, forum=thread.kind)
         if thread.kind != "webhook":
-            announce(
-                game,
-                game.everyone,
-                lambda: _("The campaign is no longer played in %(place)s", place=label_of(thread)),
-            )
+            notify(ThreadUnlinked(game, thread))
 
 
 def tell_of_threads(game: Game, newcomer: Seat) -> None:
@@ -118,12 +121,9 @@ def _warning() -> str:
 
 
 def _tell(game: Game, thread: Thread, seat: Seat) -> None:
-    def news() -> str:
-        return _("This campaign's reports will be published in %(place)s", place=label_of(thread))
-
     with speaking(language_of(seat)):
         details = _details(game, thread, seat)
-    announce(game, [seat], news, details, "/threads")
+    notify(ThreadLinked(game, seat, thread, text=details))
 
 
 def _announce(game: Game, thread: Thread) -> None:

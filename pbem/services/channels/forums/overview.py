@@ -17,7 +17,8 @@ from pbem.services.channels.forums.places import (
 )
 from pbem.services.channels.forums.sending import next_dispatch
 from pbem.services.channels.forums.ties import ties_in
-from pbem.services.core.game import Game, load_as_member
+from pbem.services.core.access import load_as_member
+from pbem.services.core.game import Game
 from pbem.services.core.site import Site
 
 

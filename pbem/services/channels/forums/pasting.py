@@ -14,8 +14,10 @@ from pbem.orders.markup import MARKUPS
 from pbem.orders.parser import MAX_LENGTH, Reading
 from pbem.reports.forum_posts import OWN_MARK
 from pbem.services.channels.forums.posted_orders import POSTS, post_text, read_post
-from pbem.services.core.game import Game, load_as_arbiter
-from pbem.services.core.site import RefusedError, Site
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.site import Site
 from pbem.services.intake.submission import Submission
 from pbem.services.intake.submit import submit
 

@@ -8,8 +8,8 @@ from sqlalchemy import select
 from pbem.db.forum_tables import Thread
 from pbem.forums.posts import Kind, Place
 from pbem.i18n import _
+from pbem.services.core.errors import NotFoundError
 from pbem.services.core.game import Game
-from pbem.services.core.site import NotFoundError
 
 NAMES: dict[Kind, str] = {
     "smf": "SMF",

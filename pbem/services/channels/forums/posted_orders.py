@@ -17,17 +17,20 @@ from pbem.orders.parser import Reading
 from pbem.orders.scrubbing import scrub
 from pbem.orders.vocabulary import REQUESTS
 from pbem.reports.forum_posts import OWN_MARK
-from pbem.services.channels.forums.alerts import alert
+from pbem.services.channels.forums.announcements import PostEditedLate, PostsAwait, PostUnreadable
 from pbem.services.channels.forums.dispatches import post_notice
 from pbem.services.channels.forums.edits import as_rewrites, digest_of, is_unchanged
 from pbem.services.channels.forums.places import thread_of
 from pbem.services.channels.forums.ties import author_of, tie_account
-from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import Game, load_as_arbiter
-from pbem.services.core.site import RefusedError, Site
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.site import Site
 from pbem.services.intake.player_orders import why_closed
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import read, submit
+from pbem.services.turn import clock
 
 Concern = Literal["unconfirmed", "untimed", "overdue", "cut", "mixed", "late_edit"]
 
@@ -66,6 +69,7 @@ def take_posts(game: Game, thread: Thread, posts: list[Post]) -> None:
         at, untimed = _instant(game, thread, seat, stated)
         edited, row = row is not None, row or _new_row(game, thread, post, at)
         row.digest = digest_of(post)
+        clock.prolong_if_owed(game, at)
         is_open = not why_closed(game, seat or game.arbiter, at)
         overdue = not is_open and _preceded_closing(game, at)
         in_time = row.turn == game.status.turn and (is_open or overdue)
@@ -88,7 +92,7 @@ def take_posts(game: Game, thread: Thread, posts: list[Post]) -> None:
             if in_time and seat and seat.key in game.status.acting and is_order:
                 seat.present_turn = game.status.turn
     if concerning:
-        alert(game, lambda: _("Forum posts await you"))
+        notify(PostsAwait(game, thread))
     if answered and thread.summaries:
         _summarise(game, thread, answered)
 
@@ -189,11 +193,6 @@ def _forget(row: ThreadPost) -> None:
 
 
 def _hold(game: Game, row: ThreadPost, post: Post, seat: Seat | None, concern: Concern) -> None:
-    def news() -> str:
-        if concern == "late_edit":
-            return _("You edited a post after orders had closed, which changes nothing")
-        return _("A post of yours could not be read, so send any order in it by mail or web")
-
     row.seat_id, row.author, row.account = seat.id if seat else None, post.author, post.account
     if concern == "late_edit":
         # What was posted in time may still await its confirmation.
@@ -201,7 +200,7 @@ def _hold(game: Game, row: ThreadPost, post: Post, seat: Seat | None, concern: C
     else:
         row.concern, row.words = concern, scrub(post.words)
     if seat and concern not in _CONFIRMABLE:
-        announce(game, [seat], news, path="/orders")
+        notify((PostEditedLate if concern == "late_edit" else PostUnreadable)(game, seat))
 
 
 def _take(

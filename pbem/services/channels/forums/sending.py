@@ -8,10 +8,13 @@ from sqlalchemy import select
 from pbem.db.forum_tables import Dispatch, Thread
 from pbem.forums import connectors
 from pbem.forums.posts import ForumError
-from pbem.i18n import _
-from pbem.services.channels.forums.alerts import alert
-from pbem.services.channels.forums.places import label_of, place_of, thread_of, threads_of
-from pbem.services.core.game import Game, load_as_arbiter
+from pbem.services.channels.forums.announcements import PostsNotArriving
+from pbem.services.channels.forums.places import place_of, thread_of, threads_of
+from pbem.services.channels.forums.setup import forum_setup
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.backoff import Backoff
+from pbem.services.core.channel import notify
+from pbem.services.core.game import Game
 from pbem.services.core.site import Job, Site
 
 log = logging.getLogger(__name__)
@@ -19,8 +22,7 @@ log = logging.getLogger(__name__)
 # Longer than looking for a post and sending it can take.
 _LEASE = timedelta(minutes=3)
 # Time for a forum that did not answer to finish saving, before we look for the post.
-_FIRST_RETRY = timedelta(minutes=1)
-_LONGEST_RETRY = timedelta(hours=1)
+_BACKOFF = Backoff(first=timedelta(minutes=1), longest=timedelta(hours=1))
 _PASSING = ("unreachable", "no_answer", "busy", "unreadable", "too_large")
 _ATTEMPTS_BEFORE_ALERT = 5
 _MAX_ATTEMPTS = 100
@@ -32,12 +34,14 @@ def send_dispatches(site: Site, campaign_id: int) -> None:
         thread, dispatch, in_doubt = claimed
         place, cause, wait = place_of(thread), None, None
         try:
-            arrived = in_doubt and connectors.was_published(site.web, place, dispatch.text)
+            arrived = in_doubt and connectors.was_published(
+                forum_setup(site).web, place, dispatch.text
+            )
             if arrived is None:
                 cause = "unsure"
             elif not arrived:
                 in_doubt = False
-                connectors.publish(site.web, place, dispatch.text)
+                connectors.publish(forum_setup(site).web, place, dispatch.text)
         except ForumError as error:
             cause, wait = error.cause, error.retry_after
             # Discourse rejects a text that the topic has just been given, so we look for it.
@@ -99,9 +103,9 @@ def _note(
         return
     log.warning("thread %s did not take a post: %s", thread.id, cause)
     if cause in _PASSING and dispatch.attempts < _MAX_ATTEMPTS:
-        backoff = min(_FIRST_RETRY * (1 << min(dispatch.attempts - 1, 10)), _LONGEST_RETRY)
+        backoff = _BACKOFF.after_attempts(dispatch.attempts)
         thread.send_at = game.now + max(wait or backoff, pause)
     else:
         thread.send_at = None
     if thread.send_at is None or dispatch.attempts == _ATTEMPTS_BEFORE_ALERT:
-        alert(game, lambda: _("Posts are not reaching %(place)s", place=label_of(thread)))
+        notify(PostsNotArriving(game, thread))

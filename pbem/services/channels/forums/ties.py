@@ -7,11 +7,13 @@ from sqlalchemy import select, update
 from pbem.db.forum_tables import ForumAccount, Thread, ThreadPost
 from pbem.db.tables import Seat
 from pbem.forums.posts import Post
-from pbem.i18n import _
+from pbem.services.channels.forums.announcements import AccountTied
 from pbem.services.channels.forums.places import FOLLOWED, thread_of
-from pbem.services.channels.mail.outbox import announce
-from pbem.services.core.game import Game, load_as_member
-from pbem.services.core.site import NotFoundError, Site
+from pbem.services.core.access import load_as_member
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import NotFoundError
+from pbem.services.core.game import Game
+from pbem.services.core.site import Site
 
 
 def ties_in(game: Game, thread: Thread) -> dict[int, ForumAccount]:
@@ -62,9 +64,7 @@ def tie_account(game: Game, thread: Thread, seat: Seat, name: str, account: str 
     waiting = ThreadPost.thread_id == thread.id, ThreadPost.concern.is_not(None), same
     game.session.execute(update(ThreadPost).where(*waiting).values(seat_id=seat.id))
     game.add_to_journal("forum_account", seat=seat.key)
-    announce(
-        game, [seat], lambda: _("This forum account now posts for your seat"), name, "/threads"
-    )
+    notify(AccountTied(game, seat, text=name))
 
 
 def _is_of(tie: ForumAccount, name: str, account: str | None) -> bool:

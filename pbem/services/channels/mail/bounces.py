@@ -8,9 +8,9 @@ from pbem.db.mail_tables import IncomingMail, OutgoingMail
 from pbem.db.tables import Person
 from pbem.mail.bounce import read_bounce
 from pbem.services.channels.mail.outbox import write_to_seat
+from pbem.services.core.access import active_seats
 from pbem.services.core.game import Game
 from pbem.services.core.site import Transaction
-from pbem.services.texts.kept import active_seats
 
 # Mail servers give up within this time, so an older mail is not what bounced.
 _BOUNCE_WINDOW = timedelta(days=7)

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import bindparam, exists, select, update
+from sqlalchemy import ColumnElement, Executable, bindparam, exists, select, update
 from sqlalchemy.exc import OperationalError
 
 from pbem.db.database import Lock
@@ -18,15 +18,27 @@ from pbem.mail.refusals import RefusedError
 from pbem.mail.transport import Transport, UnreachableError
 from pbem.orders.scrubbing import scrub
 from pbem.services.channels.mail.bounces import note_undeliverable
+from pbem.services.channels.mail.quota import (
+    CAUSED_BY_ANYONE,
+    count_as_sent,
+    quota_is_spent,
+    small_share_is_spent,
+)
+from pbem.services.channels.mail.setup import mail_setup
+from pbem.services.core.access import active_seats
+from pbem.services.core.backoff import Backoff
 from pbem.services.core.site import Site, Transaction
+from pbem.services.turn.tasks import note_late_call
 
 log = logging.getLogger(__name__)
 
 # Short, so that a dead sender's mail soon goes; a living one renews it.
 LEASE = timedelta(seconds=30)
 _NOTING_SECONDS = 25
-_FIRST_RETRY = timedelta(seconds=5)
-_LONGEST_RETRY = timedelta(minutes=15)
+_BACKOFF = Backoff(first=timedelta(seconds=5), longest=timedelta(minutes=15))
+# A server that says "not now" may only be greylisting us.
+_PATIENCE_WITH_DELAYS = timedelta(hours=1)
+_LATE = timedelta(seconds=30)
 _GIVE_UP_AFTER = timedelta(days=5)
 # So that a mail which waited out a long outage is not dropped at its first refusal.
 _FEWEST_ATTEMPTS = 10
@@ -37,30 +49,44 @@ _CAUSES = {
     "host": "the provider's quota or our settings; try pbem doctor",
 }
 
-_OLDEST_DUE = (
-    select(OutgoingMail.id)
-    .where(OutgoingMail.due_at <= bindparam("now"))
-    .order_by(OutgoingMail.due_at, OutgoingMail.id)
-    .limit(1)
-    .with_for_update(skip_locked=True)
-)
-_CLAIM = (
-    update(OutgoingMail)
-    .where(OutgoingMail.id == _OLDEST_DUE.scalar_subquery())
-    .values(due_at=bindparam("until"), attempts=OutgoingMail.attempts + 1)
-    .returning(OutgoingMail.id, *(getattr(OutgoingMail, field.name) for field in fields(Letter)))
-)
+_DUE = OutgoingMail.due_at <= bindparam("now")
+_IS_GAME_MAIL = OutgoingMail.kind.not_in(CAUSED_BY_ANYONE)
+
+
+def _claim_of(*conditions: ColumnElement[bool]) -> Executable:
+    oldest = (
+        select(OutgoingMail.id)
+        .where(_DUE, *conditions)
+        .order_by(OutgoingMail.due_at, OutgoingMail.id)
+        .limit(1)
+        .with_for_update(skip_locked=True)
+    )
+    letter = (getattr(OutgoingMail, field.name) for field in fields(Letter))
+    return (
+        update(OutgoingMail)
+        .where(OutgoingMail.id == oldest.scalar_subquery())
+        .values(due_at=bindparam("until"), attempts=OutgoingMail.attempts + 1)
+        .returning(OutgoingMail.id, *letter)
+    )
+
+
+_CLAIM_ANY, _CLAIM_GAME_MAIL = _claim_of(), _claim_of(_IS_GAME_MAIL)
 # The text stays, to recognise it when it comes back quoted.
 _SENT = (
     update(OutgoingMail)
     .where(OutgoingMail.id == bindparam("mail"))
     .values(due_at=None, sent_at=bindparam("now"), error=None, html="")
+    .returning(OutgoingMail.kind, OutgoingMail.person_id, OutgoingMail.written_at)
 )
 
 
 def sending_is_due(transaction: Transaction) -> bool:
-    due = exists().where(OutgoingMail.due_at <= transaction.now)
-    return bool(transaction.session.scalar(select(due))) and not _quota_is_spent(transaction)
+    """Says whether a mail is waiting that the quota lets leave."""
+    due = exists().where(_DUE)
+    if small_share_is_spent(transaction):
+        due = due.where(_IS_GAME_MAIL)
+    is_waiting = transaction.session.scalar(select(due), {"now": transaction.now})
+    return bool(is_waiting) and not quota_is_spent(transaction)
 
 
 def send_due_mail(site: Site, linger: float = 0) -> None:
@@ -68,7 +94,7 @@ def send_due_mail(site: Site, linger: float = 0) -> None:
     claimed = _next_letter(site, None)
     if claimed is None:
         return
-    with closing(site.transport()) as transport, _renewing(site) as in_hand:
+    with closing(mail_setup(site).transport()) as transport, _renewing(site) as in_hand:
         while claimed:
             mail_id, letter = claimed
             in_hand[:] = [mail_id]
@@ -91,24 +117,13 @@ def send_due_mail(site: Site, linger: float = 0) -> None:
 
 def send_letter(site: Site, transport: Transport, letter: Letter, name: str) -> None:
     try:
-        message = compose(letter, site.address)
-        if site.dkim:
-            message = site.dkim.signed(message)
+        message = compose(letter, mail_setup(site).address)
+        if signer := mail_setup(site).dkim:
+            message = signer.signed(message)
     except Exception as error:
         # Its own message could quote the mail.
         raise RefusedError(f"could not be composed ({type(error).__name__})", "message") from error
-    transport.send(site.address.address, letter.recipient, message, name)
-
-
-def _quota_is_spent(transaction: Transaction) -> bool:
-    """Counted from the outbox, so that a restart does not begin the count again."""
-    for rate in transaction.site.send_rates:
-        recent = select(OutgoingMail.id).where(
-            OutgoingMail.sent_at > transaction.now - rate.period, OutgoingMail.attempts > 0
-        )
-        if transaction.session.scalar(recent.offset(rate.mails - 1).limit(1)):
-            return True
-    return False
+    transport.send(mail_setup(site).address.address, letter.recipient, message, name)
 
 
 @contextmanager
@@ -138,26 +153,44 @@ def _next_letter(site: Site, sent: int | None) -> tuple[int, Letter] | None:
     while True:
         try:
             with site.writing() as transaction:
-                return _note_and_claim(transaction, sent)
+                called_late = _note_as_sent(transaction, sent) if sent else []
+                claimed = _claim(transaction)
+            break
         except OperationalError:
             # Giving up now would send that mail again.
             if sent is None or time.monotonic() > give_up:
                 raise
             time.sleep(0.2)
+    for campaign_id in called_late:
+        # Should this fail, the time is given back when the deadline comes.
+        with suppress(OperationalError):
+            note_late_call(site, campaign_id)
+    return claimed
 
 
-def _note_and_claim(transaction: Transaction, sent: int | None) -> tuple[int, Letter] | None:
-    connection = transaction.connection
-    if sent:
-        connection.execute(_SENT, {"mail": sent, "now": transaction.now})
-    if transaction.site.send_rates:
-        transaction.site.database.hold(connection, Lock.SENDING_QUOTA)
-        if _quota_is_spent(transaction):
+def _note_as_sent(transaction: Transaction, mail_id: int) -> list[int]:
+    """Returns the ids of the campaigns whose call this mail may have brought late."""
+    now = transaction.now
+    mail = transaction.connection.execute(_SENT, {"mail": mail_id, "now": now}).first()
+    count_as_sent(transaction, mail.kind if mail else "")
+    if mail is None or mail.kind not in ("call", "digest") or now - mail.written_at < _LATE:
+        return []
+    return [seat.campaign_id for seat in active_seats(transaction, mail.person_id)]
+
+
+def _claim(transaction: Transaction) -> tuple[int, Letter] | None:
+    site, connection = transaction.site, transaction.connection
+    claims = [_CLAIM_ANY]
+    if mail_setup(site).send_rates:
+        site.database.hold(connection, Lock.SENDING_QUOTA)
+        if quota_is_spent(transaction):
             return None
-    row = connection.execute(
-        _CLAIM, {"now": transaction.now, "until": transaction.now + LEASE}
-    ).first()
-    return (row[0], Letter(*row[1:])) if row else None
+        claims = [_CLAIM_GAME_MAIL, *(() if small_share_is_spent(transaction) else claims)]
+    lease = {"now": transaction.now, "until": transaction.now + LEASE}
+    for claim in claims:
+        if row := connection.execute(claim, lease).first():
+            return row[0], Letter(*row[1:])
+    return None
 
 
 def _postpone_all(site: Site, mail_id: int, error: UnreachableError) -> None:
@@ -183,14 +216,32 @@ def _refused(site: Site, mail_id: int, error: RefusedError) -> None:
         # What is the host's to mend waits for ever.
         if error.permanent or (worn_out and error.fault != "host"):
             mail.due_at = None
-            if error.fault == "recipient":
+            if error.fault == "recipient" or mail.kind == "call":
                 note_undeliverable(transaction, mail)
-        else:
-            mail.due_at = _next_try(mail, transaction.now)
+            return
+        mail.due_at = _next_try(mail, transaction.now)
+        if _is_singled_out(transaction, mail, error):
+            note_undeliverable(transaction, mail)
+        mail.refused_at = mail.refused_at or transaction.now
+
+
+def _is_singled_out(transaction: Transaction, mail: OutgoingMail, error: RefusedError) -> bool:
+    """Says whether other people's mail has left since this one was first refused."""
+    if mail.refused_at is None:
+        return False
+    if (
+        not error.status.startswith("5")
+        and transaction.now - mail.refused_at < _PATIENCE_WITH_DELAYS
+    ):
+        return False
+    others = exists().where(
+        OutgoingMail.sent_at > mail.refused_at, OutgoingMail.recipient != mail.recipient
+    )
+    return bool(transaction.session.scalar(select(others)))
 
 
 def _next_try(mail: OutgoingMail, now: datetime) -> datetime:
-    return now + min(_FIRST_RETRY * (1 << min(mail.attempts - 1, 10)), _LONGEST_RETRY)
+    return now + _BACKOFF.after_attempts(mail.attempts)
 
 
 def _storable(error: Exception) -> str:

@@ -12,10 +12,11 @@ from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Person
 from pbem.reports.views import SeatView
 from pbem.services.channels.mail.outbox import CALLS_TO_ACT, reply_slot, write_to_person
+from pbem.services.channels.mail.setup import mail_setup
+from pbem.services.core.access import active_seats
 from pbem.services.core.game import Game
 from pbem.services.core.preferences import zone_of
 from pbem.services.core.site import Site, Transaction
-from pbem.services.texts.kept import active_seats
 from pbem.services.views.seat_view import view_for
 
 # More than this goes into a second mail; mail programs cut long ones short.
@@ -78,6 +79,6 @@ def _owed(transaction: Transaction, person: Person, called: set[int | None]) -> 
         view = view_for(game, seat)
         if view.awaits_me:
             slot = reply_slot(game, seat, "digest")
-            mailto = partial(transaction.site.address.mailto, slot.token)
+            mailto = partial(mail_setup(transaction.site).address.mailto, slot.token)
             owed.append(Owed(view, zone_of(seat), seat.id in called, slot, mailto))
     return sorted(owed, key=lambda duty: duty.view.deadline or transaction.now)

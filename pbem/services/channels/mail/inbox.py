@@ -15,6 +15,7 @@ from pbem.db.mail_tables import IncomingMail
 from pbem.i18n import _, speaking
 from pbem.services.channels.mail.arrivals import arrival
 from pbem.services.channels.mail.screening import Screened, route, screen
+from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.channels.mail.sorting import act_on
 from pbem.services.core.site import Job, Site, Transaction
 
@@ -50,12 +51,12 @@ def store_mail(
     raw: bytes,
     received_at: datetime | None = None,
 ) -> None:
-    site.last_arrival = time.monotonic()
+    mail_setup(site).last_arrival = time.monotonic()
     with site.database.writing_rows() as connection:
         # Stamped under the lock that closing waits for, so no turn closes between stamp and commit.
         site.database.hold(connection, Lock.ARRIVAL, shared=True)
         connection.execute(_STORE, arrival(datetime.now(UTC), sender, recipients, raw, received_at))
-    site.last_arrival = time.monotonic()
+    mail_setup(site).last_arrival = time.monotonic()
     site.start(Job("read_mail"))
 
 
@@ -102,7 +103,9 @@ def _next_attempt(transaction: Transaction) -> tuple[int, int] | None:
 
 def _let_arrivals_pass(site: Site) -> None:
     give_up = time.monotonic() + _LONGEST_DEFERRAL_SECONDS
-    while (now := time.monotonic()) < give_up and now - site.last_arrival < _LULL_SECONDS:
+    while (now := time.monotonic()) < give_up and now - mail_setup(
+        site
+    ).last_arrival < _LULL_SECONDS:
         time.sleep(_LULL_SECONDS)
 
 

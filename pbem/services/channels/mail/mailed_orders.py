@@ -8,17 +8,20 @@ from sqlalchemy import select
 from pbem.db.mail_tables import HeldMail, IncomingMail
 from pbem.db.tables import Person, Seat
 from pbem.i18n import _, speaking
-from pbem.mail.addresses import mailbox_of
+from pbem.mailbox_names import mailbox_of
 from pbem.orders.parser import Reading
 from pbem.orders.scrubbing import OMISSION
-from pbem.services.accounts.addresses import add_other_address, may_be_added, person_registered_at
+from pbem.reports.receipts import Receipt
+from pbem.services.accounts.registry import person_registered_at
+from pbem.services.channels.mail.other_addresses import add_other_address, may_be_added
 from pbem.services.channels.mail.repeats import Repetition
 from pbem.services.channels.mail.screening import Screened, route
-from pbem.services.core.game import Game, load_as_arbiter
+from pbem.services.core.access import load_as_arbiter
+from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.game import Game
 from pbem.services.core.links import unsign
 from pbem.services.core.preferences import language_of, usual_language
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
-from pbem.services.intake.receipts import Receipt
+from pbem.services.core.site import Site, Transaction
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import read, submit
 
@@ -47,7 +50,7 @@ def take_mail(
         )
     if held and could_be_theirs(game.transaction, seat.person, held.sender):
         receipt.new_address = held.sender
-    received_at, written_at = instants(mail, screened)
+    received_at, written_at = instants(mail, screened, game.now)
     submission = Submission(
         text=screened.words,
         reading=reading,
@@ -55,7 +58,7 @@ def take_mail(
         written_at=written_at,
         in_time_for=held.in_time_for if held else None,
         answered=screened.answered,
-        envelope=screened.envelope,
+        reply_to=screened.envelope,
         cuts=screened.cuts,
     )
     policy = Policy(
@@ -68,9 +71,11 @@ def take_mail(
     submit(game, seat, submission, policy, receipt)
 
 
-def instants(mail: IncomingMail, screened: Screened) -> tuple[datetime, datetime]:
+def instants(mail: IncomingMail, screened: Screened, now: datetime) -> tuple[datetime, datetime]:
     """Returns when it arrived and when it was written, neither before what it answers."""
     earliest = screened.answered.written_at if screened.answered else mail.received_at
+    # Our own mail was stamped by a clock that has since gone back.
+    earliest = earliest if earliest <= now else mail.received_at
     received_at = max(mail.received_at, earliest)
     return received_at, min(max(screened.envelope.date or received_at, earliest), received_at)
 

@@ -1,7 +1,5 @@
 """Writing mail into the outbox, in the transaction of whatever it tells of."""
 
-from collections.abc import Callable, Iterable
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -13,9 +11,11 @@ from pbem.i18n import speaking
 from pbem.mail.envelope import Envelope
 from pbem.marks import BOTTOM_MARK, TOP_MARK, new_token
 from pbem.reports.rendering import render_mail
+from pbem.services.channels.mail.digest_hours import halfway_to_act, next_digest
+from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.game import Game
 from pbem.services.core.links import Links
-from pbem.services.core.preferences import language_of, next_digest, usual_language, zone_of
+from pbem.services.core.preferences import language_of, usual_language, zone_of
 from pbem.services.core.site import Job, Transaction
 from pbem.services.views.seat_view import view_for
 
@@ -35,11 +35,6 @@ _FIRST_OF_TURN = (
     .order_by(OutgoingMail.id)
     .limit(1)
 )
-_SEATS_WRITTEN_TO = (
-    select(OutgoingMail.seat_id)
-    .filter_by(person_id=bindparam("person"), kind=bindparam("kind"))
-    .where(OutgoingMail.written_at > bindparam("since"))
-)
 
 
 def mail_seat(game: Game, seat: Seat, kind: str, *, reports: int = 0, **context: Any) -> None:
@@ -50,7 +45,7 @@ def mail_seat(game: Game, seat: Seat, kind: str, *, reports: int = 0, **context:
     if _OPTIONAL.get(kind) == "news" and person.delivery == Delivery.NEEDED:
         return
     digest_at = next_digest(game.transaction, person)
-    if digest_at and kind in CALLS_TO_ACT and digest_at <= game.halfway_to_act():
+    if digest_at and kind in CALLS_TO_ACT and digest_at <= halfway_to_act(game):
         # The digest draws the call afresh, so this row only remembers that one is owed.
         mail = reply_slot(game, seat, kind)
     elif digest_at and kind in _NEWS:
@@ -59,19 +54,6 @@ def mail_seat(game: Game, seat: Seat, kind: str, *, reports: int = 0, **context:
         write_to_seat(game, seat, kind, reports=reports, **context)
         return
     mail.digest_at, mail.due_at = digest_at, None
-
-
-def announce(
-    game: Game,
-    seats: Iterable[Seat],
-    news: Callable[[], str],
-    text: str = "",
-    path: str = "",
-    linked: bool = True,
-) -> None:
-    """A line of news, which `news` words in each reader's language, and perhaps someone's text."""
-    for seat in seats:
-        mail_seat(game, seat, "announcement", news=news, text=text, path=path if linked else None)
 
 
 def write_to_seat(
@@ -122,16 +104,6 @@ def is_new_occasion(transaction: Transaction, occasion: str) -> bool:
     return transaction.session.scalar(select(OutgoingMail.id).filter_by(occasion=occasion)) is None
 
 
-def sent_this_hour(
-    transaction: Transaction, person: Person, kind: str, seat: Seat | None = None
-) -> int:
-    asked = {"person": person.id, "since": transaction.now - timedelta(hours=1), "kind": kind}
-    new = (mail for mail in transaction.session.new if isinstance(mail, OutgoingMail))
-    seats = [mail.seat_id for mail in new if (mail.person_id, mail.kind) == (person.id, kind)]
-    seats += transaction.connection.scalars(_SEATS_WRITTEN_TO, asked)
-    return seats.count(seat.id) if seat else len(seats)
-
-
 def _blank(transaction: Transaction, person: Person, kind: str, language: str) -> OutgoingMail:
     mail = OutgoingMail(
         token=new_token(),
@@ -159,7 +131,7 @@ def _fill(
     links, switch = Links(transaction.site, person), _OPTIONAL.get(mail.kind)
     frame = {
         "links": links,
-        "mailto": partial(transaction.site.address.mailto, mail.token),
+        "mailto": partial(mail_setup(transaction.site).address.mailto, mail.token),
         "top_mark": TOP_MARK,
         "bottom_mark": BOTTOM_MARK,
         "optional": bool(switch),

@@ -13,14 +13,16 @@ from pbem.mail.imap import ANSWER_SECONDS, Arrival, Bookmark, ImapReader, Mailbo
 from pbem.mail.servers import MailServer
 from pbem.services.channels.mail.arrivals import add_mail
 from pbem.services.channels.mail.relevance import is_for_the_game, worth_fetching
+from pbem.services.channels.mail.setup import mail_setup
+from pbem.services.core.backoff import Backoff
+from pbem.services.core.channel import Backlog
 from pbem.services.core.site import Job, Site, Transaction
 
 log = logging.getLogger(__name__)
 
 # Renewed with each message.
 _LEASE = timedelta(seconds=5 * ANSWER_SECONDS)
-_FIRST_RETRY = timedelta(seconds=5)
-_LONGEST_RETRY = timedelta(minutes=5)
+_BACKOFF = Backoff(first=timedelta(seconds=5), longest=timedelta(minutes=5))
 
 
 class _Cursor(BaseModel):
@@ -36,44 +38,43 @@ class _LeaseLostError(Exception):
     """Another worker has taken over."""
 
 
-def sources_behind(transaction: Transaction, instant: datetime) -> list[MailSource]:
-    """The mailboxes that may still hold mail from before `instant`. Asks for them to be read.
+def mailbox_backlog(transaction: Transaction, instant: datetime) -> Backlog:
+    """Says whether the mailbox may still hold mail from before `instant`, and has it read.
 
     Ask again with the same instant: no mailbox is ever read up to a `now` that keeps moving.
     """
-    if transaction.site.imap is None:
-        return []
-    source = _source(transaction, transaction.site.imap)
-    if source.read_until and source.read_until >= instant:
-        return []
-    if transaction.writes and not source.failing_since:
-        if _cursor(source).lease:
-            _note(source, poll_again=True)
-        else:
-            source.due_at = min(source.due_at, transaction.now)
-            transaction.jobs.add(Job("poll_mail"))
-    return [source]
+    source = _our_source(transaction)
+    if source is None or (source.read_until and source.read_until >= instant):
+        return "none"
+    if source.failing_since:
+        return "failing"
+    if _cursor(source).lease:
+        _note(source, poll_again=True)
+    else:
+        source.due_at = min(source.due_at, transaction.now)
+        transaction.jobs.add(Job("poll_mail"))
+    return "unasked"
 
 
 def poll_is_due(transaction: Transaction) -> bool:
-    return (
-        transaction.site.imap is not None
-        and _source(transaction, transaction.site.imap).due_at <= transaction.now
-    )
+    """Says whether it is time to ask the mailbox again."""
+    source = _our_source(transaction)
+    return source is not None and source.due_at <= transaction.now
 
 
 def resume_polling(site: Site) -> None:
-    """A server that starts waits out neither a dead one's lease nor its old settings' back-off."""
-    if site.imap:
-        with site.writing() as transaction:
-            _source(transaction, site.imap).due_at = transaction.now
+    """Has a starting server poll at once, whatever lease or back-off an earlier one left."""
+    with site.writing() as transaction:
+        if source := _our_source(transaction):
+            source.due_at = transaction.now
 
 
 def poll_mail(site: Site) -> None:
-    if site.imap is None:
+    """Copies the game's new mail from the mailbox into the inbox."""
+    if (server := mail_setup(site).imap) is None:
         return
     with site.writing() as transaction:
-        source = _source(transaction, site.imap)
+        source = _source(transaction, server)
         if source.due_at > transaction.now:
             return
         source.due_at = transaction.now + _LEASE
@@ -81,7 +82,7 @@ def poll_mail(site: Site) -> None:
         poll = _Poll(transaction, source)
     try:
         try:
-            with open_mailbox(site.imap) as mailbox:
+            with open_mailbox(server) as mailbox:
                 poll.read(mailbox)
         except MailboxError as error:
             poll.fail(str(error))
@@ -113,7 +114,9 @@ class _Poll:
             self._take(arrival, self._wanted(mailbox, arrival))
         with self._site.writing() as transaction:
             source = self._leased(transaction)
-            pause = timedelta() if _cursor(source).poll_again else self._site.imap_interval
+            pause = (
+                timedelta() if _cursor(source).poll_again else mail_setup(self._site).imap_interval
+            )
             source.due_at = transaction.now + pause
             source.read_until = self._started
             source.failing_since = source.error = None
@@ -125,9 +128,8 @@ class _Poll:
             source = self._leased(transaction)
             source.failing_since = source.failing_since or transaction.now
             source.error = reason
-            # To wait as long as it has failed doubles the wait each time.
             failing_for = transaction.now - source.failing_since
-            source.due_at = transaction.now + min(max(failing_for, _FIRST_RETRY), _LONGEST_RETRY)
+            source.due_at = transaction.now + _BACKOFF.after_failing_for(failing_for)
             _note(source, lease=None)
 
     def _wanted(self, mailbox: ImapReader, arrival: Arrival) -> bytes | None:
@@ -159,6 +161,11 @@ class _Poll:
         if _cursor(source).lease != self._cursor.lease:
             raise _LeaseLostError
         return source
+
+
+def _our_source(transaction: Transaction) -> MailSource | None:
+    server = mail_setup(transaction.site).imap
+    return _source(transaction, server) if server else None
 
 
 def _source(transaction: Transaction, server: MailServer) -> MailSource:

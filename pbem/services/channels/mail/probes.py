@@ -14,6 +14,7 @@ from pbem.mail.envelope import read_envelope
 from pbem.mail.imap import Bookmark, ImapReader
 from pbem.marks import new_token
 from pbem.services.channels.mail.delivery import send_letter
+from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.site import Site
 
 _TEXT = "pbem doctor sent this to check the mail settings. You may delete it."
@@ -50,7 +51,7 @@ class RoundTrip:
         self._probes: list[Probe] = []
 
     def send(self, to_reply_address: bool) -> Probe:
-        game, token = self._site.address, new_token()
+        game, token = mail_setup(self._site).address, new_token()
         probe = Probe(game.reply_to(token) if to_reply_address else game.address, token)
         letter = Letter(
             token=token,
@@ -62,7 +63,7 @@ class RoundTrip:
             language="en",
             written_at=self._started,
         )
-        with closing(self._site.transport()) as transport:
+        with closing(mail_setup(self._site).transport()) as transport:
             send_letter(self._site, transport, letter, token)
         self._probes.append(probe)
         return probe

@@ -9,18 +9,20 @@ from sqlalchemy import CompoundSelect, bindparam, func, select, union_all
 from pbem.db.mail_tables import IncomingMail, OutgoingMail
 from pbem.db.tables import Campaign, Note, Person, Seat
 from pbem.i18n import speaking
-from pbem.mail.addresses import mailbox_of, reply_tokens
+from pbem.mail.addresses import reply_tokens
 from pbem.mail.own_words import Sender, own_words
 from pbem.mail.quoting import MAX_SENT
 from pbem.mail.reading import Envelope, Unreadable, read_body, read_envelope
+from pbem.mailbox_names import mailbox_of
 from pbem.orders.scrubbing import scrub
-from pbem.services.accounts.addresses import person_registered_at, sends_from
+from pbem.services.accounts.registry import person_registered_at
+from pbem.services.channels.mail.other_addresses import sends_from
 from pbem.services.channels.mail.repeats import EarlierMail, earlier_mail
+from pbem.services.core.access import active_seats
 from pbem.services.core.preferences import usual_language
 from pbem.services.core.site import Transaction
 from pbem.services.intake.submission import Answered, Cut
 from pbem.services.talk.notes import READABLE
-from pbem.services.texts.kept import active_seats
 
 _RECENT_NOTES = 100
 _ENDINGS_COMPARED = 8

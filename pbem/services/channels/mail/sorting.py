@@ -1,5 +1,8 @@
 """What becomes of a screened mail: it is taken, held, given back or dropped."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from sqlalchemy import func, select
 
 from pbem.db.mail_tables import HeldMail, IncomingMail
@@ -10,6 +13,7 @@ from pbem.orders.parser import OWN_QUOTE, QUOTATION, Reading, parse
 from pbem.orders.replies import Reply, read_reply
 from pbem.orders.scrubbing import OMISSION
 from pbem.orders.vocabulary import players_keywords
+from pbem.reports.receipts import UnusedText
 from pbem.services.channels.mail.bounces import note_bounce
 from pbem.services.channels.mail.mailed_orders import (
     answer_about_address,
@@ -18,25 +22,46 @@ from pbem.services.channels.mail.mailed_orders import (
     take_mail,
 )
 from pbem.services.channels.mail.outbox import (
-    announce,
-    sent_this_hour,
     write_to_person,
     write_to_seat,
 )
 from pbem.services.channels.mail.repeats import UNANSWERED, Repetition, letters_of, repetition
 from pbem.services.channels.mail.screening import Screened
+from pbem.services.core.access import active_seats
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.names import names_at
-from pbem.services.core.site import RefusedError, Transaction
+from pbem.services.core.rate_limits import RateLimit
+from pbem.services.core.site import Transaction
 from pbem.services.intake.player_orders import why_closed
-from pbem.services.intake.receipts import UnusedText
 from pbem.services.intake.settling import note_absence
 from pbem.services.intake.submit import read
-from pbem.services.texts.kept import active_seats, keep
+from pbem.services.notices.announcements import Announcement
+from pbem.services.texts.kept import keep
 from pbem.services.texts.proposals import proposals_of
 from pbem.services.texts.readings import is_secret_step
 
-NOTICES_PER_HOUR = 10
+HELD_NOTICES = RateLimit("held mail notices", 10)
+UNCOUNTED_NOTICES = RateLimit("uncounted mail notices", 10)
+
+
+@dataclass(frozen=True)
+class ResponderNoticed(Announcement):
+    """Tells the arbiters that someone's mail is no longer answered."""
+
+    sender: Seat
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        return [seat for seat in self.game.arbiters if seat.id != self.sender.id]
+
+    def headline(self) -> str:
+        return _(
+            "Mail with no order keeps coming from %(name)s, perhaps from an automatic responder. "
+            "It is no longer answered, but orders still count",
+            name=self.sender.name,
+        )
 
 
 def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> str:
@@ -157,21 +182,8 @@ def _leave_unanswered(
                 note_absence(game, own_seat)
     seats = [own_seat] if own_seat else active_seats(transaction, person.id)
     for theirs in seats if not repeated.is_known else ():
-        _tell_of_responder(
-            game if game and own_seat else Game(transaction, theirs.campaign), theirs
-        )
-
-
-def _tell_of_responder(game: Game, seat: Seat) -> None:
-    announce(
-        game,
-        [arbiter for arbiter in game.arbiters if arbiter.id != seat.id],
-        lambda: _(
-            "Mail with no order keeps coming from %(name)s, perhaps from an automatic responder. "
-            "It is no longer answered, but orders still count",
-            name=seat.name,
-        ),
-    )
+        its_game = game if game and own_seat else Game(transaction, theirs.campaign)
+        notify(ResponderNoticed(its_game, theirs))
 
 
 def _note_that_mail_arrives(person: Person, screened: Screened) -> None:
@@ -189,7 +201,7 @@ def _cause(screened: Screened) -> str:
 def _hold(game: Game, seat: Seat, mail: IncomingMail, screened: Screened, reading: Reading) -> None:
     transaction = game.transaction
     highest = select(func.max(HeldMail.number)).filter_by(campaign_id=game.campaign.id)
-    arrived, _written = instants(mail, screened)
+    arrived, _written = instants(mail, screened, game.now)
     held = HeldMail(
         campaign_id=game.campaign.id,
         number=(transaction.session.scalar(highest) or 0) + 1,
@@ -203,7 +215,7 @@ def _hold(game: Game, seat: Seat, mail: IncomingMail, screened: Screened, readin
     )
     transaction.session.add(held)
     for arbiter in game.arbiters:
-        if sent_this_hour(transaction, arbiter.person, "held", arbiter) < NOTICES_PER_HOUR:
+        if HELD_NOTICES.take(transaction, arbiter.id):
             notice = write_to_seat(game, arbiter, "held", number=held.number)
             notice.question = f"held {held.number}"
 
@@ -239,7 +251,7 @@ def _give_back(
     asides = [
         UnusedText(t, keep(transaction, person, seat, "uncounted", t)) for t in texts if t.strip()
     ]
-    if sent_this_hour(transaction, person, "uncounted") >= NOTICES_PER_HOUR:
+    if not UNCOUNTED_NOTICES.take(transaction, person.id):
         return
     cause = _cause(screened) if seat else "unreadable" if screened.unreadable else "no_token"
     sender = screened.envelope.sender

@@ -8,11 +8,14 @@ from pbem.engine.orders import Order
 from pbem.engine.texts import MAX_TEXT_LENGTH, canonical
 from pbem.engine.values import Fields
 from pbem.i18n import _
+from pbem.reports.receipts import Receipt
 from pbem.reports.views import Proposed, SeatView
-from pbem.services.core.game import Game, load_as_member, scrub_fields
+from pbem.services.core.access import load_as_member
+from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.game import Game
 from pbem.services.core.preferences import zone_of
-from pbem.services.core.site import NotFoundError, RefusedError, Site, Transaction
-from pbem.services.intake.receipts import Receipt
+from pbem.services.core.prose import scrub_fields
+from pbem.services.core.site import Site, Transaction
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import submit
 from pbem.services.seats.invitations import take_seat

@@ -3,11 +3,14 @@
 from pbem.db.tables import Proposal, ProposalState, Seat
 from pbem.i18n import _
 from pbem.orders.replies import Reply
-from pbem.services.core.game import Game, load_as_member
-from pbem.services.core.site import NotFoundError, RefusedError, Site
+from pbem.services.core.access import load_as_member
+from pbem.services.core.channel import notify
+from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.game import Game
+from pbem.services.core.site import Site
 from pbem.services.intake import settling
-from pbem.services.intake.receipts import send_receipt
 from pbem.services.intake.submission import Intake, Policy, Submission
+from pbem.services.notices.campaign import SubmissionAnswered
 from pbem.services.texts.proposals import open_to_arbiters, proposals_of
 
 _BY_BUTTON = Policy(prose="keep", proposes=True, mails="changes")
@@ -54,4 +57,4 @@ def _settle_own(game: Game, seat: Seat, row: Proposal, reply: Reply) -> None:
     settling.set_aside_outdated(intake)
     if intake.receipt.answers:
         seat.last_written_at = intake.written_at
-        send_receipt(game, seat, intake.receipt)
+        notify(SubmissionAnswered(game, seat, intake.receipt))

@@ -4,8 +4,9 @@ from pbem.db.tables import Ballot, Phase
 from pbem.engine.orders import Order
 from pbem.engine.values import Fields
 from pbem.i18n import _
-from pbem.services.core.game import load_as_member
-from pbem.services.core.site import RefusedError, Site
+from pbem.services.core.access import load_as_member
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.site import Site
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import submit
 from pbem.services.views.seat_view import version_for

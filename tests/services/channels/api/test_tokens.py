@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -68,7 +69,7 @@ def test_a_seat_has_few_tokens(table):
 
 
 def test_a_token_is_throttled_for_the_rest_of_its_minute(table, clock, monkeypatch):
-    monkeypatch.setattr(tokens, "REQUESTS_PER_MINUTE", 2)
+    monkeypatch.setattr(tokens, "REQUESTS", replace(tokens.REQUESTS, most=2))
     ana, abel = Program(table, "ana"), Program(table, "abel")
     answers = [ana.get("/view") for _ in range(3)]
     assert [answer.status_code for answer in answers] == [200, 200, 429]

@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.forums import connectors
-from pbem.services.turn.interventions import send_back
+from pbem.services.turn.review import send_back
 from tests.support.forums import FakeDiscourse, FakePhpbb, FakeSmf
 from tests.support.table import DESK
 from tests.support.threads import LONG, THREADS, THREE_DAYS, code_of, link, recorded, wait

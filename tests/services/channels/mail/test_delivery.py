@@ -8,6 +8,7 @@ from sqlalchemy import select, update
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Person
 from pbem.mail import transport
+from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.operations.sweep import due_jobs
 from tests.support.server import Sink
 from tests.support.table import EVERYONE
@@ -72,9 +73,9 @@ def test_a_temporary_refusal_is_given_up_after_days_but_the_hosts_fault_never(ma
         }
         table = make_table(smtp_url=sink.url).create(start=False)
         wait(table, clock, times=12, hours=9)
-        assert (len(waiting(table)), bouncing(table)) == (2, set())
+        assert len(waiting(table)) == 2
         wait(table, clock, days=1)
-        assert bouncing(table) == {"abel@example.org"}
+        assert [mail.recipient for mail in waiting(table)] == ["ana@example.org"]
         sink.refusals = {}
         wait(table, clock, hours=1)
     assert (len(sink.to("ana")), len(sink.to("abel"))) == (1, 0)
@@ -170,7 +171,7 @@ def test_a_signature_verifies_and_covers_unsubscribing(make_table, clock, tmp_pa
         )
     with sink.running():
         wait(table, clock, seconds=10)
-    records = {b"first._domainkey.example.org.": table.site.dkim.record_text.encode()}
+    records = {b"first._domainkey.example.org.": mail_setup(table.site).dkim.record_text.encode()}
 
     def verifies(raw):
         return dkim.verify(raw, dnsfunc=lambda name, timeout: records[name])

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pbem.services.channels.mail import digests
-from pbem.services.turn import reminders
+from pbem.services.turn import tasks
 from tests.support.mails import opened
 from tests.support.table import DESK, HOME
 
@@ -106,7 +106,7 @@ def test_only_those_who_sent_nothing_are_reminded_and_only_once(table, clock):
     assert not table.mails(subject="running short")
     clock.shift(2 * HOUR)
     with ThreadPoolExecutor(3) as workers:
-        list(workers.map(lambda _: reminders.remind(table.site, 1), range(3)))
+        list(workers.map(lambda _: tasks.remind(table.site, 1), range(3)))
     clock.shift(HOUR)
     assert [mail.to[:4] for mail in table.mails(subject="running short")] == ["abel", "alba"]
     assert "[Recorded]" in table.say("abel", "PASS", subject="running short")
@@ -115,7 +115,7 @@ def test_only_those_who_sent_nothing_are_reminded_and_only_once(table, clock):
 def test_nobody_is_reminded_of_a_deadline_that_passed_while_the_server_was_down(table, clock):
     table.say("ana", "PASS")
     clock.shift(100 * HOUR)
-    reminders.remind(table.site, 1)
+    tasks.remind(table.site, 1)
     assert not table.mails(subject="running short")
 
 
@@ -141,6 +141,7 @@ def test_one_click_stops_optional_mail_but_never_a_call(table, clock):
     before = len(table.mails("ana"))
     table.close()
     table.publish()
+    table.work()
     clock.shift(60 * HOUR)
     provider.post(table.last("ana").message["List-Unsubscribe"].strip("<>"), {})
     clock.shift(13 * HOUR)

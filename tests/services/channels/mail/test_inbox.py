@@ -7,6 +7,7 @@ from sqlalchemy import event
 
 from pbem.mail.listener import Listener
 from pbem.services.channels.mail import inbox, screening
+from pbem.services.channels.mail.setup import mail_setup
 
 
 def break_reader(monkeypatch, failure):
@@ -50,7 +51,7 @@ def test_a_full_database_refuses_mail_for_now_and_takes_it_later(table):
 
     with socket.create_server(("127.0.0.1", 0)) as listening:
         store = partial(inbox.store_mail, table.site)
-        listener = Listener(listening, table.site.address, store, "smtp")
+        listener = Listener(listening, mail_setup(table.site).address, store, "smtp")
         listener.start()
         try:
             with smtplib.SMTP(*listening.getsockname(), "localhost", timeout=30) as client:

@@ -10,7 +10,7 @@ from pbem.mail.imap import ImapReader
 from pbem.services.channels.mail import polling
 from pbem.services.core.site import Job
 from pbem.services.operations.sweep import due_jobs
-from pbem.services.turn import lifecycle
+from pbem.services.turn import tasks
 from tests.support.dovecot import PASSWORD, Dovecot
 from tests.support.mails import letter
 from tests.support.server import free_port
@@ -69,7 +69,7 @@ def source(table):
 
 def behind(table, instant):
     with table.site.writing() as work:
-        return polling.sources_behind(work, instant)
+        return polling.mailbox_backlog(work, instant) != "none"
 
 
 def order(table, name="ana", text="We set out.", **headers):
@@ -138,7 +138,7 @@ def test_an_order_counts_by_when_it_reached_the_mailbox(table, dovecot, clock):
     dovecot.deliver(order(table, "abel", "Too late."), at=deadline + MINUTE)
     dovecot.deliver(order(table, "ana", "Just in time."), "Unwanted", at=deadline - MINUTE)
     clock.move_to(deadline + timedelta(hours=5))
-    lifecycle.close_orders(table.site, campaign_id)
+    tasks.close_orders(table.site, campaign_id)
     table.work()
     review = table.last("marta")
     assert "Just in time." in review
@@ -233,7 +233,8 @@ def test_a_failing_source_backs_off_and_keeps_its_password(make_table, dovecot, 
     waits = []
     for _try in range(10):
         table.work()
-        (failing,) = behind(table, datetime.now(UTC))
+        assert behind(table, datetime.now(UTC))
+        failing = source(table)
         waits.append(failing.due_at - datetime.now(UTC))
         clock.move_to(failing.due_at)
     assert waits[0] < MINUTE / 10 < waits[3] < MINUTE < waits[-1] <= 5 * MINUTE

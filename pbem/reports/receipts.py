@@ -2,21 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
 
-from sqlalchemy import select
-
-from pbem.db.mail_tables import OutgoingMail
-from pbem.db.tables import Seat
 from pbem.engine.orders import Order
-from pbem.mail.envelope import Envelope
 from pbem.reports.views import Proposed
-from pbem.services.channels.mail.outbox import sent_this_hour, write_to_seat
-from pbem.services.core.game import Game
-from pbem.services.views.seat_view import RECAP_TURNS
 
-RECEIPTS_PER_HOUR = 30
-_FOLDED_DELAY = timedelta(minutes=15)
 _TALK = ("team", "message")
 
 
@@ -88,35 +77,3 @@ class Receipt:
 
     def asks_for(self, kind: str) -> bool:
         return any(answer.order.kind == kind for answer in self.answers)
-
-
-def is_flooded(game: Game, seat: Seat) -> bool:
-    return sent_this_hour(game.transaction, seat.person, "receipt", seat) >= RECEIPTS_PER_HOUR
-
-
-def send_receipt(
-    game: Game, seat: Seat, receipt: Receipt, answering: Envelope | None = None
-) -> None:
-    """Mails the receipt. Past the hourly limit, one delayed mail stands for all."""
-    transaction = game.transaction
-    if not is_flooded(game, seat):
-        reports = RECAP_TURNS if receipt.asks_for("status") else 0
-        told = {"receipt": receipt, "proposed": receipt.question, "audience": receipt.audience}
-        mail = write_to_seat(game, seat, "receipt", reports=reports, answering=answering, **told)
-        if receipt.new_address and not receipt.question:
-            mail.question = f"address {receipt.new_address}"
-        return
-    waiting = transaction.session.scalar(
-        select(OutgoingMail)
-        .where(
-            OutgoingMail.person_id == seat.person_id,
-            OutgoingMail.seat_id == seat.id,
-            OutgoingMail.kind == "folded_receipt",
-            OutgoingMail.attempts == 0,
-        )
-        .with_for_update()
-    )
-    if waiting:
-        transaction.session.delete(waiting)
-    folded = write_to_seat(game, seat, "folded_receipt", limit=RECEIPTS_PER_HOUR)
-    folded.due_at = waiting.due_at if waiting else transaction.now + _FOLDED_DELAY

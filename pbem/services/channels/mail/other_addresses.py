@@ -1,29 +1,19 @@
-"""Whose an address is, and the other addresses from which a person may send orders."""
+"""The other addresses from which a person may send orders."""
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 
 from pbem.db.mail_tables import OtherAddress
 from pbem.db.tables import Person
 from pbem.i18n import _
-from pbem.mail.addresses import GMAIL_DOMAINS, mailbox_of
+from pbem.mailbox_names import mailbox_of
 from pbem.record.campaign_file import checked_address
-from pbem.services.channels.mail.outbox import sent_this_hour, write_to_person
-from pbem.services.core.site import RefusedError, Site, Transaction
+from pbem.services.channels.mail.outbox import write_to_person
+from pbem.services.core.errors import RefusedError
+from pbem.services.core.rate_limits import RateLimit
+from pbem.services.core.site import Site, Transaction
 
 MAX_OTHER_ADDRESSES = 5
-_REQUESTS_PER_HOUR = 5
-
-
-def person_registered_at(transaction: Transaction, address: str) -> Person | None:
-    """Returns who has this address or, failing that, another of Gmail's spellings of it."""
-    person = transaction.session.scalar(select(Person).filter_by(email=address))
-    if person or address.rpartition("@")[2] not in GMAIL_DOMAINS:
-        return person
-    name = mailbox_of(address).partition("@")[0]
-    spellings = [f"{name}@{domain.replace('.', '')}" for domain in GMAIL_DOMAINS]
-    query = select(Person).where(func.replace(Person.email, ".", "").in_(spellings))
-    found = transaction.session.scalars(query.limit(2)).all()
-    return found[0] if len(found) == 1 else None
+_REQUESTS = RateLimit("other addresses", 5)
 
 
 def other_addresses(transaction: Transaction, person_id: int) -> list[str]:
@@ -70,7 +60,7 @@ def request_other_address(site: Site, person_id: int, typed: str) -> None:
             )
         if not may_be_added(transaction, person, address):
             raise RefusedError(_("You can already send orders from that address."))
-        if sent_this_hour(transaction, person, "other_address") >= _REQUESTS_PER_HOUR:
+        if not _REQUESTS.take(transaction, person.id):
             raise RefusedError(_("That is too many for one hour. Try again later."))
         mail = write_to_person(transaction, person, "other_address", address=address, agreed=None)
         mail.question = f"address {address}"

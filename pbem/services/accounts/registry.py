@@ -1,0 +1,19 @@
+"""Finding whose an address is."""
+
+from sqlalchemy import func, select
+
+from pbem.db.tables import Person
+from pbem.mailbox_names import GMAIL_DOMAINS, mailbox_of
+from pbem.services.core.site import Transaction
+
+
+def person_registered_at(transaction: Transaction, address: str) -> Person | None:
+    """Returns who has this address or, failing that, another of Gmail's spellings of it."""
+    person = transaction.session.scalar(select(Person).filter_by(email=address))
+    if person or address.rpartition("@")[2] not in GMAIL_DOMAINS:
+        return person
+    name = mailbox_of(address).partition("@")[0]
+    spellings = [f"{name}@{domain.replace('.', '')}" for domain in GMAIL_DOMAINS]
+    query = select(Person).where(func.replace(Person.email, ".", "").in_(spellings))
+    found = transaction.session.scalars(query.limit(2)).all()
+    return found[0] if len(found) == 1 else None

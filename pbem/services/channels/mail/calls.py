@@ -1,0 +1,47 @@
+"""How far the calls to act have got, which the clock must know."""
+
+from sqlalchemy import select
+
+from pbem.db.mail_tables import OutgoingMail
+from pbem.db.tables import Seat
+from pbem.services.channels.mail.outbox import write_to_seat
+from pbem.services.core.channel import Call
+from pbem.services.core.game import Game
+from pbem.services.views.seat_view import RECAP_TURNS
+
+
+def calls_of(game: Game) -> list[Call]:
+    """Returns each player's first call of this turn, if it has left or may yet.
+
+    One that waits for a digest does so by its reader's choice, and one that only its reader's
+    server refuses must not hold up the table. The arbiter has been told of that.
+    """
+    seats = {seat.person_id: seat for seat in game.players if seat.occupant}
+    is_call = (OutgoingMail.kind == "call") & OutgoingMail.seat_id.in_(s.id for s in seats.values())
+    query = select(OutgoingMail.person_id, OutgoingMail.written_at, OutgoingMail.sent_at).where(
+        OutgoingMail.person_id.in_(seats),
+        OutgoingMail.written_at >= game.campaign.phase_since,
+        is_call | (OutgoingMail.kind == "digest"),
+        OutgoingMail.sent_at.is_not(None) | OutgoingMail.due_at.is_not(None),
+    )
+    first: dict[Seat, Call] = {}
+    for person_id, written_at, sent_at in game.session.execute(query.order_by(OutgoingMail.id)):
+        seat = seats[person_id]
+        if not (seat.person.bounced_at and seat.person.bounced_at >= written_at):
+            first.setdefault(seat, Call(seat, written_at, sent_at))
+    return list(first.values())
+
+
+def release_calls(game: Game) -> list[Seat]:
+    """Sends at once the calls that wait for a digest, and returns whose they are."""
+    awaited = {seat.id: seat for seat in game.awaited}
+    held = select(OutgoingMail).where(
+        OutgoingMail.seat_id.in_(awaited), OutgoingMail.digest_at.is_not(None)
+    )
+    uncalled = {}
+    for mail in game.session.scalars(held.filter_by(kind="call")).all():
+        game.session.delete(mail)
+        uncalled[mail.seat_id] = awaited[mail.seat_id or 0]
+    for seat in uncalled.values():
+        write_to_seat(game, seat, "call", reports=RECAP_TURNS)
+    return list(uncalled.values())

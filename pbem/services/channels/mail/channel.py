@@ -1,0 +1,99 @@
+"""Mail, as the rest of the services see it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, delete, exists, select, update
+
+from pbem.db.mail_tables import HeldMail, IncomingMail, OtherAddress, OutgoingMail
+from pbem.db.tables import Person, Seat
+from pbem.engine.values import Json
+from pbem.reports.views import Held
+from pbem.services.channels.mail import calls, delivery, digests, inbox, polling
+from pbem.services.channels.mail.letters import write_letters
+from pbem.services.channels.mail.other_addresses import other_addresses
+from pbem.services.channels.mail.trouble import mail_vitals
+from pbem.services.core.channel import Backlog, Call, Channel, Notice
+from pbem.services.core.game import Game
+from pbem.services.core.site import Job, Transaction
+
+_HELD_LISTED = 20
+
+
+class MailChannel(Channel):
+    """Takes orders from the inbox, and tells every notice to its readers by mail."""
+
+    def tasks(self) -> Mapping[str, Callable[..., object]]:
+        return {
+            "poll_mail": polling.poll_mail,
+            "read_mail": inbox.read_new_mail,
+            "send_digests": digests.send_due_digests,
+            "send_mail": delivery.send_due_mail,
+        }
+
+    def due_jobs(self, transaction: Transaction) -> list[Job]:
+        is_due = {
+            "poll_mail": polling.poll_is_due(transaction),
+            "read_mail": _there_is(transaction, IncomingMail.status == "new"),
+            "send_digests": _there_is(transaction, OutgoingMail.digest_at <= transaction.now),
+            "send_mail": delivery.sending_is_due(transaction),
+        }
+        return [Job(task) for task in is_due if is_due[task]]
+
+    def deliver(self, notice: Notice) -> None:
+        write_letters(notice)
+
+    def backlog(self, game: Game, instant: datetime) -> Backlog:
+        in_mailbox = polling.mailbox_backlog(game.transaction, instant)
+        unread = (IncomingMail.status == "new") & (IncomingMail.received_at <= instant)
+        if not _there_is(game.transaction, unread):
+            return in_mailbox
+        game.transaction.jobs.add(Job("read_mail"))
+        return "stored"
+
+    def calls(self, game: Game) -> Sequence[Call]:
+        return calls.calls_of(game)
+
+    def release_calls(self, game: Game) -> Sequence[Seat]:
+        return calls.release_calls(game)
+
+    def held(self, game: Game) -> Sequence[Held]:
+        query = select(HeldMail).filter_by(campaign_id=game.campaign.id, settled=False)
+        rows = game.session.scalars(query.order_by(HeldMail.number.desc()).limit(_HELD_LISTED))
+        return [
+            Held(row.number, row.seat.key, row.sender, row.cause, row.shown, bool(row.words))
+            for row in rows
+        ][::-1]
+
+    def forget_seat(self, game: Game, seat: Seat) -> None:
+        game.session.execute(update(HeldMail).filter_by(seat_id=seat.id).values(settled=True))
+        theirs = delete(OutgoingMail).filter_by(seat_id=seat.id)
+        game.session.execute(theirs.where(OutgoingMail.digest_at.is_not(None)))
+
+    def personal_data(self, transaction: Transaction, person: Person) -> Json:
+        mails = select(IncomingMail.raw).filter_by(person_id=person.id).order_by(IncomingMail.id)
+        return {
+            "other_addresses": other_addresses(transaction, person.id),
+            "mails_from_you": [
+                raw.decode(errors="replace") for raw in transaction.session.scalars(mails)
+            ],
+        }
+
+    def forget_person(self, transaction: Transaction, person: Person, seats: list[int]) -> None:
+        session = transaction.session
+        # Sent mail quotes them by name. Its rows stay, since they hold the others' reply tokens.
+        sent = update(OutgoingMail).where(
+            OutgoingMail.seat_id.in_(seats), OutgoingMail.sent_at.is_not(None)
+        )
+        session.execute(sent.values(subject="", text="", html=""))
+        theirs = select(IncomingMail.id).filter_by(person_id=person.id)
+        session.execute(delete(HeldMail).where(HeldMail.inbox_id.in_(theirs)))
+        for table in (IncomingMail, OutgoingMail, OtherAddress):
+            session.execute(delete(table).filter_by(person_id=person.id))
+
+    def vitals(self, transaction: Transaction) -> Mapping[str, float]:
+        return mail_vitals(transaction)
+
+
+def _there_is(transaction: Transaction, condition: ColumnElement[bool]) -> bool:
+    return bool(transaction.session.scalar(select(exists().where(condition))))

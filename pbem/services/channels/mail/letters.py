@@ -1,0 +1,179 @@
+"""Which mail each notice becomes. Its kind is the name of its folder in `templates/mail`."""
+
+from functools import singledispatch
+
+from sqlalchemy import delete, update
+
+from pbem.db.mail_tables import OutgoingMail
+from pbem.db.tables import ASSISTANT, Phase
+from pbem.mail.envelope import Envelope
+from pbem.services.channels.mail.digest_hours import send_held_mail_now
+from pbem.services.channels.mail.outbox import (
+    is_new_occasion,
+    mail_seat,
+    write_to_person,
+    write_to_seat,
+)
+from pbem.services.channels.mail.quota import small_share_is_spent
+from pbem.services.channels.mail.receipts import is_flooded, send_receipt
+from pbem.services.core.channel import Notice
+from pbem.services.notices import accounts, announcements, campaign
+from pbem.services.talk.notes import team_audience
+from pbem.services.texts.proposals import awaiting_a_yes
+from pbem.services.views.seat_view import RECAP_TURNS
+
+# The notices that a template can tell from the reader's view alone.
+_PLAIN: dict[type[campaign.CampaignNotice], str] = {
+    campaign.TableFull: "table_full",
+    campaign.ReviewDue: "review",
+    campaign.ReviewChanged: "review",
+    campaign.VerdictDue: "verdict_due",
+    campaign.CampaignEnded: "verdict",
+    campaign.ClosingStalled: "stalled",
+}
+
+
+@singledispatch
+def write_letters(notice: Notice) -> None:
+    """Writes the mails that a notice calls for, if any."""
+
+
+@write_letters.register
+def _plain(notice: campaign.CampaignNotice) -> None:
+    for seat in notice.readers:
+        mail_seat(notice.game, seat, _PLAIN[type(notice)])
+
+
+@write_letters.register
+def _announcement(notice: announcements.Announcement) -> None:
+    told = {"news": notice.headline, "text": notice.text, "path": notice.page()}
+    for seat in notice.readers:
+        if notice.limit is None or notice.limit.take(notice.transaction, seat.id):
+            mail_seat(notice.game, seat, "announcement", reports=0, **told)
+
+
+@write_letters.register
+def _new_arbiter(notice: announcements.ArbiterChanged) -> None:
+    """Their reply addresses change places with them."""
+    seats = notice.game.arbiter, notice.game.seats[ASSISTANT]
+    theirs = update(OutgoingMail).where(OutgoingMail.seat_id.in_([seat.id for seat in seats]))
+    for seat in seats:
+        moved = theirs.filter_by(person_id=seat.person_id).values(seat_id=seat.id)
+        notice.game.session.execute(moved)
+    _announcement(notice)
+
+
+@write_letters.register
+def _invitation(notice: campaign.Invited) -> None:
+    mail_seat(notice.game, notice.seat, "invitation", starting=notice.has_begun)
+
+
+@write_letters.register
+def _call(notice: campaign.TurnOpened | campaign.SeatCalled) -> None:
+    for seat in notice.readers:
+        mail_seat(notice.game, seat, "call", reports=RECAP_TURNS)
+
+
+@write_letters.register
+def _reminder(notice: campaign.ReminderDue) -> None:
+    game, seat = notice.game, notice.seat
+    kind = "overdue" if seat.arbitrates else "reminder"
+    occasion = f"{kind} {seat.id} {game.campaign.deadline} {game.campaign.phase == Phase.VERDICT}"
+    if seat.person.reminders and is_new_occasion(game.transaction, occasion):
+        write_to_seat(game, seat, kind, proposed=awaiting_a_yes(game, seat)).occasion = occasion
+
+
+@write_letters.register
+def _extension(notice: campaign.DeadlineMoved) -> None:
+    for seat in notice.readers:
+        mail_seat(notice.game, seat, "extension", cause=notice.cause)
+
+
+@write_letters.register
+def _closed(notice: campaign.OrdersClosed | campaign.SecondChanceEnded) -> None:
+    for seat in notice.readers:
+        mail_seat(notice.game, seat, "closed", proposed=awaiting_a_yes(notice.game, seat))
+
+
+@write_letters.register
+def _sent_back(notice: campaign.SentBack) -> None:
+    write_to_seat(
+        notice.game,
+        notice.seat,
+        "sent_back",
+        audience=notice.audience,
+        number=notice.number,
+        question=notice.question,
+    )
+
+
+@write_letters.register
+def _report(notice: campaign.ReportPublished) -> None:
+    for seat in notice.readers:
+        mail_seat(notice.game, seat, "report", reports=1)
+
+
+@write_letters.register
+def _report_again(notice: campaign.ReportRequested) -> None:
+    if not is_flooded(notice.game, notice.seat):
+        write_to_seat(notice.game, notice.seat, "report", reports=1)
+
+
+@write_letters.register
+def _on_record(notice: campaign.PutOnRecord) -> None:
+    for seat in notice.readers:
+        mail_seat(notice.game, seat, "on_record", entry=notice.entry)
+
+
+@write_letters.register
+def _rewound(notice: campaign.TurnRewound) -> None:
+    """It calls off a turn that people may be writing for, so it waits for no digest."""
+    for seat in notice.readers:
+        write_to_seat(notice.game, seat, "on_record", entry=notice.entry)
+
+
+@write_letters.register
+def _note(notice: campaign.NoteWritten) -> None:
+    game, audience, author = notice.game, notice.audience, notice.author
+    kind = "team" if audience == team_audience(author) else "message"
+    for seat in notice.readers:
+        mail_seat(game, seat, kind, audience=audience, author=author.key, note=notice.text)
+
+
+@write_letters.register
+def _receipt(notice: campaign.SubmissionAnswered) -> None:
+    answering = notice.reply_to if isinstance(notice.reply_to, Envelope) else None
+    send_receipt(notice.game, notice.seat, notice.receipt, answering)
+
+
+@write_letters.register
+def _sign_in(notice: accounts.SignInRequested) -> None:
+    """One link is as good as another, so they do not pile up behind a spent quota."""
+    waiting = {"person_id": notice.person.id, "kind": "sign_in", "attempts": 0}
+    if small_share_is_spent(notice.transaction):
+        notice.transaction.session.execute(delete(OutgoingMail).filter_by(**waiting))
+    write_to_person(notice.transaction, notice.person, "sign_in", path=notice.path)
+
+
+@write_letters.register
+def _host_invitation(notice: accounts.AllowedToCreate) -> None:
+    write_to_person(notice.transaction, notice.person, "host_invitation")
+
+
+@write_letters.register
+def _new_address(notice: accounts.AddressChangeRequested) -> None:
+    mail = write_to_person(notice.transaction, notice.person, "new_address", address=notice.address)
+    mail.recipient = notice.address
+
+
+@write_letters.register
+def _address_changed(notice: accounts.AddressChanging) -> None:
+    transaction, person = notice.transaction, notice.person
+    unsent = update(OutgoingMail).filter_by(person_id=person.id, recipient=person.email)
+    transaction.session.execute(unsent.filter_by(sent_at=None).values(recipient=notice.address))
+    write_to_person(transaction, person, "address_changed", address=notice.address)
+
+
+@write_letters.register
+def _new_digest_hour(notice: accounts.DeliveryChanged) -> None:
+    send_held_mail_now(notice.transaction, notice.person)

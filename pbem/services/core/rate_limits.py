@@ -1,0 +1,65 @@
+"""Limits on how often something may happen. They are counted in the database, for all processes."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import bindparam, delete, insert, select
+
+from pbem.db.tables import RateEvent
+from pbem.services.core.site import Transaction
+
+HOUR = timedelta(hours=1)
+LONGEST_PERIOD = timedelta(days=1)
+
+_COUNT = insert(RateEvent)
+_NTH_LATEST = (
+    select(RateEvent.at)
+    .where(RateEvent.key == bindparam("key"), RateEvent.at > bindparam("since"))
+    .order_by(RateEvent.at.desc())
+    .offset(bindparam("skipped"))
+    .limit(1)
+)
+
+
+@dataclass(frozen=True)
+class RateLimit:
+    """Allows so many of something in any period of that length. Limits of one name share a count.
+
+    `whose` says what is counted apart, such as a person's id. Where the count must be exact, the
+    caller holds a lock on that.
+    """
+
+    name: str
+    most: int
+    period: timedelta = HOUR
+
+    def wait(self, transaction: Transaction, *whose: object, amount: int = 1) -> timedelta | None:
+        """Returns how long until `amount` more are allowed, or None if they are now."""
+        if amount > self.most:
+            return self.period
+        since = transaction.now - self.period
+        asked = {"key": self._key(whose), "since": since, "skipped": self.most - amount}
+        in_the_way = transaction.connection.scalar(_NTH_LATEST, asked)
+        return in_the_way - since if in_the_way else None
+
+    def count(self, transaction: Transaction, *whose: object, amount: int = 1) -> None:
+        """Notes that it has happened."""
+        if amount:
+            row = {"key": self._key(whose), "at": transaction.now}
+            transaction.connection.execute(_COUNT, [row] * amount)
+
+    def take(self, transaction: Transaction, *whose: object, amount: int = 1) -> bool:
+        """Counts it and returns True if it is allowed."""
+        if self.wait(transaction, *whose, amount=amount):
+            return False
+        self.count(transaction, *whose, amount=amount)
+        return True
+
+    def _key(self, whose: tuple[object, ...]) -> str:
+        return " ".join(map(str, (self.name, *whose)))
+
+
+def forget_old_counts(transaction: Transaction) -> None:
+    """Deletes what no limit looks back to any longer."""
+    old = RateEvent.at <= transaction.now - LONGEST_PERIOD
+    transaction.connection.execute(delete(RateEvent).where(old))

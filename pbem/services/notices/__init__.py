@@ -1,0 +1,1 @@
+"""What the services have to tell, one type for each thing, and who gets it."""

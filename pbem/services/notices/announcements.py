@@ -1,0 +1,227 @@
+"""Notices that are one line of news, with perhaps someone's text below it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from pbem.db.tables import Seat
+from pbem.engine.values import ARBITER
+from pbem.i18n import _
+from pbem.services.core.rate_limits import RateLimit
+from pbem.services.notices.campaign import ArbitersNotice, CampaignNotice, SeatNotice
+
+
+@dataclass(frozen=True)
+class Announcement(CampaignNotice):
+    """Needs no template of its own, so that any channel can carry it."""
+
+    text: str = field(default="", kw_only=True)
+    # How many of its kind one reader may get, where others can cause them at will.
+    limit: ClassVar[RateLimit | None] = None
+
+    def headline(self) -> str:
+        """Returns the news in the reader's language, with no full stop."""
+        raise NotImplementedError
+
+    def page(self) -> str | None:
+        """Returns the path below the campaign's that it leads to; None if its readers have none."""
+        return ""
+
+
+class Paused(Announcement):
+    """Tells everyone that the clock has stopped."""
+
+    def headline(self) -> str:
+        return _("The campaign is paused")
+
+
+class Resumed(Announcement):
+    """Tells everyone that a pause is over, when no orders are open."""
+
+    def headline(self) -> str:
+        return _("The campaign goes on")
+
+
+class MadePublic(Announcement):
+    """Tells everyone that spectators can now read along."""
+
+    def headline(self) -> str:
+        return _("Anyone with its link can now read this campaign's reports")
+
+
+class CalledOff(Announcement):
+    """Tells those who were invited that the campaign will not start."""
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        return [seat for seat in self.game.everyone if seat.key != ARBITER]
+
+    def headline(self) -> str:
+        return _("The campaign is called off")
+
+    def page(self) -> None:
+        return None
+
+
+class ArbiterChanged(Announcement):
+    """Tells everyone that the arbiter and the assistant have changed places."""
+
+    def headline(self) -> str:
+        return _("%(name)s is now the arbiter", name=self.game.arbiter.name)
+
+
+@dataclass(frozen=True)
+class SeatLost(SeatNotice, Announcement):
+    """Tells someone that they are being replaced."""
+
+    def headline(self) -> str:
+        return _("You no longer have a seat in this campaign")
+
+    def page(self) -> None:
+        return None
+
+
+@dataclass(frozen=True)
+class SeatEmptied(ArbitersNotice, Announcement):
+    """Tells the arbiters that someone has left."""
+
+    character: str
+
+    def headline(self) -> str:
+        return _("The seat of %(name)s is empty", name=self.character)
+
+
+@dataclass(frozen=True)
+class SeatDeclined(ArbitersNotice, Announcement):
+    """Tells the arbiters that someone has said no to their invitation."""
+
+    player: Seat
+
+    def headline(self) -> str:
+        return _("%(name)s declines the invitation", name=self.player.name)
+
+    def page(self) -> str:
+        return "/seats"
+
+
+@dataclass(frozen=True)
+class CharacterChanged(SeatNotice, Announcement):
+    """Tells a player of their new character or objectives."""
+
+    def headline(self) -> str:
+        return _("Your character or objectives have changed")
+
+
+@dataclass(frozen=True)
+class AbsenceDeclared(Announcement):
+    """Tells the arbiters and a player's team when they will be away, and who stands in."""
+
+    player: Seat
+    first_day: str
+    last_day: str
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        team = [seat for seat in self.game.everyone if seat.team == self.player.team]
+        return [*self.game.arbiters, *(seat for seat in team if seat is not self.player)]
+
+    def headline(self) -> str:
+        away = _(
+            "%(name)s is away from %(first)s to %(last)s",
+            name=self.player.name,
+            first=self.first_day,
+            last=self.last_day,
+        )
+        if self.player.stand_in is None:
+            return away
+        stand_in = self.game.seats[self.player.stand_in]
+        return f"{away}. " + _("%(name)s stands in", name=stand_in.name)
+
+
+@dataclass(frozen=True)
+class LateTextArrived(ArbitersNotice, Announcement):
+    """Shows the arbiters an argument that came late, and that they could still take."""
+
+    player: Seat
+    limit = RateLimit("late texts", 30)
+
+    def headline(self) -> str:
+        name = self.player.name
+        return _("A late text from %(name)s. To take it, reply ACCEPT %(name)s", name=name)
+
+    def page(self) -> str:
+        return "/review"
+
+
+@dataclass(frozen=True)
+class TextDiscarded(SeatNotice, Announcement):
+    """Tells a player that the arbiter has dropped their proposal or late text."""
+
+    def headline(self) -> str:
+        return _("The arbiter has not taken a text of yours as an argument")
+
+    def page(self) -> str:
+        return "/orders"
+
+
+@dataclass(frozen=True)
+class TextTrimmed(SeatNotice, Announcement):
+    """Shows a player their argument as the arbiter has trimmed it."""
+
+    number: int
+
+    def headline(self) -> str:
+        return _("The arbiter has trimmed your #%(number)s", number=self.number)
+
+    def page(self) -> str:
+        return "/orders"
+
+
+@dataclass(frozen=True)
+class PassageBlanked(SeatNotice, Announcement):
+    """Shows someone their published text with the passage that was blanked."""
+
+    turn: int
+
+    def headline(self) -> str:
+        return _("The arbiter has blanked a passage of yours in turn %(turn)s", turn=self.turn)
+
+    def page(self) -> str:
+        return f"/turns/{self.turn}"
+
+
+@dataclass(frozen=True)
+class RatingQuestioned(ArbitersNotice, Announcement):
+    """Brings the arbiters a player's question about a rating."""
+
+    player: Seat
+    number: int
+
+    def headline(self) -> str:
+        name, number = self.player.name, self.number
+        return _("%(name)s asks about the rating of #%(number)s", name=name, number=number)
+
+    def page(self) -> str:
+        return "/review"
+
+
+@dataclass(frozen=True)
+class QuestionAnswered(SeatNotice, Announcement):
+    """Brings a player the answer to their question about a rating."""
+
+    turn: int
+    number: int
+
+    def headline(self) -> str:
+        return _("An answer about the rating of #%(number)s", number=self.number)
+
+    def page(self) -> str:
+        return f"/turns/{self.turn}"
+
+
+@dataclass(frozen=True)
+class AmendmentLapsed(ArbitersNotice, Announcement):
+    """Tells the arbiters that an amendment could not be made again after a correction."""
+
+    def headline(self) -> str:
+        return _("A change of yours in the turn that was called off no longer applies")

@@ -1,0 +1,189 @@
+"""Notices of what happens in a campaign."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pbem.db.tables import Seat
+from pbem.record.entries import Amended, Noted, Rewound
+from pbem.reports.receipts import Receipt
+from pbem.services.core.channel import Notice
+from pbem.services.core.game import Game
+from pbem.services.core.site import Transaction
+
+Cause = Literal["arbiter", "silence", "resumed", "outage", "calls"]
+
+
+@dataclass(frozen=True)
+class CampaignNotice(Notice):
+    """Concerns one campaign, and is for everyone in it unless its type says otherwise."""
+
+    game: Game
+
+    @property
+    def transaction(self) -> Transaction:  # type: ignore[override]
+        """Returns the transaction in which it happened."""
+        return self.game.transaction
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        """Returns the seats that are to hear of it."""
+        return self.game.everyone
+
+
+@dataclass(frozen=True)
+class ArbitersNotice(CampaignNotice):
+    """Is for the arbiter and any assistant."""
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        """Returns the arbiters."""
+        return self.game.arbiters
+
+
+@dataclass(frozen=True)
+class SeatNotice(CampaignNotice):
+    """Is for one seat."""
+
+    seat: Seat
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        """Returns that seat, if someone holds it."""
+        return [self.seat] if self.seat.occupant else []
+
+
+@dataclass(frozen=True)
+class Invited(SeatNotice):
+    """Tells someone that the seat is theirs, and whether the game has begun."""
+
+    has_begun: bool
+
+
+class TableFull(CampaignNotice):
+    """Tells the arbiter that every player has accepted."""
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        """Returns the arbiter, and not the assistant."""
+        return [self.game.arbiter]
+
+
+class TurnOpened(CampaignNotice):
+    """Calls on the players who have something to decide."""
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        """Returns the seats that the rules await."""
+        return [seat for seat in self.game.everyone if seat.key in self.game.status.awaited]
+
+
+class SeatCalled(SeatNotice):
+    """Calls on a player who has gained something to do in mid-turn."""
+
+
+class ReminderDue(SeatNotice):
+    """Reminds a player that time is running short, or an arbiter that the table is waiting."""
+
+
+@dataclass(frozen=True)
+class DeadlineMoved(CampaignNotice):
+    """Tells everyone of a new deadline, and why."""
+
+    cause: Cause
+
+
+class ClosingStalled(ArbitersNotice):
+    """Tells the arbiters that orders cannot close, since a mailbox or forum cannot be read."""
+
+
+@dataclass(frozen=True)
+class OrdersClosed(CampaignNotice):
+    """Tells those who were still awaited that orders have closed."""
+
+    unready: Sequence[Seat]
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        """Returns the seats that had not said that they were ready."""
+        return self.unready
+
+
+class ReviewDue(ArbitersNotice):
+    """Brings the turn's arguments to the arbiters."""
+
+
+class ReviewChanged(ReviewDue):
+    """Brings the arguments again, after one has changed since orders closed."""
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        """Returns the arbiters, but for the one who changed it."""
+        return [seat for seat in self.game.arbiters if seat is not self.game.actor]
+
+
+@dataclass(frozen=True)
+class SentBack(SeatNotice):
+    """Gives a player the arbiter's question about an argument, and time to change it."""
+
+    number: int
+    question: str
+    audience: str
+
+
+class SecondChanceEnded(SeatNotice):
+    """Tells a player whose argument was sent back that the arbiter waits no longer."""
+
+
+class ReportPublished(CampaignNotice):
+    """Brings everyone the report of the turn that has just ended."""
+
+
+class ReportRequested(SeatNotice):
+    """Brings the latest report again to someone who asked for it."""
+
+
+class VerdictDue(ArbitersNotice):
+    """Tells the arbiters that the turns have run out."""
+
+
+class CampaignEnded(CampaignNotice):
+    """Tells everyone of the verdict or the concession."""
+
+
+@dataclass(frozen=True)
+class PutOnRecord(CampaignNotice):
+    """Tells everyone of an amendment, or of a note on a past turn."""
+
+    entry: Amended | Noted
+
+
+@dataclass(frozen=True)
+class TurnRewound(CampaignNotice):
+    """Tells everyone that the arbiter has gone back to the last turn."""
+
+    entry: Rewound
+
+
+@dataclass(frozen=True)
+class NoteWritten(CampaignNotice):
+    """Brings a team note or a private message to the others in its audience."""
+
+    author: Seat
+    audience: str
+    text: str
+    others: Sequence[Seat]
+
+    @property
+    def readers(self) -> Sequence[Seat]:
+        """Returns its audience, less its author."""
+        return self.others
+
+
+@dataclass(frozen=True)
+class SubmissionAnswered(SeatNotice):
+    """Brings a seat the receipt for what was sent in its name."""
+
+    receipt: Receipt
+    # Whatever the channel that brought the submission needs to answer in the same conversation.
+    reply_to: object = None

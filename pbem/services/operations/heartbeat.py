@@ -1,0 +1,69 @@
+"""Noticing that the server was down, or that its clock was wrong. Neither is the players' fault."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import select, update
+
+from pbem.db.tables import REVIEWING, Base, Campaign, Heartbeat, Instant, Phase
+from pbem.services.core.game import Game
+from pbem.services.core.rate_limits import forget_old_counts
+from pbem.services.core.site import Site, Transaction
+from pbem.services.turn import clock
+
+_BEAT = timedelta(seconds=10)
+# A longer silence from a running server is an outage too, such as a laptop asleep.
+_OUTAGE = timedelta(minutes=2)
+# A smaller step back only gives players that much more time.
+_WRONG_CLOCK = timedelta(days=1)
+# People chose these from a calendar, whatever our clock said.
+_CHOSEN_DATES = ("away_from", "away_until")
+
+
+def note_alive(site: Site, starting: bool = False) -> None:
+    """Notes that the server runs, and makes up for any time since it last did.
+
+    Call it before closing anything.
+    """
+    with site.reading() as transaction:
+        beat = transaction.session.get(Heartbeat, 1)
+        if beat and not starting and abs(transaction.now - beat.at) < _BEAT:
+            return
+    with site.writing() as transaction:
+        session, now = transaction.session, transaction.now
+        beat = session.get(Heartbeat, 1, with_for_update=True) or Heartbeat(id=1, at=now)
+        if beat.at - now >= _WRONG_CLOCK:
+            _turn_instants_back(transaction, beat.at - now)
+        elif starting or now - beat.at > _OUTAGE:
+            _give_back_since(transaction, beat.at)
+        forget_old_counts(transaction)
+        beat.at = now
+        session.add(beat)
+
+
+def _give_back_since(transaction: Transaction, since: datetime) -> None:
+    is_brief = transaction.now - since <= _OUTAGE
+    running = select(Campaign.id).where(
+        Campaign.phase.in_((Phase.ORDERS, *REVIEWING)),
+        Campaign.due_at <= transaction.now if is_brief else Campaign.due_at.is_not(None),
+    )
+    for campaign_id in transaction.session.scalars(running.order_by(Campaign.id)).all():
+        clock.give_back_for_outage(Game.load(transaction, campaign_id), since, is_brief)
+
+
+def _turn_instants_back(transaction: Transaction, error: timedelta) -> None:
+    """Moves back every stored instant that was set while the clock ran ahead by `error`."""
+    session, now = transaction.session, transaction.now
+    # A campaign that was paused before the clock went wrong got no new timers from it.
+    paused = select(Campaign.id).where(Campaign.paused_at <= now)
+    for table in Base.metadata.sorted_tables:
+        for column in table.c:
+            if not isinstance(column.type, Instant) or column.name in _CHOSEN_DATES:
+                continue
+            wrong = column > now + error / 2
+            if table is Campaign.__table__:
+                wrong &= table.c.id.not_in(paused)
+            for instant in session.scalars(
+                select(column).where(wrong).distinct().order_by(column)
+            ).all():
+                moved = update(table).where(wrong, column == instant)
+                session.execute(moved.values({column: instant - error}))
