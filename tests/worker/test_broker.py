@@ -1,4 +1,3 @@
-import socket
 import threading
 from types import SimpleNamespace
 
@@ -8,6 +7,7 @@ import redis
 from pbem.services.site import Job
 from pbem_worker.broker import BrokerError, Publisher
 from pbem_worker.waking import wake_through
+from tests.support.server import eventually
 from tests.support.stores import Redis
 
 DEADLINES = [Job("close_orders", campaign_id) for campaign_id in range(1, 51)]
@@ -50,13 +50,19 @@ def test_what_is_queued_already_is_not_queued_again_until_it_is_lost(broker):
     assert waiting(broker) == [50, 1, 1, 1]
 
 
-def test_waking_does_not_wait_for_a_broker_that_hangs():
+def test_waking_does_not_wait_for_a_broker_that_hangs(broker, monkeypatch):
+    send, asked, answering = Publisher.send, threading.Event(), threading.Event()
+
+    def hang_then_send(publisher, job):
+        asked.set()
+        answering.wait(30)
+        send(publisher, job)
+
+    monkeypatch.setattr(Publisher, "send", hang_then_send)
     site = SimpleNamespace()
-    with socket.create_server(("127.0.0.1", 0)) as silent:
-        wake_through(site, f"redis://127.0.0.1:{silent.getsockname()[1]}/0")
-        site.wake(Job("read_mail"))
-        silent.settimeout(30)
-        # The call has returned, and another thread is still waiting for an answer.
-        with silent.accept()[0] as call:
-            assert call.recv(1) == b"*"
-            assert "waker" in [thread.name for thread in threading.enumerate()]
+    wake_through(site, broker.url)
+    site.wake(Job("read_mail"))
+    assert asked.wait(30)
+    assert waiting(broker) == [0, 0, 0, 0]
+    answering.set()
+    eventually(lambda: waiting(broker) == [0, 1, 0, 0], "the job to reach its queue")

@@ -9,7 +9,6 @@ from typing import Any
 from celery import Celery
 from kombu import Connection
 
-from pbem.config import IN_PROCESS_BROKER
 from pbem.services.site import Job
 
 # Apart, so that neither a thousand deadlines nor a slow mail server holds up an order.
@@ -42,12 +41,11 @@ def connect_celery(broker_url: str) -> Celery:
         task_default_queue="game",
         broker_transport_options=_TRANSPORT_OPTIONS,
         broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
         broker_channel_error_retry=True,
         worker_enable_remote_control=False,
         worker_cancel_long_running_tasks_on_connection_loss=False,
     )
-    if broker_url == IN_PROCESS_BROKER:
-        app.conf.broker_transport = "pbem_worker.in_process:Transport"
     return app
 
 

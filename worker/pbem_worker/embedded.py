@@ -30,7 +30,7 @@ class EmbeddedWorkers:
     def start(self) -> None:
         self._scheduler.start()
         self._workers.start()
-        if not self._workers.are_ready(_START_SECONDS):
+        if not self._workers.wait_until_ready(_START_SECONDS):
             raise ConnectionError("PBEM_BROKER_URL: the broker does not answer")
 
     def stop(self) -> None:
