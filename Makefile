@@ -15,6 +15,9 @@ check: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry pbem worker migrations
+	@# These may import the tools for development (DEP004), and need not use every package (DEP002).
+	$(BIN)/deptry tests benchmarks examples --exclude '^$$' --ignore DEP002,DEP004
 
 install: $(INSTALLED)
 

@@ -1,25 +1,30 @@
 """The one client that contacts the addresses that arbiters type."""
 
+import os
+import re
 import socket
 import ssl
 import threading
 import time
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from http.client import HTTPConnection, HTTPException, HTTPResponse
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urljoin
+
+import pycurl
 
 from pbem.forums.answers import Answer
 from pbem.forums.guard import Network, Origin, may_contact, split_url
-from pbem.forums.posts import ForumError
+from pbem.forums.posts import Cause, ForumError
 
 MAX_BYTES = 8_000_000
 MAX_REDIRECTS = 3
 
 _REDIRECTS = {301, 302, 303, 307, 308}
-_USUAL_HEADERS = {"User-Agent": "pbem", "Accept-Encoding": "gzip", "Connection": "close"}
+_FINAL_STATUS = re.compile(r"HTTP/\S+\s+([2-9][0-9]{2})")
+_USUAL_HEADERS = {"User-Agent": "pbem", "Accept-Encoding": "gzip"}
 
 
 class Web:
@@ -55,22 +60,84 @@ class Web:
         addresses = _resolve(origin, deadline)
         if not all(may_contact(ip_address(address), self._allowed) for address in addresses):
             raise ForumError("private")
-        headers = {**_USUAL_HEADERS, "Host": origin.authority, **headers}
-        with _connected(origin, addresses, deadline) as line:
-            # Given a socket, it looks up no name and knows no proxy.
-            connection = HTTPConnection(origin.host, origin.port)
-            connection.sock = line
+        transfer = _Transfer(self._allowed)
+        with closing(pycurl.Curl()) as curl:
+            _set_destination(curl, origin, target, addresses)
+            _set_request(curl, {**_USUAL_HEADERS, **headers}, body)
+            # At least 1, because 0 means no limit.
+            curl.setopt(pycurl.TIMEOUT_MS, max(1, int(1000 * (deadline - time.monotonic()))))
             try:
-                encoded = {name: value.encode() for name, value in headers.items()}
-                connection.request("GET" if body is None else "POST", target, body, encoded)
-                with connection.getresponse() as response:
-                    answer = _read(response, needs_body=body is None)
-            except (OSError, HTTPException, ValueError):
-                raise ForumError("no_answer") from None
-        # An answer that the deadline cut short can look complete.
-        if time.monotonic() >= deadline:
+                return transfer.perform(curl)
+            except ForumError:
+                # Here the status says enough: a post that was taken must not seem to have failed.
+                if transfer.status and (body is not None or transfer.status >= 300):
+                    return Answer(transfer.status, transfer.headers, b"")
+                raise
+
+
+class _Transfer:
+    """Follows one request through libcurl's callbacks, and collects its answer."""
+
+    def __init__(self, allowed: Sequence[Network]) -> None:
+        self._allowed = allowed
+        self._failure: Cause = "unreachable"
+        # pycurl works on a duplicate of each, and leaves ours for us to close.
+        self._sockets = ExitStack()
+        self._head: list[str] = []
+        self._body = bytearray()
+        # 0 until all the headers have come.
+        self.status = 0
+        self.headers: dict[str, str] = {}
+
+    def perform(self, curl: pycurl.Curl) -> Answer:
+        curl.setopt(pycurl.OPENSOCKETFUNCTION, self._open_socket)
+        curl.setopt(pycurl.PREREQFUNCTION, self._note_connected)
+        curl.setopt(pycurl.HEADERFUNCTION, self._take_header)
+        curl.setopt(pycurl.WRITEFUNCTION, self._take_body)
+        try:
+            with self._sockets:
+                curl.perform()
+        except pycurl.error:
+            raise ForumError(self._failure) from None
+        if not self.status:
             raise ForumError("no_answer")
-        return answer
+        body = bytes(self._body)
+        zipped = self.headers.get("content-encoding", "").lower() == "gzip"
+        return Answer(self.status, self.headers, _unzipped(body) if zipped else body)
+
+    def _open_socket(self, _purpose: int, peer: Any) -> socket.socket | int:
+        # libcurl reads the URL for itself, so the last word is on the address that it dials.
+        if not may_contact(ip_address(peer.addr[0]), self._allowed):
+            self._failure = "private"
+            return pycurl.SOCKET_BAD
+        try:
+            opened = socket.socket(peer.family, peer.socktype, peer.protocol)
+        except OSError:
+            return pycurl.SOCKET_BAD
+        return self._sockets.enter_context(opened)
+
+    def _note_connected(self, *_ends: object) -> int:
+        self._failure = "no_answer"
+        return pycurl.PREREQFUNC_OK
+
+    def _take_header(self, line: bytes) -> None:
+        if text := line.decode("latin-1").strip():
+            self._head.append(text)
+            return
+        head, self._head = self._head, []
+        found = _FINAL_STATUS.match(head[0]) if head else None
+        if found and not self.status:
+            self.status = int(found[1])
+            fields = (field.partition(":") for field in head[1:])
+            self.headers = {name.lower(): value.strip() for name, _, value in fields}
+
+    def _take_body(self, piece: bytes) -> int:
+        self._body += piece
+        if len(self._body) > MAX_BYTES:
+            self._failure = "too_large"
+            # Taking less than was given ends the transfer.
+            return 0
+        return len(piece)
 
 
 def _resolve(origin: Origin, deadline: float) -> list[str]:
@@ -90,68 +157,37 @@ def _resolve(origin: Origin, deadline: float) -> list[str]:
     return list(found)
 
 
-@contextmanager
-def _connected(origin: Origin, addresses: list[str], deadline: float) -> Iterator[socket.socket]:
-    with ExitStack() as stack:
-        try:
-            line = stack.enter_context(_dial(addresses, origin.port, deadline))
-            # A socket's timeout starts again with each byte, so it cannot stop a slow drip.
-            spare = stack.enter_context(line.dup())
-            alarm = threading.Timer(deadline - time.monotonic(), _hang_up, [spare])
-            alarm.daemon = True
-            alarm.start()
-            stack.callback(alarm.join)
-            stack.callback(alarm.cancel)
-            if origin.scheme == "https":
-                tls = ssl.create_default_context()
-                line = stack.enter_context(tls.wrap_socket(line, server_hostname=origin.host))
-        except (OSError, ValueError):
-            raise ForumError("unreachable") from None
-        yield line
+def _set_destination(curl: pycurl.Curl, origin: Origin, target: str, addresses: list[str]) -> None:
+    curl.setopt(pycurl.URL, f"{origin}{target}")
+    curl.setopt(pycurl.PATH_AS_IS, True)
+    # No second look-up, which could answer otherwise, and no proxy from the environment.
+    listed = ",".join(f"[{address}]" if ":" in address else address for address in addresses)
+    curl.setopt(pycurl.RESOLVE, [f"*:{origin.port}:{listed}"])
+    curl.setopt(pycurl.PROXY, "")
+    # The wheels bring their own OpenSSL, which does not know whom this machine trusts.
+    curl.setopt(pycurl.SSL_OPTIONS, pycurl.SSLOPT_NATIVE_CA)
+    trusted = ssl.get_default_verify_paths()
+    if trusted.cafile:
+        curl.setopt(pycurl.CAINFO, os.fsencode(trusted.cafile))
+    if trusted.capath:
+        curl.setopt(pycurl.CAPATH, os.fsencode(trusted.capath))
 
 
-def _dial(addresses: list[str], port: int, deadline: float) -> socket.socket:
-    for tried, address in enumerate(addresses):
-        left = deadline - time.monotonic()
-        if left <= 0:
-            break
-        with suppress(OSError):
-            line = socket.create_connection((address, port), left / (len(addresses) - tried))
-            line.settimeout(left)
-            return line
-    raise ForumError("unreachable")
-
-
-def _hang_up(line: socket.socket) -> None:
-    with suppress(OSError):
-        line.shutdown(socket.SHUT_RDWR)
-
-
-def _read(response: HTTPResponse, needs_body: bool) -> Answer:
-    headers = {name.lower(): value for name, value in response.getheaders()}
-    try:
-        body = _body(response, headers.get("content-encoding", "").lower())
-    except ForumError:
-        # Otherwise the status says enough: a post that was taken must not seem to have failed.
-        if needs_body and response.status < 300:
-            raise
-        body = b""
-    return Answer(response.status, headers, body)
-
-
-def _body(response: HTTPResponse, encoding: str) -> bytes:
-    body = bytearray()
-    # Only read1 keeps to its size when a chunk claims a negative length.
-    while piece := response.read1(65_536):
-        body += piece
-        if len(body) > MAX_BYTES:
-            raise ForumError("too_large")
-    if response.length:
-        raise ForumError("no_answer")
-    return _unzipped(bytes(body)) if encoding == "gzip" else bytes(body)
+def _set_request(curl: pycurl.Curl, headers: Mapping[str, str], body: bytes | None) -> None:
+    lines = [f"{name}: {value}" for name, value in headers.items()]
+    # libcurl would send a line break as it is, and so start another header.
+    if not all(line.isprintable() for line in lines):
+        raise ForumError("address")
+    curl.setopt(pycurl.HTTPHEADER, [line.encode() for line in lines])
+    curl.setopt(pycurl.HTTP_VERSION, pycurl.CURL_HTTP_VERSION_1_1)
+    # Signals belong to the main thread.
+    curl.setopt(pycurl.NOSIGNAL, True)
+    if body is not None:
+        curl.setopt(pycurl.POSTFIELDS, body)
 
 
 def _unzipped(packed: bytes) -> bytes:
+    # libcurl can unpack too, but takes a stream that was cut short for a whole one.
     stream = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
     try:
         body = stream.decompress(packed, MAX_BYTES + 1)

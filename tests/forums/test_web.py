@@ -86,6 +86,49 @@ def test_a_redirect_is_checked_again(serve, web):
     assert inner.requests == []
 
 
+def test_the_address_that_is_dialled_is_checked_too(serve, web, monkeypatch):
+    inner = serve(Scripted(HELLO), host="127.0.0.2")
+    set_destination = http._set_destination
+
+    def lead_astray(curl, origin, target, _checked):
+        set_destination(curl, origin, target, ["127.0.0.2"])
+
+    monkeypatch.setattr(http, "_set_destination", lead_astray)
+    assert failure(web.get, f"http://127.0.0.1:{inner.port}/").cause == "private"
+    assert inner.requests == []
+
+
+def test_the_next_address_of_a_name_is_tried(serve, name_leads_to):
+    server = serve(Scripted(HELLO))
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.2", server.port))
+        name_leads_to(["127.0.0.2", "127.0.0.1"])
+        web = Web([ip_network("127.0.0.0/30")])
+        assert web.get(f"http://forum.test:{server.port}/").body == b"hello"
+
+
+def test_a_key_cannot_start_another_header(serve, web):
+    server = serve(Scripted(HELLO))
+    assert failure(web.get, server.url, {"Api-Key": "k\r\nOther: x"}).cause == "address"
+    assert server.requests == []
+
+
+def test_an_authority_that_is_not_trusted_is_refused(serve, web, tmp_path):
+    server = serve(Scripted(HELLO), tls=Certificates(tmp_path, "127.0.0.1").server_context())
+    assert failure(web.get, server.url).cause == "unreachable"
+
+
+def test_a_post_that_was_taken_needs_no_whole_answer(serve, web):
+    server = serve(Scripted(Reply(201, b"half", {"Content-Length": 9})))
+    assert web.post(server.url, b"{}").status == 201
+
+
+def test_an_interim_answer_is_passed_over(serve, web):
+    hints = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n"
+    answer = web.get(serve(Scripted(Reply(None, hints + b"HTTP/1.1 200 OK\r\n\r\nhello"))).url)
+    assert (answer.status, answer.headers, answer.body) == (200, {}, b"hello")
+
+
 def test_one_private_address_spoils_a_name(serve, web, name_leads_to):
     server = serve(Scripted(HELLO))
     name_leads_to(["127.0.0.1", "127.0.0.2"])
