@@ -6,20 +6,45 @@ from bs4 import BeautifulSoup
 
 
 class Page:
+    """An error page lacks everything, so a test that reads one must say so, with `expect`."""
+
     def __init__(self, browser, url, status, headers, html):
         self.browser = browser
         self.url = url
         self.status = status
         self.headers = headers
-        self.html = html
-        self.soup = BeautifulSoup(html, "html.parser")
-        self.text = " ".join(self.soup.get_text(" ").split())
+        self._readable = status < 300
+        self._html = html
+        self._soup = BeautifulSoup(html, "html.parser")
+        self._text = " ".join(self._soup.get_text(" ").split())
+
+    def expect(self, status):
+        assert self.status == status, f"expected {status}, got {self!r}"
+        self._readable = True
+        return self
+
+    @property
+    def html(self):
+        return self._checked(self._html)
+
+    @property
+    def soup(self):
+        return self._checked(self._soup)
+
+    @property
+    def text(self):
+        return self._checked(self._text)
 
     def __contains__(self, words):
-        return words in self.text
+        """Finding words proves something on any page, such as a form that was refused."""
+        return words in self._text or self._checked(False)
 
     def __repr__(self):
-        return f"<Page {self.status} {self.url}: {self.text}>"
+        return f"<Page {self.status} {self.url}: {self._text}>"
+
+    def _checked(self, content):
+        assert self._readable, f"read an error page without expecting it: {self!r}"
+        return content
 
     def fields(self, form=None):
         """What a form would send untouched."""
@@ -42,7 +67,7 @@ class Page:
 
     def press(self, label, typed=None, within="body"):
         """Only what the page offers can be filled in or chosen."""
-        buttons = [b for b in self.soup.select(f"{within} button") if label in b.get_text()]
+        buttons = [b for b in self._soup.select(f"{within} button") if label in b.get_text()]
         assert buttons, f"no button {label!r} in {self!r}"
         form = buttons[0].find_parent("form")
         values = self.fields(form)
@@ -59,7 +84,7 @@ class Page:
         )
 
     def follow(self, label):
-        links = [link for link in self.soup.select("a") if label in link.get_text()]
+        links = [link for link in self._soup.select("a") if label in link.get_text()]
         assert links, f"no link {label!r} in {self!r}"
         return self.browser.get(urljoin(self.url, links[0]["href"]))
 

@@ -59,7 +59,7 @@ def test_from_scratch_with_mistakes_nothing_typed_is_lost(empty_table, otto):
         .press("Add a player", typed)
         .press("Add a track")
     )
-    form = form.press(CREATE, {"tracks.0.name": "Fire", "tracks.0.wins": "10"})
+    form = form.press(CREATE, {"tracks.0.name": "Fire", "tracks.0.wins": "10"}).expect(422)
     assert "Length of a turn: write a whole number" in form
     assert typed.items() <= form.fields().items()
     form = form.press(CREATE, {"turn_length": "2 días"})

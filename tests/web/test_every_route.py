@@ -192,5 +192,7 @@ def test_every_route_as_every_role(empty_table, public):
             page = browser.get(url) if method == "GET" else browser.post(url, fields)
             assert page.status < 500, (name, role)
             assert (page.status not in (401, 404)) == (role in allowed), (name, role, page)
+            # A refusal must keep the secrets too.
+            html = page.expect(page.status).html
             for secret, readers in SECRETS.items():
-                assert role in readers or secret not in page.html, (name, role, secret)
+                assert role in readers or secret not in html, (name, role, secret)

@@ -49,7 +49,7 @@ def test_one_form_can_free_the_argument_and_spend_it_again(table):
 def test_a_refused_form_records_nothing_and_loses_nothing(table):
     typed = {"text.parry.1": "It leaks.", "text.thrust.new": "We wait."}
     page = table.reach_turn_two().browser("bruno").get(ORDERS).press("I am ready", typed)
-    assert (page.status, texts(page)) == (422, typed)
+    assert texts(page.expect(422)) == typed
     assert "no argument left" in page
     later = table.browser("bruno").get(ORDERS)
     assert "Recorded as" not in later
@@ -60,14 +60,13 @@ def test_a_refused_form_records_nothing_and_loses_nothing(table):
 def test_a_text_past_the_limit_comes_back_whole(table):
     page = table.browser("ana").get(ORDERS).press("I am ready", {"text.thrust.new": "x" * 20_001})
     assert "Shorten it to 20000" in page
-    assert texts(page) == {"text.thrust.new": "x" * 20_001}
+    assert texts(page.expect(422)) == {"text.thrust.new": "x" * 20_001}
 
 
 def test_a_stale_form_does_not_overwrite_a_newer_mail(table):
     stale = table.browser("ana").get(ORDERS)
     table.say("ana", "THRUST\nBy mail.")
-    page = stale.press("I am ready", {"text.thrust.new": "By form."})
-    assert page.status == 422
+    page = stale.press("I am ready", {"text.thrust.new": "By form."}).expect(422)
     assert "By form." in page
     assert texts(page) == {"text.thrust.1": "By mail."}
 

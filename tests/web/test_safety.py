@@ -6,15 +6,26 @@ from pbem.web.mailbox import mailbox_link
 from tests.support.mails import address
 from tests.support.table import DESK, EVERYONE, HOME, ORDERS, TEAM_B, example_campaign
 
+UNPUBLISHED = f"{HOME}/turns/2"
 PAGES = ["/", "/review", "/settings", "/texts/1", HOME, ORDERS, DESK, f"{DESK}/preview"]
-PAGES += [f"{HOME}/record.json", f"{HOME}/turns/1", f"{HOME}/turns/2"]
+PAGES += [f"{HOME}/record.json", f"{HOME}/turns/1", UNPUBLISHED]
 PAGES += [f"{HOME}/{page}" for page in ("room", "timeline", "catch-up", "cast", "chronicle")]
 PAGES += [f"{HOME}/{page}" for page in ("seats", "facts", "interventions", "settings", "orders/B2")]
 PAGES += ["/settings/data.json"]
 
 
-def all_that_reaches(table, name):
-    pages = [table.browser(name).get(path).html for path in PAGES]
+def pages_of(table, name):
+    """Each page that they are served, and each refusal, which must be as safe."""
+    pages = {path: table.browser(name).get(path) for path in PAGES}
+    return {path: p.expect(404 if p.status == 404 else 200) for path, p in pages.items()}
+
+
+def served_to_nobody(visits):
+    return [path for path in PAGES if all(pages[path].status == 404 for pages in visits)]
+
+
+def all_that_reaches(table, name, visit):
+    pages = [page.html for page in visit.values()]
     table.say(name, "STATUS")
     mails = [f"{m.message.items()} {m.text} {m.html}" for m in table.mails(name)]
     return "\n".join(pages + mails)
@@ -45,7 +56,9 @@ def test_each_secret_reaches_only_those_whose_it_is(table):
     }
     for team in example_campaign()["teams"].values():
         readers |= {p["objectives"][:25]: {p["name"].lower(), "marta"} for p in team["players"]}
-    seen = {name: all_that_reaches(table, name) for name in EVERYONE}
+    visits = {name: pages_of(table, name) for name in EVERYONE}
+    assert served_to_nobody(visits.values()) == [UNPUBLISHED]
+    seen = {name: all_that_reaches(table, name, visits[name]) for name in EVERYONE}
     for secret, allowed in readers.items():
         assert {name for name in EVERYONE if secret in seen[name]} == allowed, secret
 
@@ -56,7 +69,7 @@ def test_a_stranger_cannot_tell_a_campaign_from_none(table):
     for browser, status in ((table.new_browser(), 401), (table.browser("otto"), 404)):
         for path in (path for path in PAGES if path.startswith(HOME)):
             real, unreal = browser.get(path), browser.get(path.replace("last-ferry", "nothing"))
-            assert (real.status, real.text) == (status, unreal.text)
+            assert real.expect(status).text == unreal.expect(status).text
 
 
 def test_no_get_changes_the_database(table):
@@ -90,10 +103,14 @@ def test_players_text_stays_text_in_pages_mails_and_headers(empty_table):
     table = empty_table.create(**campaign)
     form = table.browser("ana").get(ORDERS).press("ready", {"text.thrust.new": nasty})
     assert form.fields()["text.thrust.1"] == nasty
+    # Refused, and so kept for its author.
+    table.say("berta", f"THRUST\n{nasty}")
     table.say("ana", f"TEAM\n{nasty}")
     table.close()
     table.publish({"text.narration": f"{nasty}\n== Morale ==", "text.reason.1": nasty})
-    pages = [table.browser(n).get(path) for n in ("ana", "berta", "marta") for path in PAGES]
+    visits = [pages_of(table, name) for name in ("ana", "berta", "marta")]
+    assert served_to_nobody(visits) == [UNPUBLISHED]
+    pages = [page for visit in visits for page in visit.values()]
     for html in [p.html for p in [form, *pages] if "json" not in p.url] + [
         m.html for m in table.mails()
     ]:
