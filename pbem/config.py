@@ -25,6 +25,8 @@ Networks = tuple[IPv4Network | IPv6Network, ...]
 
 
 class Endpoint(NamedTuple):
+    """Names a host and port to listen on."""
+
     host: str
     port: int
 
@@ -96,6 +98,8 @@ Listen = Annotated[Endpoint, NoDecode, PlainValidator(_endpoint)]
 
 
 class Settings(BaseSettings):
+    """Reads and checks the PBEM_* variables. Each has a default that suits `pbem serve`."""
+
     model_config = SettingsConfigDict(env_prefix="PBEM_", env_ignore_empty=True)
 
     data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
@@ -137,10 +141,12 @@ class Settings(BaseSettings):
 
     @property
     def sqlite_file(self) -> Path:
+        """Returns where the database is when no database URL is set."""
         return self.data_dir / "pbem.sqlite"
 
     @property
     def link_base(self) -> str:
+        """Returns the start of every link: the base URL, or else where the web listens."""
         # An address to listen on everywhere is not one that a browser can open.
         host = "127.0.0.1" if self.http.host in ("0.0.0.0", "::") else self.http.host
         return self.base_url or f"http://{Endpoint(host, self.http.port)}"

@@ -40,20 +40,24 @@ def backup(file: Path) -> None:
 
 
 def database_url(settings: Settings) -> str:
+    """Returns the URL of the configured database, or of the SQLite file in the data folder."""
     default = URL.create("sqlite", database=str(settings.sqlite_file))
     return settings.database_url or default.render_as_string()
 
 
 def sqlite_file(url: str) -> Path | None:
+    """Returns the file that a database URL names, or None if it names none."""
     parts = make_url(url)
     return Path(parts.database) if parts.get_backend_name() == "sqlite" and parts.database else None
 
 
 def key_file(settings: Settings) -> Path:
+    """Returns where the secret key is kept when no setting gives one."""
     return settings.data_dir / "secret-key"
 
 
 def key_in_use(settings: Settings) -> str | None:
+    """Returns the secret key from the settings or its file, or None. It never makes one."""
     if settings.secret_key:
         return settings.secret_key
     path = key_file(settings)
@@ -67,6 +71,7 @@ def key_in_use(settings: Settings) -> str | None:
 
 @contextmanager
 def blaming_the_database(settings: Settings) -> Iterator[None]:
+    """Turns the block's database and disk errors into one that names the setting at fault."""
     try:
         yield
     except (UnfitDatabaseError, SQLAlchemyError, ImportError) as error:
@@ -78,7 +83,10 @@ def blaming_the_database(settings: Settings) -> Iterator[None]:
 
 @contextmanager
 def new_private_file(path: Path) -> Iterator[IO[bytes]]:
-    """It gets its name only when it is whole and on the disk, and takes no other file's."""
+    """Yields a file to write, which only its owner can read.
+
+    It gets its name only when it is whole and on the disk, and takes no other file's.
+    """
     try:
         if os.path.lexists(path):
             raise FileExistsError

@@ -28,6 +28,8 @@ _NO_PLUS = "Set PBEM_PLUS_ADDRESSING=false, or have the mail server deliver name
 
 
 class Finding(NamedTuple):
+    """Holds the result of one check, and what to do about it."""
+
     verdict: Literal["ok", "note", "FAIL"]
     what: str
     advice: str = ""

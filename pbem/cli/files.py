@@ -10,14 +10,17 @@ from pbem.record.documents import DocumentError
 
 
 class Unusable(click.ClickException):
-    """A file or setting that cannot be used; the message names the place and the cause."""
+    """Ends a command over a file or setting. The message names the place and the cause."""
 
     exit_code = 2
 
 
 @contextmanager
 def reading(path: Path, limit: int) -> Iterator[bytes]:
-    """Yields up to one byte more than the limit, which is enough to refuse the file."""
+    """Yields a file's bytes, and puts its path before any fault that the block finds in them.
+
+    It reads up to one byte more than the limit, which is enough to refuse the file.
+    """
     try:
         with path.open("rb") as file:
             raw = file.read(limit + 1)

@@ -18,6 +18,7 @@ MailSockets = dict[Literal["smtp", "lmtp"], socket.socket]
 
 @contextmanager
 def mail_sockets(settings: Settings) -> Iterator[MailSockets]:
+    """Yields the listening sockets for SMTP and, if it is configured, LMTP."""
     with ExitStack() as held:
         sockets: MailSockets = {
             "smtp": held.enter_context(listening(settings.smtp_listen, "PBEM_SMTP_LISTEN"))
@@ -29,6 +30,7 @@ def mail_sockets(settings: Settings) -> Iterator[MailSockets]:
 
 @contextmanager
 def taking_mail(site: Site, sockets: MailSockets) -> Iterator[list[Thread]]:
+    """Stores the mail that comes to these sockets, and yields the listeners' threads."""
     with ExitStack() as running:
         threads = []
         for protocol, server in sockets.items():
@@ -40,6 +42,7 @@ def taking_mail(site: Site, sockets: MailSockets) -> Iterator[list[Thread]]:
 
 
 def ways_in(sockets: MailSockets) -> list[str]:
+    """Returns a phrase for each socket, such as "by SMTP on 127.0.0.1:8025"."""
     return [f"by {protocol.upper()} on {_bound_to(server)}" for protocol, server in sockets.items()]
 
 

@@ -13,6 +13,7 @@ _OPENING = re.compile("[A-Za-z ]*")
 
 
 def start_logging() -> None:
+    """Sends warnings and errors to standard error, with nothing private in them."""
     handler = logging.StreamHandler()
     handler.setFormatter(DiscreetFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(handlers=[handler])
@@ -21,7 +22,10 @@ def start_logging() -> None:
 
 
 class DiscreetFormatter(logging.Formatter):
+    """Formats log records without the parts that could quote a player or a key."""
+
     def format(self, record: logging.LogRecord) -> str:
+        """Returns the record's line, cut to its opening words if its logger repeats clients."""
         # A copy, because another handler may have left its own rendering in the record.
         record = logging.makeLogRecord({**vars(record), "exc_text": None})
         if record.name.startswith(_REPEATING):
@@ -29,7 +33,7 @@ class DiscreetFormatter(logging.Formatter):
         return super().format(record)
 
     def formatException(self, ei: _Failure) -> str:  # noqa: N802 (logging's name)
-        """Types and places only: the message of any exception may quote its input."""
+        """Returns types and stacks only, since any exception's message may quote its input."""
         parts: list[str] = []
         error, seen = ei[1], set()
         while error is not None and id(error) not in seen:

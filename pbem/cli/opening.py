@@ -16,6 +16,7 @@ from pbem.wiring import open_site
 
 
 def load_settings(**overrides: Any) -> Settings:
+    """Returns the settings, or ends the command with a line for each bad variable."""
     try:
         return Settings(**overrides)
     except ValidationError as error:
@@ -27,6 +28,7 @@ def load_settings(**overrides: Any) -> Settings:
 def opened(
     settings: Settings | None = None, serving: bool = False, migrating: bool = True
 ) -> Iterator[Site]:
+    """Yields the open site, and turns failures and refusals into the command's message."""
     settings = settings or load_settings()
     try:
         site = open_site(settings, serving, migrating)

@@ -12,7 +12,10 @@ _FEWEST_SYMBOLS = 8
 
 
 def unsafe_settings(settings: Settings) -> Iterator[str]:
-    """One line for each, which starts with its name and never repeats its value."""
+    """Yields a line for each setting that is unfit for production.
+
+    Each starts with the setting's name, and never repeats its value.
+    """
     key = settings.secret_key
     if key is None:
         yield "PBEM_SECRET_KEY: all processes must share one; make it with `openssl rand -hex 32`"

@@ -27,6 +27,7 @@ _LOOK_EVERY_SECONDS = 0.5
 
 
 def start_process() -> Settings:
+    """Returns the settings if they are fit for production, and sets up logs and SIGTERM."""
     settings = load_settings()
     if faults := list(unsafe_settings(settings)):
         raise Unusable("\n".join(faults))
@@ -37,7 +38,10 @@ def start_process() -> Settings:
 
 @contextmanager
 def joined(settings: Settings) -> Iterator[Site]:
-    """Waits for the database. Changing it under other processes is for `pbem migrate` alone."""
+    """Yields the site once its database answers, and refuses one at another revision.
+
+    Changing the schema under other processes is for `pbem migrate` alone.
+    """
     with opened(settings, migrating=False) as site:
         if _revision(site) != ScriptDirectory(str(MIGRATIONS)).get_current_head():
             raise Unusable("PBEM_DATABASE_URL: is not at this release's schema; run `pbem migrate`")

@@ -31,7 +31,10 @@ def serve() -> None:
 
 
 def run(settings: Settings, prepare: Callable[[Site], Sequence[str]] = lambda site: ()) -> None:
-    """`prepare` runs before anything is served, and returns lines to print."""
+    """Runs the whole server until it is stopped.
+
+    `prepare` runs before anything is served, and returns lines to print.
+    """
     start_logging()
     signal.signal(signal.SIGTERM, lambda _signal, _frame: sys.exit(0))
     with ExitStack() as running:

@@ -11,6 +11,7 @@ from pbem.config import Endpoint
 
 @contextmanager
 def listening(place: Endpoint | Path, setting: str) -> Iterator[socket.socket]:
+    """Yields a socket that listens on a port or path, or ends the command naming `setting`."""
     with ExitStack() as held:
         try:
             if isinstance(place, Path):

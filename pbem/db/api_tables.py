@@ -10,6 +10,8 @@ from pbem.engine.values import Json
 
 
 class ApiToken(Base):
+    """Stores the digest of a token that lets a program play one seat."""
+
     __tablename__ = "api_tokens"
     # An old page's Revoke button names a token by id, so none may be used again.
     __table_args__ = ({"sqlite_autoincrement": True},)
@@ -28,6 +30,8 @@ class ApiToken(Base):
 
 
 class ApiAnswer(Base):
+    """Stores the answer to a request with an idempotency key, to give again if it is repeated."""
+
     __tablename__ = "api_answers"
 
     token_id: Mapped[int] = mapped_column(

@@ -19,11 +19,14 @@ _ROWS_PER_FETCH = 20
 
 
 class UnfitDatabaseError(Exception):
-    """It cannot be saved, or restored into. `str()` is the cause."""
+    """Reports that a database cannot be saved, or restored into. `str()` is the cause."""
 
 
 def save(database: Database, secret_key: str, file: IO[bytes]) -> int:
-    """Changes nothing and holds up no writer. Returns the number of rows."""
+    """Writes a snapshot of the database and the key to a file, and returns the number of rows.
+
+    It changes nothing and holds up no writer.
+    """
     with database.engine.connect() as connection:
         # SQLite's transactions are snapshots already.
         if connection.dialect.name == "postgresql":
@@ -46,6 +49,7 @@ def save(database: Database, secret_key: str, file: IO[bytes]) -> int:
 
 
 def known_revision(connection: Connection) -> str | None:
+    """Returns the database's revision, if it has one, and refuses one from a newer pbem."""
     revision = revision_of(connection)
     if revision and not is_known(connection, revision):
         raise UnfitDatabaseError(f"it was written by a newer pbem (revision {revision})")

@@ -20,10 +20,12 @@ _Line = TypeVar("_Line", bound=BaseModel)
 
 
 class BackupError(Exception):
-    """The file cannot be restored. `str()` is the cause."""
+    """Reports that a file cannot be restored. `str()` is the cause."""
 
 
 class Header(BaseModel):
+    """Opens a backup, with its format, the schema's revision and the site's secret key."""
+
     pbem_backup: int
     release: str
     revision: str
@@ -32,6 +34,8 @@ class Header(BaseModel):
 
 
 class Section(BaseModel):
+    """Introduces the rows of one table in a backup."""
+
     table: str
     columns: list[str]
     # The highest id ever given out, which may be an erased row's.
@@ -43,7 +47,7 @@ class _End(BaseModel):
 
 
 def write(file: IO[bytes], header: Header, tables: Iterable[tuple[Section, Iterable[Row]]]) -> int:
-    """Returns the number of rows."""
+    """Writes a whole backup to the file, and returns the number of rows."""
     count = 0
     with gzip.GzipFile("", "wb", _COMPRESSION, file) as packed:
         packed.write(_line(header.model_dump(mode="json")))
@@ -61,6 +65,8 @@ def _line(value: object) -> bytes:
 
 
 class Reader:
+    """Reads a backup as a stream, and raises BackupError where it is damaged."""
+
     def __init__(self, file: IO[bytes]) -> None:
         self._lines = gzip.GzipFile(mode="rb", fileobj=file)
         self.rows = 0
@@ -75,7 +81,10 @@ class Reader:
         self.header = _checked(Header, first)
 
     def tables(self) -> Iterator[tuple[Section, Iterator[Row]]]:
-        """Each table's rows must be used up before the next. Only a whole file ends quietly."""
+        """Yields each table's header with its rows, which must be used up before the next.
+
+        Only a whole file ends without an error.
+        """
         self._ahead = self._next()
         while isinstance(self._ahead, dict) and "table" in self._ahead:
             section = _checked(Section, self._ahead)

@@ -25,6 +25,7 @@ _TEXTS = select(StoredText.id, StoredText.text).where(
 
 
 def add_to_journal(session: Session, campaign: Campaign, at: datetime, entry: Json) -> None:
+    """Appends an entry to the campaign's private journal, and moves the chain's head."""
     entry = {"at": at.isoformat(), **entry}
     campaign.journal_length += 1
     campaign.journal_head = link(campaign.journal_head, entry)
@@ -33,6 +34,7 @@ def add_to_journal(session: Session, campaign: Campaign, at: datetime, entry: Js
 
 
 def add_to_record(session: Session, campaign: Campaign, entry: Entry) -> None:
+    """Appends an entry to the public record, and updates the campaign's summary of it."""
     written = entry.as_json()
     campaign.record_length += 1
     if isinstance(entry, Reported):
@@ -58,6 +60,10 @@ def store_texts(
     author_id: int | None,
     is_name: bool = False,
 ) -> None:
+    """Stores the texts that the campaign does not have yet.
+
+    One that it has from another author loses its author, so that neither can have it erased.
+    """
     connection = session.connection()
     for identifier, text in texts.items():
         which = {"campaign": campaign.id, "key": identifier}
@@ -70,6 +76,7 @@ def store_texts(
 
 
 def load_texts(session: Session, campaign: Campaign, ids: Iterable[TextId]) -> dict[TextId, str]:
+    """Returns the campaign's texts with these ids, leaving out any that it does not have."""
     texts: dict[TextId, str] = {}
     remaining = iter(set(ids))
     while batch := list(islice(remaining, _IDS_PER_QUERY)):

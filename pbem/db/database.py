@@ -19,7 +19,7 @@ _CONNECT_SECONDS = 5
 
 
 class Lock(IntEnum):
-    """PostgreSQL's advisory locks. SQLite has one writer, and needs none."""
+    """Names PostgreSQL's advisory locks. SQLite has one writer, and needs none."""
 
     MIGRATION = 0x70_62_01
     ARRIVAL = 0x70_62_02
@@ -28,6 +28,8 @@ class Lock(IntEnum):
 
 
 class Database:
+    """Opens transactions and takes locks, in the same way on SQLite and PostgreSQL."""
+
     def __init__(self, url: str) -> None:
         self._sqlite = make_url(url).get_backend_name() == "sqlite"
         self.engine = create_engine(
@@ -51,11 +53,13 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
+        """Yields a session that sees one snapshot and commits nothing."""
         with Session(self._reader, autoflush=False) as session:
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
+        """Yields a session that commits when the block ends, or rolls back if it raises."""
         with (
             self._one_writer,
             Session(self._writer, expire_on_commit=False) as session,
@@ -65,7 +69,7 @@ class Database:
 
     @contextmanager
     def writing_rows(self) -> Iterator[Connection]:
-        """For the busiest writes, which cannot afford the ORM."""
+        """Yields a bare connection in a transaction, for writes too busy for the ORM."""
         with self._one_writer, self._writer.begin() as connection:
             yield connection
 
@@ -76,13 +80,17 @@ class Database:
             transaction.execute(select(take(int(lock))))
 
     def wait_for_holders(self, lock: Lock) -> None:
+        """Waits until the transactions that now hold the lock have ended."""
         if not self._sqlite:
             with self.engine.begin() as connection:
                 self.hold(connection, lock)
 
     @contextmanager
     def alone(self, lock: Lock) -> Iterator[bool]:
-        """Whether no other process is at this work. The lock dies with its holder."""
+        """Tries for the lock without waiting, and yields whether it was taken.
+
+        The lock lasts until the block ends, and dies with its holder.
+        """
         if self._sqlite:
             yield True
             return
@@ -95,6 +103,7 @@ class Database:
                     connection.execute(select(func.pg_advisory_unlock(int(lock))))
 
     def migrate(self) -> None:
+        """Brings the schema up to this release, one process at a time."""
         from alembic import command
 
         with self.writing_rows() as connection:
@@ -102,10 +111,12 @@ class Database:
             command.upgrade(alembic_config(connection), "head")
 
     def close(self) -> None:
+        """Closes the pooled connections."""
         self.engine.dispose()
 
 
 def alembic_config(connection: Connection) -> "Config":
+    """Returns the settings with which Alembic runs our migrations on this connection."""
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})

@@ -10,6 +10,8 @@ from pbem.engine.values import Json
 
 
 class Thread(Base):
+    """Stores a campaign's link to a forum thread or webhook, and how far it has been read."""
+
     __tablename__ = "threads"
     # Discourse's webhook names a thread by id.
     __table_args__ = ({"sqlite_autoincrement": True},)
@@ -43,7 +45,7 @@ class Thread(Base):
 
 
 class Dispatch(Base):
-    """The outbox of a thread. Its rows leave in order, and are deleted when they have."""
+    """Stores a post in a thread's outbox. Rows leave in order, and are then deleted."""
 
     __tablename__ = "dispatches"
 
@@ -57,7 +59,7 @@ class Dispatch(Base):
 
 
 class ForumAccount(Base):
-    """Who a seat is in a thread, or the code that will prove it."""
+    """Stores who a seat is in a thread, or the code that will prove it."""
 
     __tablename__ = "forum_accounts"
 
@@ -71,6 +73,8 @@ class ForumAccount(Base):
 
 
 class ThreadPost(Base):
+    """Stores what was made of a post that was read, so that an edit can be noticed."""
+
     __tablename__ = "thread_posts"
     __table_args__ = (
         UniqueConstraint("thread_id", "number"),

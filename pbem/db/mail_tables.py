@@ -10,6 +10,8 @@ from pbem.engine.values import Json
 
 
 class IncomingMail(Base):
+    """Stores a mail as it arrived, before anything reads it, and then what became of it."""
+
     __tablename__ = "inbox"
     __table_args__ = (Index(None, "status", "received_at"),)
 
@@ -34,7 +36,7 @@ class IncomingMail(Base):
 
 
 class OtherAddress(Base):
-    """An address besides the registered one, from which a person may send orders."""
+    """Stores an address besides the registered one, from which a person may send orders."""
 
     __tablename__ = "other_addresses"
 
@@ -43,7 +45,7 @@ class OtherAddress(Base):
 
 
 class HeldMail(Base):
-    """A mail that counts only if the arbiter accepts it."""
+    """Stores a mail that counts only if the arbiter accepts it."""
 
     __tablename__ = "held_mail"
     __table_args__ = (UniqueConstraint("campaign_id", "number"),)
@@ -66,7 +68,7 @@ class HeldMail(Base):
 
 
 class MailSource(Base):
-    """A mailbox that is polled, and how far it has been read."""
+    """Stores a mailbox that is polled, and how far it has been read."""
 
     __tablename__ = "mail_sources"
 
@@ -81,6 +83,8 @@ class MailSource(Base):
 
 
 class OutgoingMail(Base):
+    """Stores a mail to send, and keeps it afterwards so that a reply can be traced to it."""
+
     __tablename__ = "outbox"
     __table_args__ = (Index(None, "person_id", "written_at"), Index(None, "seat_id", "turn"))
 

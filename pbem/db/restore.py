@@ -24,7 +24,10 @@ _READERS: dict[type, Callable[[Any], Any]] = {
 
 
 def load(database: Database, backup: Reader, when_empty: Callable[[], None]) -> None:
-    """All or nothing. `when_empty` runs before any row is loaded, and may raise to call it off."""
+    """Loads a backup into an empty database and migrates it, all or nothing.
+
+    `when_empty` runs before any row is loaded, and may raise to call it off.
+    """
     header = backup.header
     with database.writing_rows() as connection:
         database.hold(connection, Lock.MIGRATION)

@@ -6,7 +6,7 @@ _SQLITE_COUNTS = "SELECT 1 FROM sqlite_master WHERE name = :name AND sql LIKE '%
 
 
 def last_id(connection: Connection, table: Table) -> int | None:
-    """None if the table does not number its rows, or never has."""
+    """Returns the highest id that a table gave out, or None if it has numbered no rows."""
     column = table.autoincrement_column
     if column is None:
         return None
@@ -21,7 +21,7 @@ def last_id(connection: Connection, table: Table) -> int | None:
 
 
 def skip_past(connection: Connection, table: Table, used: int | None) -> None:
-    """Never moves a sequence back."""
+    """Makes a table's next id higher than `used` and than any row's. It never moves back."""
     column, last = table.autoincrement_column, max(used or 0, last_id(connection, table) or 0)
     if column is None or not last:
         return

@@ -24,29 +24,34 @@ ASSISTANT: SeatId = "assistant"
 
 
 class Instant(TypeDecorator[datetime]):
-    """Stored as UTC with no zone, which every database reads back alike."""
+    """Stores a time as UTC with no zone, which every database reads back alike."""
 
     impl = DateTime
     cache_ok = True
 
     def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        """Returns the time in UTC, without its zone."""
         return value and value.astimezone(UTC).replace(tzinfo=None)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        """Returns the stored time, marked as UTC."""
         return value and value.replace(tzinfo=UTC)
 
 
 class Words(TypeDecorator[str]):
-    """Text from outside may hold what PostgreSQL or UTF-8 cannot."""
+    """Stores text from outside, which may hold what PostgreSQL or UTF-8 cannot."""
 
     impl = Text
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        """Returns the text without NULs, and with lone surrogates replaced."""
         return value and value.replace("\0", "").encode(errors="replace").decode()
 
 
 class Base(DeclarativeBase):
+    """Gives every table the same column types and the same names for constraints."""
+
     metadata = MetaData(
         naming_convention={
             "ix": "ix_%(table_name)s_%(column_0_N_name)s",
@@ -67,6 +72,8 @@ class Base(DeclarativeBase):
 
 
 class Phase(StrEnum):
+    """Names where a campaign stands: before play, at a step of its turn, or after play."""
+
     LOBBY = "lobby"
     ORDERS = "orders"
     REVIEW = "review"
@@ -77,6 +84,8 @@ class Phase(StrEnum):
 
 
 class Delivery(StrEnum):
+    """Names how often a person wants their mail."""
+
     INSTANT = "instant"
     DAILY = "daily"
     WEEKLY = "weekly"
@@ -85,6 +94,8 @@ class Delivery(StrEnum):
 
 
 class ProposalState(StrEnum):
+    """Names why a proposal is not an order, or what became of it."""
+
     # It awaits a yes: it had no heading, its target is unclear, the rules refused it as it was,
     # it answers an earlier turn's call, or it may be private.
     PROSE = "prose"
@@ -111,6 +122,8 @@ AWAITING_A_YES = (
 
 
 class Person(Base):
+    """Stores someone's address and preferences, which all their campaigns share."""
+
     __tablename__ = "people"
     # Signed links name people by id, so an erased person's must never be used again.
     __table_args__ = ({"sqlite_autoincrement": True},)
@@ -137,6 +150,8 @@ class Person(Base):
 
 
 class Campaign(Base):
+    """Stores a campaign's settings, position, timers and the heads of its two chains."""
+
     __tablename__ = "campaigns"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -189,6 +204,8 @@ class Campaign(Base):
 
 
 class Seat(Base):
+    """Stores a player's, arbiter's or assistant's place in a campaign, which may be empty."""
+
     __tablename__ = "seats"
     __table_args__ = (UniqueConstraint("campaign_id", "key"),)
 
@@ -221,26 +238,28 @@ class Seat(Base):
 
     @property
     def person(self) -> Person:
-        """For code that has already met the seat's holder."""
+        """Returns the seat's holder, for code that knows it has one. Raises LookupError if not."""
         if self.occupant is None:
             raise LookupError(f"seat {self.key} is empty")
         return self.occupant
 
     @property
     def arbitrates(self) -> bool:
+        """Returns whether this is the arbiter's seat or the assistant's."""
         return self.key in (ARBITER, ASSISTANT)
 
     @property
     def role(self) -> SeatId:
-        """To the rules, an assistant is the arbiter."""
+        """Returns the seat's id in the rules, to which an assistant is the arbiter."""
         return ARBITER if self.arbitrates else self.key
 
     def is_away(self, at: datetime) -> bool:
+        """Returns whether the instant falls within the seat's announced absence."""
         return bool(self.away_from and self.away_until and self.away_from <= at < self.away_until)
 
 
 class JournalEntry(Base):
-    """Everything that was decided, secrets included. Never changed, never shown."""
+    """Stores one thing that was decided, secrets included. It is never changed or shown."""
 
     __tablename__ = "journal"
 
@@ -251,7 +270,7 @@ class JournalEntry(Base):
 
 
 class RecordEntry(Base):
-    """What was published. Never changed."""
+    """Stores one thing that was published. It is never changed."""
 
     __tablename__ = "record"
     __table_args__ = (Index(None, "campaign_id", "kind"), Index(None, "campaign_id", "turn"))
@@ -265,7 +284,7 @@ class RecordEntry(Base):
 
 
 class StoredText(Base):
-    """The prose that the chains refer to by hash."""
+    """Stores a piece of the prose that the chains refer to by hash."""
 
     __tablename__ = "texts"
 
@@ -278,7 +297,7 @@ class StoredText(Base):
 
 
 class KeptText(Base):
-    """Words that are not, or no longer, part of the game, kept for their author."""
+    """Stores, for their author, words that are not or are no longer part of the game."""
 
     __tablename__ = "kept_texts"
     __table_args__ = (Index(None, "person_id", "kept_at"), Index(None, "seat_id", "why"))
@@ -294,7 +313,7 @@ class KeptText(Base):
 
 
 class Proposal(Base):
-    """A player's text that is no order yet, but that a word can still make one this turn."""
+    """Stores a player's text that is no order yet, but that a word can make one this turn."""
 
     __tablename__ = "proposals"
     # A mail names the proposal that it asks about by id.
@@ -317,6 +336,8 @@ class Proposal(Base):
 
 
 class Draft(Base):
+    """Stores what a seat has typed into a form this turn and not yet sent."""
+
     __tablename__ = "drafts"
 
     seat_id: Mapped[int] = mapped_column(ForeignKey("seats.id"), primary_key=True)
@@ -325,7 +346,7 @@ class Draft(Base):
 
 
 class Ballot(Base):
-    """A secret vote. It is in no chain, and lasts only until the count."""
+    """Stores a secret vote. It is in no chain, and lasts only until the count."""
 
     __tablename__ = "ballots"
 
@@ -335,6 +356,8 @@ class Ballot(Base):
 
 
 class Note(Base):
+    """Stores a message between people at the table, with the audience that may read it."""
+
     __tablename__ = "notes"
     __table_args__ = (Index(None, "campaign_id", "audience"),)
 
@@ -349,7 +372,7 @@ class Note(Base):
 
 
 class Query(Base):
-    """A player's question about a rating."""
+    """Stores a player's question about a rating, and the arbiter's answer."""
 
     __tablename__ = "queries"
 
@@ -366,6 +389,8 @@ class Query(Base):
 
 
 class Fact(Base):
+    """Stores something that is true in the story, which the arbiter may reword, pin or retire."""
+
     __tablename__ = "facts"
     __table_args__ = (Index(None, "campaign_id", "turn"), Index(None, "campaign_id", "pinned"))
 
@@ -381,6 +406,8 @@ class Fact(Base):
 
 
 class Attachment(Base):
+    """Stores a picture that goes with the briefing or with a turn's report."""
+
     __tablename__ = "attachments"
     __table_args__ = (Index(None, "campaign_id", "turn"),)
 
@@ -394,7 +421,7 @@ class Attachment(Base):
 
 
 class Heartbeat(Base):
-    """One row: when the server was last known to run."""
+    """Stores, in its one row, when the server was last known to run."""
 
     __tablename__ = "heartbeat"
 

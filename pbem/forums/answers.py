@@ -21,12 +21,15 @@ _CHARSET = re.compile(r"charset=\"?([\w-]+)", re.I)
 
 @dataclass(frozen=True)
 class Answer:
+    """Holds the status, headers and unpacked body of an HTTP response."""
+
     status: int
     # Names in lower case.
     headers: dict[str, str] = field(repr=False)
     body: bytes = field(repr=False)
 
     def text(self) -> str:
+        """Returns the body decoded by the charset that it names, or else as UTF-8."""
         named = _CHARSET.search(self.headers.get("content-type", ""))
         charset = named[1].lower() if named else "utf-8"
         # As in browsers, which is what the forum's members typed into.
@@ -37,12 +40,14 @@ class Answer:
             raise ForumError("unreadable") from None
 
     def json(self) -> Any:
+        """Returns the body parsed as JSON, or raises ForumError."""
         try:
             return json.loads(self.body)
         except (ValueError, RecursionError):
             raise ForumError("unreadable") from None
 
     def accepted(self) -> "Answer":
+        """Returns this response if it is a success, or raises the ForumError for its status."""
         if 200 <= self.status < 300:
             return self
         if self.status == 429:
@@ -67,7 +72,7 @@ class Answer:
 
 
 def moment(written: object) -> datetime | None:
-    """An ISO time, if it names its zone and is not yet to come."""
+    """Returns an ISO time in UTC, or None unless it names its zone and is not in the future."""
     with suppress(ValueError, OverflowError):
         parsed = datetime.fromisoformat(str(written).strip())
         if parsed.tzinfo and parsed <= datetime.now(UTC):

@@ -33,20 +33,21 @@ _PUBLISHERS: dict[Kind, Callable[[Web, Place, str], None]] = {
 
 
 def read_thread(web: Web, place: Place, since: int) -> Harvest:
-    """The visible posts numbered `since` or more; for 0, only the newest."""
+    """Returns the visible posts numbered `since` or more; for 0, only the newest."""
     if place.kind not in _READERS:
         raise ForumError("address")
     return _READERS[place.kind](web, place, since)
 
 
 def publish(web: Web, place: Place, text: str) -> None:
+    """Posts a text to a thread or webhook, if its kind can be posted to."""
     if place.kind not in _PUBLISHERS:
         raise ForumError("address")
     _PUBLISHERS[place.kind](web, place, text)
 
 
 def was_published(web: Web, place: Place, text: str) -> bool | None:
-    """Whether a post that got no answer arrived; None if there is no telling."""
+    """Returns whether a post that got no answer arrived, or None if there is no telling."""
     if place.kind == "discourse":
         return discourse.was_published(web, place, text)
     # A webhook's receiver drops repeats, so it is safe to send again.

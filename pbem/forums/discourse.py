@@ -61,6 +61,7 @@ class _Page(BaseModel):
 
 
 def read_thread(web: Web, place: Place, since: int) -> Harvest:
+    """Returns the topic's visible posts from number `since`, reading back from the newest."""
     ids = _post_ids(web, place)
     entries: list[_Entry] = []
     missed = len(ids) > PAGE_LENGTH * MAX_PAGES
@@ -74,6 +75,7 @@ def read_thread(web: Web, place: Place, since: int) -> Harvest:
 
 
 def publish(web: Web, place: Place, text: str) -> None:
+    """Adds a post to the topic, as the user of the place's API key."""
     forum, _, topic = place.url.rpartition("/t/")
     body = json.dumps({"topic_id": int(topic), "raw": text}).encode()
     answer = web.post(f"{forum}/posts.json", body, _headers(place))
@@ -83,6 +85,7 @@ def publish(web: Web, place: Place, text: str) -> None:
 
 
 def was_published(web: Web, place: Place, text: str) -> bool:
+    """Returns whether this text is among our posts in the topic's last two pages."""
     pages = islice(_pages_from_newest(web, place, _post_ids(web, place)), 2)
     return any(
         # Discourse trims a post and replaces unusual spaces.

@@ -12,10 +12,10 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse_feed(text: str, root: str) -> Element:
-    """Tags lose their prefixes, and all text is HTML.
+    """Returns a feed's tree, in which tags have lost their prefixes and all text is HTML.
 
-    SMF steps out of CDATA for each "<" or "&" that a member typed. A usual parser would make
-    those look like the forum's own tags, so what stands outside CDATA is escaped again.
+    SMF steps out of CDATA for each "<" or "&" that a member typed. A usual parser would make those
+    look like the forum's own tags, so what stands outside CDATA is escaped again.
     """
     tree = TreeBuilder()
     parser = expat.ParserCreate()
@@ -44,6 +44,7 @@ def parse_feed(text: str, root: str) -> Element:
 
 
 def field(item: Element, path: str) -> str:
+    """Returns the text of an item's child, and raises ForumError if there is no such child."""
     text = item.findtext(path)
     if text is None:
         raise ForumError("unreadable")
@@ -51,6 +52,7 @@ def field(item: Element, path: str) -> str:
 
 
 def number(digits: str) -> int:
+    """Returns an id of up to 12 digits as a number, and raises ForumError for anything else."""
     if not re.fullmatch(r"[0-9]{1,12}", digits):
         raise ForumError("unreadable")
     return int(digits)

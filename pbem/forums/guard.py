@@ -27,12 +27,15 @@ _SPECIAL = (
 
 @dataclass(frozen=True)
 class Origin:
+    """Identifies a server by its scheme, host and port."""
+
     scheme: str
     host: str
     port: int
 
     @property
     def authority(self) -> str:
+        """Returns the host as a URL writes it, with the port unless that is the usual one."""
         host = f"[{self.host}]" if ":" in self.host else self.host
         return host if self.port == _PORTS[self.scheme] else f"{host}:{self.port}"
 
@@ -41,7 +44,10 @@ class Origin:
 
 
 def split_url(url: str) -> tuple[Origin, str]:
-    """The origin, and the path with its query."""
+    """Returns a URL's origin, and its path with the query.
+
+    Raises ForumError for anything but a plain http or https address with no user in it.
+    """
     try:
         parts = urlsplit(url)
         host = (parts.hostname or "").encode("idna").decode()
@@ -57,6 +63,7 @@ def split_url(url: str) -> tuple[Origin, str]:
 
 
 def may_contact(address: IPv4Address | IPv6Address, allowed: Sequence[Network] = ()) -> bool:
+    """Returns whether an address is public, or in a network that the operator allows."""
     if isinstance(address, IPv6Address) and address.ipv4_mapped:
         address = address.ipv4_mapped
     return any(address in network for network in allowed) or _is_public(address)

@@ -21,7 +21,7 @@ _FURNITURE = {"quoteheader", "quotefooter", "codeheader", "signature"}
 
 
 class Piece(NamedTuple):
-    """A tag, and the text between it and the next."""
+    """Holds a tag, and the text between it and the next."""
 
     tag: str
     closes: bool
@@ -30,11 +30,13 @@ class Piece(NamedTuple):
 
     @property
     def classes(self) -> set[str]:
+        """Returns the names in the tag's class attribute."""
         found = _CLASS.search(self.attributes)
         return set(found[1].split()) if found else set()
 
 
 def pieces(html: str) -> Iterator[Piece]:
+    """Yields the HTML cut at each tag. The first piece has no tag, only the text before one."""
     tag, closes, attributes, position = "", False, "", 0
     for found in _TAG.finditer(html):
         yield Piece(tag, closes, attributes, html[position : found.start()])
@@ -43,7 +45,10 @@ def pieces(html: str) -> Iterator[Piece]:
 
 
 def inside(opening: Piece, rest: Iterator[Piece]) -> list[Piece]:
-    """Takes an element from `rest`. The last piece is its closing tag, with the text after it."""
+    """Takes the element that `opening` starts out of `rest`, and returns its pieces.
+
+    The last piece is its closing tag, with the text after it.
+    """
     taken = [opening]
     depth = 1
     for piece in rest:
@@ -56,6 +61,7 @@ def inside(opening: Piece, rest: Iterator[Piece]) -> list[Piece]:
 
 
 def decoded(text: str) -> str:
+    """Returns the text with its HTML entities replaced, or raises ForumError."""
     try:
         return unescape(text)
     except ValueError:
@@ -63,10 +69,12 @@ def decoded(text: str) -> str:
 
 
 def words_of(html: str) -> str:
+    """Returns a post's HTML as plain text, with a mark in place of each quotation."""
     return words_in(pieces(html))
 
 
 def words_in(rest: Iterator[Piece]) -> str:
+    """Returns the plain text of these pieces, without signatures or the forum's own captions."""
     lines: list[list[str]] = [[]]
     preformatted = in_code_box = False
     for piece in rest:

@@ -28,12 +28,20 @@ _USUAL_HEADERS = {"User-Agent": "pbem", "Accept-Encoding": "gzip"}
 
 
 class Web:
+    """Makes HTTP requests to public or allowed addresses only, within limits of size and time.
+
+    Every failure is a ForumError, a status other than success included.
+    """
+
     def __init__(self, allowed: Sequence[Network] = (), seconds: float = 20) -> None:
         self._allowed = tuple(allowed)
         self._seconds = seconds
 
     def get(self, url: str, headers: Mapping[str, str] | None = None) -> Answer:
-        """The headers may hold keys, so they go only to the origin of `url`."""
+        """Fetches a URL, and guards each redirect as it does the first request.
+
+        The headers may hold keys, so they go only to the origin of `url`.
+        """
         deadline = time.monotonic() + self._seconds
         home = split_url(url)[0]
         for _ in range(MAX_REDIRECTS + 1):
@@ -49,7 +57,7 @@ class Web:
         raise ForumError("unreadable")
 
     def post(self, url: str, body: bytes, headers: Mapping[str, str] | None = None) -> Answer:
-        """Sends JSON, and follows no redirect."""
+        """Sends JSON and returns the response. It follows no redirect."""
         headers = {"Content-Type": "application/json", **(headers or {})}
         return self._exchange(url, headers, body, time.monotonic() + self._seconds).accepted()
 

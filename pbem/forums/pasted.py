@@ -18,7 +18,7 @@ _DISCOURSE_USERNAME = re.compile(r", *username:([^,]+)")
 
 
 def split_pasted(text: str, names: Sequence[str], markup: str) -> list[tuple[str, str]]:
-    """(author, words) for each post. A known author is spelled as in `names`."""
+    """Returns the author and words of each post. A known author is spelled as in `names`."""
     known = {_folded(name): name for name in names if _folded(name)}
     text = "\n".join(text.splitlines())
     plain = MARKUPS[markup]

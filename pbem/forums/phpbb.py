@@ -16,6 +16,7 @@ _STATISTICS = re.compile(r"[^—]*+—.*</p>\s*<hr ?/?>", re.S)
 
 
 def read_thread(web: Web, place: Place, since: int) -> Harvest:
+    """Returns the posts from number `since` that the topic's feed still holds."""
     forum, _, topic = place.url.rpartition("/viewtopic.php?t=")
     feed = parse_feed(web.get(f"{forum}/app.php/feed/topic/{topic}").text(), "feed")
     posts = sorted(map(_post, feed.findall("entry")), key=lambda post: post.number)

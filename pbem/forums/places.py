@@ -18,6 +18,7 @@ _DISCORD_THREAD = re.compile(r"(?:^|&)(thread_id=[0-9]+)(?:&|$)")
 
 
 def checked_place(kind: Kind, url: str, key: str = "", username: str = "") -> Place:
+    """Returns the place that a typed address means, or raises ForumError if it is none."""
     origin, target = split_url(url.strip())
     path, _, query = target.partition("?")
     key, username = key.strip(), username.strip().removeprefix("@")

@@ -21,6 +21,8 @@ Cause = Literal[
 
 @dataclass(frozen=True)
 class Place:
+    """Names a thread or webhook, with the credentials for it."""
+
     kind: Kind
     # For Discord and webhooks, itself a secret.
     url: str = field(repr=False)
@@ -31,6 +33,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Post:
+    """Holds one forum post, in the same form for every kind of forum."""
+
     # Grows from each post of a thread to the next.
     number: int
     author: str
@@ -46,6 +50,8 @@ class Post:
 
 @dataclass(frozen=True)
 class Harvest:
+    """Holds the posts that one reading of a thread found."""
+
     # Oldest first.
     posts: list[Post]
     # Posts may lie between the last one known and the first of these.
@@ -53,7 +59,10 @@ class Harvest:
 
 
 class ForumError(Exception):
-    """Holds no address, key or text, so it can be logged and shown."""
+    """Reports why a forum could not be read or posted to.
+
+    It holds no address, key or text, so it can be logged and shown.
+    """
 
     def __init__(self, cause: Cause, retry_after: timedelta | None = None) -> None:
         super().__init__(cause)

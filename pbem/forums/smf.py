@@ -21,6 +21,10 @@ _DOUBTFUL_LETTERS = 8
 
 
 def read_thread(web: Web, place: Place, since: int) -> Harvest:
+    """Returns the topic's posts from number `since`.
+
+    Those that the feed cut short are completed from the print page, where that is unambiguous.
+    """
     script, _, start = place.url.rpartition("?topic=")
     topic = number(start.partition(".")[0])
     # Naming the topic narrows the feed to its board, which the address does not tell.

@@ -10,23 +10,27 @@ _CLOCK = re.compile(r"[0-9]((?::[0-9]{2}){1,2})")
 
 
 class Stamp(NamedTuple):
-    """What both the feed and the print page say about a post."""
+    """Identifies a post by what both the feed and the print page say about it."""
 
     author: str
     clock: str
 
 
 class Printed(NamedTuple):
+    """Holds a whole post from the print page."""
+
     stamp: Stamp
     words: str
 
 
 def stamp(author: str, time: str) -> Stamp:
+    """Returns a post's author and time in a form that is the same in the feed and the page."""
     clock = _CLOCK.search(time)
     return Stamp(" ".join(decoded(author).split()), clock[1] if clock else "")
 
 
 def printed_posts(page: str) -> list[Printed]:
+    """Returns the posts of a print page, or none if the page is broken or unfamiliar."""
     # On a page that broke off, the last post may be half there.
     if "</html>" not in page:
         return []
@@ -47,6 +51,9 @@ def printed_posts(page: str) -> list[Printed]:
 
 
 def places_of(run: list[Stamp], printed: list[Printed]) -> list[int]:
-    """Where the feed's posts could start. Newer ones may follow them, for feeds are cached."""
+    """Returns each index in `printed` at which the feed's run of posts could start.
+
+    Newer posts may follow them, because feeds are cached.
+    """
     stamps = [post.stamp for post in printed]
     return [at for at in range(len(stamps)) if stamps[at : at + len(run)] == run]

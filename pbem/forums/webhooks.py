@@ -11,6 +11,7 @@ _SUPPRESS_EMBEDS = 1 << 2
 
 
 def publish_to_discord(web: Web, place: Place, text: str) -> None:
+    """Sends a text to a Discord webhook, with mentions and link previews switched off."""
     message = {"content": text, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
     # Unless it is asked to wait, Discord does not say that a message was lost.
     url = f"{place.url}{'&' if '?' in place.url else '?'}wait=true"
@@ -18,12 +19,14 @@ def publish_to_discord(web: Web, place: Place, text: str) -> None:
 
 
 def publish_signed(web: Web, place: Place, text: str) -> None:
+    """Sends JSON to a webhook, with a timestamp and a signature over both."""
     timestamp = str(int(datetime.now(UTC).timestamp()))
     signature = _signature(place.key, f"{timestamp}.{text}".encode())
     web.post(place.url, text.encode(), {"Pbem-Timestamp": timestamp, "Pbem-Signature": signature})
 
 
 def is_signed(secret: str, body: bytes, header: str) -> bool:
+    """Returns whether the header is the body's HMAC under this secret. No secret matches none."""
     if not secret or not header.isascii():
         return False
     return hmac.compare_digest(_signature(secret, body), header)

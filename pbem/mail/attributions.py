@@ -45,6 +45,8 @@ _BANNER = re.compile(
 
 @dataclass(frozen=True)
 class Attribution:
+    """Locates the lines that introduce a quotation, from `start` up to but not including `end`."""
+
     start: int
     end: int
     # A story may imitate an attribution. This one has what only a mail program would write.
@@ -53,7 +55,7 @@ class Attribution:
 
 
 def find_attributions(lines: list[str]) -> Iterator[Attribution]:
-    """From the top down, in lines that have no quotation marks."""
+    """Yields the attributions, from the top down, in lines that have no quotation marks."""
     candidates = (
         index
         for index, line in enumerate(lines)
@@ -68,7 +70,10 @@ def find_attributions(lines: list[str]) -> Iterator[Attribution]:
 
 
 def names_a_writer(line: str) -> bool:
-    """The barest attribution, "Ana wrote:", which only what follows can tell from a story."""
+    """Returns whether a line is the barest attribution, such as "Ana wrote:".
+
+    Only what follows it can tell it from a story.
+    """
     return len(line) <= 80 and line.rstrip().endswith(":") and bool(WROTE.search(line))
 
 

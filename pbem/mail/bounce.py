@@ -17,13 +17,15 @@ _OUR_ID = re.compile(
 
 @dataclass(frozen=True)
 class Bounce:
+    """Names the addresses that failed for good, and our mails to them."""
+
     addresses: frozenset[str]
     # Of the mails that came back. They still tell whose mail failed when it was being forwarded.
     tokens: frozenset[str]
 
 
 def read_bounce(raw: bytes) -> Bounce:
-    """A warning of delay, or a notice of success, names nothing."""
+    """Returns what a bounce says has failed. A notice of delay or success names nothing."""
     start = raw[:_READ_BYTES]
     _delayed, failed = all_failures(message_from_bytes(start))
     addresses = frozenset(address.decode(errors="replace").lower() for address in failed)

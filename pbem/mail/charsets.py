@@ -11,7 +11,10 @@ from pbem.mail.mime import Unreadable, header_text
 
 
 def decode(payload: bytes, label: str | None) -> str:
-    """Read the bytes as their label says; UTF-8 is also known under a label that they belie."""
+    """Returns the bytes as text in their labelled charset, or raises Unreadable.
+
+    UTF-8 is also recognised under a label that the bytes belie.
+    """
     label = label or "us-ascii"
     meanings = _meanings(label)
     # Under the label of Latin-1 comes Windows' superset of it, which has the curly quotes.

@@ -18,6 +18,8 @@ _BOUNDARY = "=_pbem"
 
 @dataclass(frozen=True)
 class Letter:
+    """Holds all that is needed to compose one outgoing mail."""
+
     token: str
     recipient: str
     sender_name: str
@@ -34,6 +36,7 @@ class Letter:
 
 
 def compose(letter: Letter, game: GameAddress) -> bytes:
+    """Returns the mail as bytes for SMTP, with its headers and its plain and HTML parts."""
     message = MIMEPart(policy=_POLICY)
     message["From"] = Address(_inert(letter.sender_name), addr_spec=game.address)
     message["Subject"] = _inert(letter.subject)

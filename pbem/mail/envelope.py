@@ -38,6 +38,8 @@ _ABSENCE_SUBJECT = re.compile(
 
 @dataclass(frozen=True)
 class Envelope:
+    """Holds what a mail's headers say, which is enough to route it."""
+
     kind: Kind
     # The From address in lower case; empty unless there is exactly one.
     sender: str
@@ -56,12 +58,16 @@ class Envelope:
 
     @property
     def reply_subject(self) -> str | None:
+        """Returns the subject for an answer, with a single "Re:", or None if there is none."""
         topic = _REPLY_PREFIXES.sub("", self.subject[:200]).strip()
         return f"Re: {topic}" if topic else None
 
 
 def read_envelope(raw: bytes, envelope_sender: str | None = None) -> Envelope:
-    """Never raises, so that a mail whose body is unreadable can still be routed."""
+    """Returns what a raw mail's headers say.
+
+    It never raises, so that a mail whose body is unreadable can still be routed.
+    """
     headers = parse_headers(raw)
     senders = _addresses(headers, "From")
     recipients = _addresses(headers, "To", "Cc", "Delivered-To", "X-Original-To")

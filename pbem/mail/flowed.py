@@ -2,6 +2,7 @@
 
 
 def unflow(text: str, delete_space: bool) -> str:
+    """Returns the text with each wrapped paragraph on one line, at its depth of quotation."""
     paragraphs: list[tuple[int, list[str]]] = []
     continues = False
     for line in text.split("\n"):

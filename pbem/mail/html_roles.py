@@ -17,6 +17,7 @@ _CITATION = re.compile(r"quote|iosymail|reply")
 
 
 def role_of(tag: str, attributes: dict[str, str]) -> Role | None:
+    """Returns whether an element is a citation, a quotation or a signature, or else None."""
     names = " ".join(attributes[name] for name in _NAMING_ATTRIBUTES if name in attributes).lower()
     if tag != "blockquote":
         return "signature" if tag in _SIGNATURE_TAGS and _SIGNATURE.search(names) else None

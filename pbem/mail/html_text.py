@@ -100,7 +100,10 @@ class _SimplifiedTree:
 
 
 def html_to_text(html: str, plain_twin: str = "") -> str:
-    """Lay the HTML out as lines. Emphasis gets stars where the mail's plain part has them."""
+    """Returns the HTML laid out as lines, with quotations and signatures marked.
+
+    Emphasis gets stars where `plain_twin`, the mail's plain part, has them.
+    """
     if html.count("<") > 2 * MAX_TAGS or html.count("&") > 5 * MAX_TAGS:
         raise _too_complex()
     parser = etree.HTMLParser(target=_SimplifiedTree(), encoding="utf-8", huge_tree=True)

@@ -20,11 +20,11 @@ _HEADERS_AT_ONCE = 100
 
 
 class MailboxError(Exception):
-    """The mailbox could not be read. `str()` holds no password."""
+    """Reports that the mailbox could not be read. `str()` holds no password."""
 
 
 class Bookmark(NamedTuple):
-    """A UID means something only together with its folder's UIDVALIDITY."""
+    """Marks a place in a folder. A UID means something only with its folder's UIDVALIDITY."""
 
     validity: int
     uid: int
@@ -32,6 +32,8 @@ class Bookmark(NamedTuple):
 
 @dataclass(frozen=True)
 class Arrival:
+    """Describes a mail in the mailbox, whose body has not been fetched."""
+
     folder: str
     bookmark: Bookmark
     arrived_at: datetime
@@ -39,6 +41,8 @@ class Arrival:
 
 
 class ImapReader:
+    """Reads one folder and the junk folder, without marking or moving anything."""
+
     def __init__(self, client: IMAPClient, folder: str) -> None:
         self._client = client
         self.junk: str | None = client.find_special_folder(JUNK)
@@ -49,7 +53,7 @@ class ImapReader:
     def news(
         self, bookmarks: Mapping[str, Bookmark], since: datetime
     ) -> tuple[Iterator[Arrival], dict[str, Bookmark]]:
-        """What lies past the bookmarks, oldest first, and where they belong once it is read.
+        """Returns the mails past the bookmarks, oldest first, and the bookmarks to keep after.
 
         A folder with no bookmark that still holds is read from a little before `since`.
         """
@@ -73,7 +77,10 @@ class ImapReader:
         return heapq.merge(*arrivals, key=lambda arrival: arrival.arrived_at), ends
 
     def message(self, arrival: Arrival) -> bytes | None:
-        """Cut one byte past the limit, which is enough to refuse it. None if it has gone."""
+        """Returns a mail's bytes, or None if it has gone.
+
+        They are cut one byte past the limit, which is enough to refuse the mail.
+        """
         validity, uid = arrival.bookmark
         self._return_to(arrival.folder, validity)
         fetched = self._client.fetch([uid], [f"BODY.PEEK[]<0.{MAX_MESSAGE_BYTES + 1}>"])
@@ -98,6 +105,7 @@ class ImapReader:
 
 @contextmanager
 def open_mailbox(server: MailServer) -> Iterator[ImapReader]:
+    """Signs in and yields a reader. Any failure of the connection becomes a MailboxError."""
     tls = None if server.scheme == "imap" else ssl.create_default_context()
     try:
         with IMAPClient(

@@ -38,17 +38,23 @@ _CALENDAR_LANGUAGES = "es en ca gl eu pt fr it de nl sv da nb fi pl cs ro ru tr"
 
 @dataclass(frozen=True)
 class Parties:
+    """Holds our names and the sender's addresses, by which an attribution is recognised."""
+
     our_names: Sequence[str]
     senders_addresses: Sequence[str]
 
     def without_sender(self, text: str) -> str:
+        """Returns the text with the sender's own addresses taken out."""
         for address in filter(None, self.senders_addresses):
             text = re.sub(rf"(?<![\w.+-]){re.escape(address)}", "", text, flags=re.I)
         return text
 
 
 def introduction_above(lines: list[str], first: int, parties: Parties) -> Attribution | None:
-    """What introduces the quotation that starts at line `first`. Quoted lines are given empty."""
+    """Returns what introduces the quotation that starts at line `first`, if anything.
+
+    Quoted lines must be given as empty ones.
+    """
     last = _text_above(lines, first, reach=6)
     if last is None:
         return None

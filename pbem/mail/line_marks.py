@@ -7,4 +7,5 @@ SIGNATURE = "\ufdd4"
 
 
 def without_marks(text: str) -> str:
+    """Returns the text without the marks for signatures and for the sender's own quotations."""
     return text.replace(OWN_QUOTE, "").replace(SIGNATURE, "")

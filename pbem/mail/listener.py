@@ -67,6 +67,8 @@ class _Handler:
 
 
 class Listener:
+    """Serves SMTP or LMTP on a thread of its own, and accepts a mail only once it is stored."""
+
     def __init__(
         self,
         listening: socket.socket,
@@ -93,9 +95,11 @@ class Listener:
         self.thread = threading.Thread(target=self._loop.run_forever, name=protocol, daemon=True)
 
     def start(self) -> None:
+        """Starts answering connections, and returns at once."""
         self.thread.start()
 
     def stop(self) -> None:
+        """Stops listening, and hangs up on the senders that are still connected."""
         self._loop.call_soon_threadsafe(self._server.close)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self.thread.join()

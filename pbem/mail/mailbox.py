@@ -11,9 +11,12 @@ from pbem.mail.transport import UnreachableError
 
 @dataclass(frozen=True)
 class Mailbox:
+    """Captures outgoing mail as files in a folder, in place of an SMTP server."""
+
     folder: Path
 
     def send(self, sender: str, recipient: str, message: bytes, name: str) -> None:
+        """Writes the mail as `name`.eml, which appears only once it is whole."""
         unfinished = self.folder / f".{name}"
         try:
             self.folder.mkdir(mode=0o700, exist_ok=True)
@@ -24,12 +27,13 @@ class Mailbox:
             raise UnreachableError(str(error)) from error
 
     def close(self) -> None:
-        """Nothing stays open between mails."""
+        """Does nothing, because nothing stays open between mails."""
 
     def names(self) -> list[str]:
-        """Newest first."""
+        """Returns the names of the captured mails, newest first."""
         return sorted((path.stem for path in self.folder.glob("*.eml")), reverse=True)
 
     def read(self, name: str, headers_only: bool = False) -> EmailMessage:
+        """Returns the captured mail of that name, parsed."""
         with (self.folder / f"{name}.eml").open("rb") as file:
             return BytesParser(policy=policy.default).parse(file, headersonly=headers_only)

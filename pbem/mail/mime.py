@@ -18,7 +18,7 @@ MAX_CONTENT_HEADER_LENGTH = 700
 
 
 class Unreadable(Exception):
-    """The mail's text cannot be had. `str()` is the reason, in the reader's language."""
+    """Reports that a mail's text cannot be had. `str()` says why, in the reader's language."""
 
 
 class _BoundedHeaders(Compat32):
@@ -38,10 +38,12 @@ _POLICY = _BoundedHeaders()
 
 
 def parse_headers(raw: bytes) -> Message:
+    """Returns a mail's headers, from its first 256 kB, without parsing its body."""
     return BytesParser(policy=_POLICY).parsebytes(raw[: 256 * 1024], headersonly=True)
 
 
 def parse_whole(raw: bytes) -> Message:
+    """Returns the parsed mail, or raises Unreadable if it is too large or has too many parts."""
     check_size(raw)
     parts = count(1)
 
@@ -61,6 +63,7 @@ def parse_whole(raw: bytes) -> Message:
 
 
 def check_size(raw: bytes) -> None:
+    """Raises Unreadable if a raw mail has too many bytes or lines."""
     if len(raw) > MAX_MESSAGE_BYTES:
         raise Unreadable(
             _("The message is larger than %(limit)s MB.", limit=MAX_MESSAGE_BYTES // 1024**2)
@@ -69,6 +72,7 @@ def check_size(raw: bytes) -> None:
 
 
 def check_line_count(lines: int) -> None:
+    """Raises Unreadable if that is more lines than a mail may have."""
     if lines > MAX_LINES:
         raise Unreadable(
             _("The message has more than %(limit)s lines. Send less.", limit=MAX_LINES)
@@ -76,7 +80,7 @@ def check_line_count(lines: int) -> None:
 
 
 def header_text(value: str) -> str:
-    """A subject or file name, decoded, as one printable line."""
+    """Returns a subject or file name, decoded, as one printable line."""
     try:
         text = str(default.header_factory("subject", value[:1000]))
     except ValueError:

@@ -20,32 +20,36 @@ _TELLING_LENGTH = 10
 
 @dataclass(frozen=True)
 class Quotation:
+    """Holds a run of quoted lines, with the attribution above it."""
+
     lines: range
     text: str
     attribution: Attribution | None
 
     @classmethod
     def of(cls, lines: list[str], run: range, attribution: Attribution | None) -> "Quotation":
+        """Returns the quotation made of this run of a reply's lines."""
         return cls(run, "\n".join(lines[run.start : run.stop]), attribution)
 
     @property
     def has_our_mark(self) -> bool:
+        """Returns whether it holds the mark of the first or last line of one of our mails."""
         return TOP_MARK in self.text or BOTTOM_MARK in self.text
 
     @property
     def holds_attribution(self) -> bool:
-        """Apple's programs, among others, put it inside the quotation."""
+        """Returns whether it opens with its own attribution, as Apple's programs write it."""
         opening = " ".join(line[:400] for line in self.opening)
         return all(fact.search(opening) for fact in (ADDRESS, YEAR, CLOCK))
 
     @property
     def is_excerpt(self) -> bool:
-        """Whether nothing shows it to be a whole mail, or the start of one."""
+        """Returns whether nothing shows it to be a whole mail, or the start of one."""
         return not (self.attribution or self.has_our_mark or self.holds_attribution)
 
     @property
     def opening(self) -> list[str]:
-        """Its first lines, without their marks."""
+        """Returns its first lines, without their marks."""
         lines = self.text[:10_000].split("\n")
         bare = (line.lstrip(f"> \t\ufeff{OWN_QUOTE}") for line in lines)
         return list(islice(filter(None, bare), _SAMPLED_LINES))
@@ -72,7 +76,7 @@ class _EarlierMail:
 def own_quotations(
     lines: list[str], quotations: list[Quotation], sent: Sequence[str]
 ) -> list[Quotation]:
-    """Those of a reply's marked quotations that there is reason to think are not from mail."""
+    """Returns those of a reply's marked quotations that seem not to come from any mail."""
     sent_mail = _EarlierMail(sent)
     copy = _quoted_copy(lines)
     ours = _EarlierMail(["\n".join(lines[copy.start : copy.stop]), *sent] if copy else sent)

@@ -25,6 +25,8 @@ _NOBODY = Sender()
 
 @dataclass(frozen=True)
 class LeftOut:
+    """Holds a passage that was not taken as the sender's words, and the evidence against it."""
+
     text: str
     # The line of `OwnWords.text` after which it stood, from 1; 0 if it stood above them all.
     line: int
@@ -33,6 +35,8 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class OwnWords:
+    """Holds what the sender newly wrote, and what was left out of it."""
+
     # A `QUOTATION` line stands between two passages, and `OWN_QUOTE` starts each line of a
     # quotation that is the sender's own.
     text: str
@@ -42,7 +46,7 @@ class OwnWords:
 
 
 def own_words(body: str, sent: Sequence[str] = (), sender: Sender = _NOBODY) -> OwnWords:
-    """The body without its quoted history, signatures and footers.
+    """Returns the body without its quoted history, signatures and footers.
 
     `sent` holds the plain text of our latest mails to this person, the likeliest first.
     """

@@ -27,6 +27,8 @@ _NOT_A_QUOTATION = re.compile(r">(?:[0-9=]|From )")
 
 @dataclass(frozen=True)
 class History:
+    """Says which lines of a reply come from earlier mail."""
+
     # For each line, whether it is a piece of an earlier mail or introduces one.
     is_history: list[bool]
     # The lines of quotations that are the sender's own.
@@ -36,7 +38,7 @@ class History:
 
 
 def find_history(lines: list[str], sent: Sequence[str], addresses: Sequence[str]) -> History:
-    """Sort a reply's lines, given our latest mails to its sender and the sender's addresses."""
+    """Returns which lines are history, given our latest mails and the sender's addresses."""
     reply = _Reply(lines, sent[:MAX_SENT], addresses)
     reply.settle_edges()
     quotations = reply.marked_quotations()

@@ -14,11 +14,14 @@ _RATE = re.compile(r"([1-9][0-9]{0,8})/([smhd])")
 
 
 class Rate(NamedTuple):
+    """Allows so many mails in each period."""
+
     mails: int
     period: timedelta
 
 
 def parse_rates(typed: str) -> tuple[Rate, ...]:
+    """Returns the quotas in a setting such as "20/m,100/h", or raises ValueError."""
     rates = []
     for word in typed.lower().replace(",", " ").split():
         if not (rate := _RATE.fullmatch(word)):

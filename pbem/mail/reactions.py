@@ -17,6 +17,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def is_reaction(message: Message, body: str) -> bool:
+    """Returns whether a mail is only an emoji reaction, with no words of its sender's."""
     parts = _own_parts(message)
     if any(part.get_content_type() == _GMAIL_TYPE for part in parts):
         return True

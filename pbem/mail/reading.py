@@ -45,6 +45,8 @@ _CLEARSIGNED = re.compile(r"\s*+-----BEGIN PGP SIGNED MESSAGE-----\n(?:.+\n){0,1
 
 @dataclass(frozen=True)
 class Incoming(Envelope):
+    """Adds a mail's text and the names of its attachments to what its headers say."""
+
     # All of the text, quoted history included. Lines from HTML may start with `line_marks`.
     body: str
     attachments: tuple[str, ...]
@@ -52,10 +54,15 @@ class Incoming(Envelope):
 
 
 def read_message(raw: bytes, envelope_sender: str | None = None) -> Incoming:
+    """Returns a raw mail's headers and text, or raises Unreadable."""
     return read_body(raw, read_envelope(raw, envelope_sender))
 
 
 def read_body(raw: bytes, envelope: Envelope) -> Incoming:
+    """Returns the mail whose headers were already read, with its text.
+
+    Raises Unreadable only if a person may have written it.
+    """
     try:
         return _read(raw, envelope)
     except Unreadable:

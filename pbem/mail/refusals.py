@@ -20,7 +20,7 @@ _HOSTS_WORDS = re.compile(
 
 
 class RefusedError(Exception):
-    """This mail did not leave; others still may."""
+    """Reports that this mail did not leave, though others still may."""
 
     def __init__(self, status: str, fault: Fault, permanent: bool = False, said: str = "") -> None:
         super().__init__(f"{status} {said}".strip())
@@ -31,7 +31,10 @@ class RefusedError(Exception):
 
 
 def refusal(code: int, said: str, recipient: str, to_rcpt: bool) -> RefusedError:
-    """`to_rcpt`: the answer was to RCPT, so the server had not yet seen the message."""
+    """Returns the error for an SMTP refusal, with whose fault it is and whether it is final.
+
+    `to_rcpt` says that the answer was to RCPT, so the server had not yet seen the message.
+    """
     enhanced = _ENHANCED.match(said)
     detail = enhanced[1] if enhanced else ""
     fault = _fault(code, detail, said.lower().replace(recipient.lower(), ""), to_rcpt)

@@ -26,11 +26,12 @@ _NOT_COMPARED = re.compile(r"[^\w\u0300-\u036f]+|_+|[\u0300-\u036f]{4,}")
 
 
 def letters(line: str) -> str:
+    """Returns a line's letters and digits in folded case, without its links."""
     return unicodedata.normalize("NFC", _NOT_COMPARED.sub("", _LINK.sub("", line))).casefold()
 
 
 def letters_by_line(lines: list[str], sent_links: str) -> list[str]:
-    """As `letters`, leaving out the rest of a link that was wrapped."""
+    """Returns the `letters` of each line, leaving out the rest of a link that was wrapped."""
     found = []
     in_link = False
     for line in lines:
@@ -52,6 +53,8 @@ def _ends_link(words: list[str], sent_links: str) -> bool:
 
 @dataclass
 class Comparison:
+    """Says how much of a reply is one of our mails, and which lines were typed into it."""
+
     # The indexes of the lines that are not ours.
     typed: set[int] = field(default_factory=set)
     # Letters that were found; those of them in our own wording; those that typing stands in for.
@@ -61,6 +64,8 @@ class Comparison:
 
 
 class SentMail:
+    """Indexes a mail that we sent, to find it again in a reply."""
+
     def __init__(self, body: str) -> None:
         lines = body.split("\n")
         by_line = [letters(line) for line in lines]
@@ -76,17 +81,19 @@ class SentMail:
 
     @property
     def wording_length(self) -> int:
+        """Returns how many of its letters are our own wording, and not players' text."""
         return len(self._wording) - self._wording.count("\n")
 
     def says(self, line: str) -> bool:
-        """Whether these letters are plainly a piece of our own wording."""
+        """Returns whether these letters are plainly a piece of our own wording."""
         return len(line) >= _TELLING_LENGTH and line in self._wording
 
     def has_in_one_line(self, line: str) -> bool:
+        """Returns whether these letters, too many for chance, stand within one of its lines."""
         return len(line) >= _TELLING_LENGTH and line in self._lines
 
     def compare(self, by_line: list[str]) -> Comparison | None:
-        """Follow this mail through the lines; None if they differ in too many places."""
+        """Follows this mail through a reply's lines, or returns None if they differ too often."""
         indexes = [index for index, line in enumerate(by_line) if line]
         lines = [by_line[index] for index in indexes]
         result = Comparison()

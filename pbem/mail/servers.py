@@ -12,6 +12,8 @@ _MALFORMED = "has a bad host or port; percent-encode / ? # @ [ ] in the password
 
 @dataclass(frozen=True)
 class MailServer:
+    """Holds the address and credentials of an SMTP or IMAP server."""
+
     scheme: str
     host: str
     port: int
@@ -20,11 +22,12 @@ class MailServer:
     folder: str = ""
 
     def without_password(self, answer: str) -> str:
-        """A server may repeat the command that it refuses."""
+        """Returns a server's answer with the password hidden, as it may repeat a command."""
         return answer.replace(self.password, "…") if self.password else answer
 
 
 def smtp_server(url: str) -> MailServer:
+    """Parses an SMTP URL, and refuses one that would expose its password."""
     server = _parse(url, _SMTP_PORTS)
     if server.scheme == "smtp" and server.password and not is_loopback(server.host):
         raise ValueError("would send the password unencrypted; use smtp+starttls:// or smtps://")
@@ -32,6 +35,7 @@ def smtp_server(url: str) -> MailServer:
 
 
 def imap_server(url: str) -> MailServer:
+    """Parses an IMAP URL, and refuses one that lacks credentials or would expose them."""
     server = _parse(url, _IMAP_PORTS)
     if not (server.user and server.password):
         raise ValueError("needs a user and a password, as in imaps://user:password@host")
@@ -41,6 +45,7 @@ def imap_server(url: str) -> MailServer:
 
 
 def is_loopback(host: str) -> bool:
+    """Returns whether a host is "localhost" or a loopback address. It looks up no name."""
     try:
         return ip_address(host).is_loopback
     except ValueError:

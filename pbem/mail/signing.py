@@ -19,11 +19,14 @@ _SIGNED_HEADERS = (
 
 @dataclass(frozen=True)
 class DkimKey:
+    """Holds an RSA key in the forms that signing and the DNS record need."""
+
     private_pem: bytes = field(repr=False)
     public_der: bytes
 
     @classmethod
     def load(cls, path: Path) -> "DkimKey":
+        """Reads a key from a PEM file, or raises ValueError that says how to make one."""
         from cryptography.exceptions import UnsupportedAlgorithm
         from cryptography.hazmat.primitives import serialization
         from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
@@ -53,19 +56,24 @@ class DkimKey:
 
 @dataclass(frozen=True)
 class DkimSigner:
+    """Signs mail for one domain, and says which DNS record lets others check it."""
+
     key: DkimKey
     selector: str
     domain: str
 
     @property
     def record_name(self) -> str:
+        """Returns the DNS name at which the public key must be published."""
         return f"{self.selector}._domainkey.{self.domain}."
 
     @property
     def record_text(self) -> str:
+        """Returns the value of the TXT record that publishes the key."""
         return f"v=DKIM1; k=rsa; p={base64.b64encode(self.key.public_der).decode()}"
 
     def signed(self, message: bytes) -> bytes:
+        """Returns the message with a DKIM-Signature header in front."""
         import dkim
 
         signature: bytes = dkim.sign(

@@ -14,18 +14,21 @@ DELIVERY_SECONDS = 600
 
 
 class UnreachableError(Exception):
-    """No mail can leave just now, whoever it is for."""
+    """Reports that no mail can leave just now, whoever it is for."""
 
 
 class Transport(Protocol):
-    def send(self, sender: str, recipient: str, message: bytes, name: str) -> None:
-        """`name` is the same each time that the same mail is tried."""
+    """Takes outgoing mail, whether to send it or to capture it."""
 
-    def close(self) -> None: ...
+    def send(self, sender: str, recipient: str, message: bytes, name: str) -> None:
+        """Hands over one mail. `name` is the same each time that the same mail is tried."""
+
+    def close(self) -> None:
+        """Releases whatever was kept open between mails."""
 
 
 class SmtpTransport:
-    """Keeps one connection for as many mails as there are to send."""
+    """Sends by SMTP, on one connection for as many mails as there are to send."""
 
     def __init__(self, server: MailServer, own_name: str) -> None:
         self._server = server
@@ -33,6 +36,10 @@ class SmtpTransport:
         self._client: smtplib.SMTP | None = None
 
     def send(self, sender: str, recipient: str, message: bytes, name: str) -> None:
+        """Sends one mail, connecting first if need be.
+
+        Raises RefusedError if this mail failed, and UnreachableError if any other would too.
+        """
         # smtplib drops its socket when a server hangs up after a refusal.
         client = self._client if self._client and self._client.sock else self._connect()
         try:
@@ -53,6 +60,7 @@ class SmtpTransport:
             raise RefusedError("connection lost", "message", said=f"({error})") from error
 
     def close(self) -> None:
+        """Ends the connection, if there is one, and ignores a server that has already gone."""
         client, self._client = self._client, None
         if client:
             with suppress(OSError):

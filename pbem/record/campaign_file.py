@@ -22,6 +22,7 @@ _LANGUAGE_NAMES = {"english": "en", "ingles": "en", "spanish": "es", "espanol": 
 
 
 def checked_address(typed: str) -> str:
+    """Returns one plain email address in lower case, or raises ValueError."""
     address = typed.strip().lower()
     if len(address) > 254 or "=?" in address or not _ADDRESS.fullmatch(address):
         raise ValueError(_("must be one email address with no accents, such as ana@example.org"))
@@ -29,6 +30,7 @@ def checked_address(typed: str) -> str:
 
 
 def checked_language(typed: str) -> str:
+    """Returns the code of a language given by code or name, or raises ValueError."""
     word = keyword(typed)
     code = _LANGUAGE_NAMES.get(word, word.partition("_")[0])
     if code not in LANGUAGES:
@@ -38,12 +40,14 @@ def checked_language(typed: str) -> str:
 
 @cache
 def time_zones() -> dict[str, str]:
+    """Returns every time zone's name, keyed by its spelling as a keyword."""
     return {
         keyword(zone): zone for zone in sorted(available_timezones() - {"localtime", "Factory"})
     }
 
 
 def checked_zone(typed: str) -> str:
+    """Returns a time zone's official spelling, or raises ValueError."""
     if keyword(typed) not in time_zones():
         raise ValueError(_("must be a time zone such as Europe/Madrid or America/Bogota"))
     return time_zones()[keyword(typed)]
@@ -61,6 +65,8 @@ Zone = Annotated[str, AfterValidator(checked_zone)]
 
 
 class PersonEntry(Written):
+    """Describes someone who must have a name and an address, such as the arbiter."""
+
     name: Name
     email: Annotated[str, AfterValidator(checked_address)]
     language: Language | None = None
@@ -68,7 +74,7 @@ class PersonEntry(Written):
 
 
 class PlayerEntry(Written):
-    """With no address, the seat is offered by a link."""
+    """Describes a player's seat. With no address, the seat is offered by a link."""
 
     name: Name | None = None
     email: Annotated[str, AfterValidator(checked_address)] | None = None
@@ -79,12 +85,14 @@ class PlayerEntry(Written):
 
 
 class TeamEntry(Written):
+    """Lists a team's players, in the order of their seats."""
+
     name: Name | None = None
     players: list[PlayerEntry]
 
 
 class CampaignSettings(Schedule):
-    """What an arbiter can still change in play."""
+    """Holds the settings that an arbiter can still change in play."""
 
     title: Name
     briefing: Prose = ""
@@ -95,6 +103,8 @@ class CampaignSettings(Schedule):
 
 
 class CampaignFile(CampaignSettings):
+    """Describes a new campaign: its settings, ruleset, arbiter and teams."""
+
     # Keys that the server does not know are the ruleset's to judge.
     model_config = ConfigDict(extra="allow")
 
@@ -124,16 +134,21 @@ class CampaignFile(CampaignSettings):
         return self
 
     def seats(self, team: str) -> dict[SeatId, PlayerEntry]:
+        """Returns a team's players by the ids of their seats, such as A1 and A2."""
         return {f"{team}{n}": player for n, player in enumerate(self.teams[team].players, start=1)}
 
     def opening_position(self) -> Frozen:
+        """Returns the position before turn 1. The ruleset raises if it cannot be played."""
         teams = {team: list(self.seats(team)) for team in self.teams}
         position: Frozen = ruleset_named(self.ruleset).start(teams, self.model_extra or {})
         return position
 
 
 def read_campaign_file(raw: bytes) -> CampaignFile:
-    """Raises DocumentError for a campaign that could not be played."""
+    """Returns the campaign in a file, where every player needs an address.
+
+    Raises DocumentError, with the line, for a campaign that could not be played.
+    """
     document = Document(raw)
     with document.faults_located():
         campaign = checked_campaign(document.content)
@@ -146,6 +161,7 @@ def read_campaign_file(raw: bytes) -> CampaignFile:
 
 
 def checked_campaign(content: dict[str, Any]) -> CampaignFile:
+    """Returns the content as a campaign, once the server and its ruleset have accepted it."""
     campaign = CampaignFile.model_validate(content)
     campaign.opening_position()
     return campaign

@@ -19,7 +19,10 @@ _CONTROLS = ("csrf_token", "action", "add")
 
 
 def content_of(fields: Fields) -> Json:
-    """Empty fields are left out, and so are rows with nothing in them."""
+    """Returns a form's fields as the nested content of a campaign file.
+
+    Empty fields are left out, and so are rows with nothing in them.
+    """
     tree: Json = {}
     for name, value in fields.items():
         *path, last = name.removeprefix(TEXT_FIELD).split(".")[:MAX_DEPTH]
@@ -35,7 +38,7 @@ def content_of(fields: Fields) -> Json:
 
 
 def rows_in(fields: Fields) -> dict[str, int]:
-    """How many rows each list has, blank ones included."""
+    """Returns how many rows each list in the form has, blank ones included."""
     rows: dict[str, int] = {}
     for name in fields:
         if row := re.fullmatch(r"(.+)\.([0-9]{1,2})\.\w+", name.removeprefix(TEXT_FIELD)):
@@ -44,17 +47,19 @@ def rows_in(fields: Fields) -> dict[str, int]:
 
 
 def fields_of(content: Json) -> dict[str, str]:
+    """Returns a campaign file's content as form fields, each named by its path."""
     return dict(_flattened(content, ()))
 
 
 def fields_of_campaign(campaign: CampaignFile) -> dict[str, str]:
+    """Returns the fields that fill the form with this campaign, house rules included."""
     settings = ruleset_named(campaign.ruleset).house_rules(campaign.model_extra or {})
     own = campaign.model_dump(mode="json", exclude={"slug", *(campaign.model_extra or {})})
     return fields_of(own | settings | {"ruleset": ruleset_named(campaign.ruleset).name})
 
 
 def hosted_by(content: Json, email: str, name: str) -> CampaignFile:
-    """Whoever fills in the form is the arbiter, and the slug comes from the title."""
+    """Returns the form's campaign, with this person as arbiter and a slug from its title."""
     given = {keyword(key): value for key, value in content.items()}
     slug = "-".join(re.findall("[a-z0-9]+", fold(str(given.get("title", "")))))[:50] or "campaign"
     return checked_campaign(given | {"slug": slug, "arbiter": {"name": name, "email": email}})
@@ -62,6 +67,7 @@ def hosted_by(content: Json, email: str, name: str) -> CampaignFile:
 
 @cache
 def scenario(name: str, language: str) -> Json:
+    """Returns the content of a scenario that comes with pbem, in the given language."""
     path = Path(__file__).parents[1] / "scenarios" / f"{name}.{language}.yaml"
     return Document(path.read_bytes()).content
 

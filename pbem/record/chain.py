@@ -9,5 +9,6 @@ GENESIS = "0" * 64
 
 
 def link(previous: str, entry: Json) -> str:
+    """Returns the hash that seals an entry onto the chain whose head is `previous`."""
     written = json.dumps(entry, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(f"{previous}\n{written}".encode()).hexdigest()

@@ -20,10 +20,12 @@ MAX_VALUES = 500_000
 
 
 class DocumentError(Exception):
-    """The message names the place and the cause."""
+    """Reports a fault in a file. The message names the place and the cause."""
 
 
 class Document:
+    """Parses YAML or JSON within limits, and remembers the line of each value."""
+
     def __init__(self, raw: bytes) -> None:
         if len(raw) > MAX_DOCUMENT_BYTES:
             megabytes = MAX_DOCUMENT_BYTES // 1_000_000
@@ -38,10 +40,12 @@ class Document:
         self.content: Json = content
 
     def get(self, key: str) -> Any:
+        """Returns the value of a top-level key however it is spelled, or None."""
         return next((value for name, value in self.content.items() if keyword(name) == key), None)
 
     @contextmanager
     def faults_located(self) -> Iterator[None]:
+        """Turns the block's validation errors into a DocumentError that names their lines."""
         try:
             yield
         except FileFaultError as fault:
@@ -122,7 +126,7 @@ def _text(node: yaml.ScalarNode) -> str:
 
 
 def describe(fault: ErrorDetails) -> str:
-    """One of pydantic's faults, in the reader's language."""
+    """Returns one of pydantic's faults as a phrase in the reader's language."""
     limits = fault.get("ctx", {})
     match fault["type"]:
         case "missing" | "string_too_short" | "too_short":

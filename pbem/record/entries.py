@@ -12,6 +12,8 @@ Hex256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
 class Player(Frozen):
+    """Names who plays a seat, and as which character."""
+
     seat: SeatId
     # None while the seat is empty.
     name: TextId | None
@@ -19,11 +21,15 @@ class Player(Frozen):
 
 
 class Side(Frozen):
+    """Names a team and its players."""
+
     name: TextId
     players: tuple[Player, ...]
 
 
 class Started(Frozen):
+    """Records the campaign's cast and opening position. It is the first entry."""
+
     kind: Literal["started"] = "started"
     slug: str
     ruleset: str
@@ -35,12 +41,16 @@ class Started(Frozen):
 
 
 class Opened(Frozen):
+    """Records that a turn opened, with the commitment to its dice's secret."""
+
     kind: Literal["opened"] = "opened"
     turn: int
     commitment: Hex256
 
 
 class Reported(Frozen):
+    """Records a turn's report, and reveals the secret of its dice."""
+
     kind: Literal["reported"] = "reported"
     turn: int
     secret: Hex256
@@ -48,13 +58,15 @@ class Reported(Frozen):
 
 
 class Verdict(Frozen):
+    """Records the winner that the arbiter declared."""
+
     kind: Literal["verdict"] = "verdict"
     winner: str
     reason: TextId | None
 
 
 class Amended(Frozen):
-    """The arbiter changed the position outside a report."""
+    """Records that the arbiter changed the position outside a report."""
 
     kind: Literal["amended"] = "amended"
     turn: int
@@ -68,11 +80,12 @@ class Amended(Frozen):
 
     @property
     def order(self) -> Order:
+        """Returns the change as the order that the rules take."""
         return Order(self.change, self.target, name=self.name, details={"by": self.by})
 
 
 class Rewound(Frozen):
-    """The last report is to be replaced: with the same texts and dice, or with new ones."""
+    """Records that the last report is to be replaced, with the same texts and dice or new ones."""
 
     kind: Literal["rewound"] = "rewound"
     turn: int
@@ -83,13 +96,15 @@ class Rewound(Frozen):
 
 
 class Noted(Frozen):
+    """Records a public note by the arbiter, which changes nothing in the position."""
+
     kind: Literal["noted"] = "noted"
     turn: int
     text: TextId
 
 
 class Recast(Frozen):
-    """A seat has another player or character, from this turn on; 0 is the lobby."""
+    """Records that a seat has another player or character from this turn on; 0 is the lobby."""
 
     kind: Literal["recast"] = "recast"
     turn: int
@@ -98,20 +113,22 @@ class Recast(Frozen):
 
 
 class Retitled(Frozen):
+    """Records a new title or briefing."""
+
     kind: Literal["retitled"] = "retitled"
     title: TextId
     briefing: TextId | None
 
 
 class Erased(Frozen):
-    """Their author had these texts taken out. Their hashes, and so the dice, stay."""
+    """Records that their author had these texts taken out. Their hashes, and so the dice, stay."""
 
     kind: Literal["erased"] = "erased"
     texts: tuple[TextId, ...]
 
 
 class Blanked(Frozen):
-    """The arbiter took a passage out of a published text. Its hash, and so its dice, stay."""
+    """Records that the arbiter cut a published text. Its hash, and so its dice, stay."""
 
     kind: Literal["blanked"] = "blanked"
     turn: int
@@ -139,11 +156,15 @@ ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="ki
 
 
 class Sealed(Frozen):
+    """Pairs an entry with the chain's hash up to and including it."""
+
     entry: Json
     hash: str
 
 
 class Export(Frozen):
+    """Carries a campaign's whole public record and its texts, for checking with no server."""
+
     format: Literal[1]
     entries: list[Sealed]
     head: str

@@ -13,10 +13,12 @@ from pbem.rulesets import ruleset_named
 
 
 class MismatchError(Exception):
-    """The message names the first thing that differs."""
+    """Reports that a record does not check out, and names the first thing that differs."""
 
 
 class Replay:
+    """Plays a record again from its first entry, to check it against the rules and the dice."""
+
     def __init__(self, start: Started) -> None:
         self.slug = start.slug
         self.ruleset = ruleset_named(start.ruleset)
@@ -27,6 +29,7 @@ class Replay:
         self.corrected: Reported | None = None
 
     def follow(self, entry: Entry) -> None:
+        """Applies the next entry, and raises MismatchError if it cannot follow from the past."""
         status = self.ruleset.status(self.position)
         match entry:
             case Opened() if entry.turn == status.turn and status.acting and not self.promised:

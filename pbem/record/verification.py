@@ -21,6 +21,8 @@ MAX_EXPORT_BYTES = 200_000_000
 
 @dataclass(frozen=True)
 class Verified:
+    """Sums up an export that checks out."""
+
     slug: str
     # The seal that each turn's report printed.
     seals: dict[int, str]
@@ -32,6 +34,7 @@ class Verified:
 
 
 def read_export(raw: bytes) -> Export:
+    """Parses an export without checking its content, or raises DocumentError."""
     if len(raw) > MAX_EXPORT_BYTES:
         raise DocumentError(
             _("the file is larger than %(size)s MB", size=MAX_EXPORT_BYTES // 10**6)
@@ -45,6 +48,10 @@ def read_export(raw: bytes) -> Export:
 
 
 def verify(export: Export, known_seals: Iterable[str] = ()) -> Verified:
+    """Checks an export's chain, texts, dice and rules, and that it holds the known seals.
+
+    Raises MismatchError at the first thing that is wrong.
+    """
     head, seals = GENESIS, {}
     game: Replay | None = None
     erased = set(text_ids_in([s.entry for s in export.entries if s.entry.get("kind") == "erased"]))

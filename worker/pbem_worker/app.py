@@ -22,6 +22,7 @@ _LINGER_SECONDS = 0.1
 
 
 def create_celery(site: Site, broker_url: str) -> Celery:
+    """Returns a Celery app with a task for each service that a job can name."""
     app = connect_celery(broker_url)
     services: dict[str, Callable[..., object]] = {
         "read_mail": inbox.read_new_mail,
@@ -41,6 +42,7 @@ def create_celery(site: Site, broker_url: str) -> Celery:
 
 
 def sweep(site: Site, publisher: Publisher) -> None:
+    """Notes that the server is alive, and queues every job that the database says is due."""
     note_alive(site)
     publisher.send_due(due_jobs(site))
 

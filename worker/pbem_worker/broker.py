@@ -34,6 +34,7 @@ _TRANSPORT_OPTIONS = {
 
 
 def connect_celery(broker_url: str) -> Celery:
+    """Returns a Celery app for the broker, with no tasks. It connects on first use."""
     app = Celery("pbem", broker=broker_url, set_as_current=False, fixups=[])
     app.conf.update(
         task_ignore_result=True,
@@ -50,7 +51,10 @@ def connect_celery(broker_url: str) -> Celery:
 
 
 class Publisher:
-    """Asks the broker itself what is waiting, which stays true through any crash or flush."""
+    """Puts jobs on their queues, and avoids queueing the same work twice.
+
+    It asks the broker itself what is waiting, which stays true through any crash or flush.
+    """
 
     def __init__(self, broker_url: str) -> None:
         self._app = connect_celery(broker_url)
@@ -58,10 +62,14 @@ class Publisher:
         self._connection: Connection | None = None
 
     def send(self, job: Job) -> None:
+        """Queues one job, unless a waiting task will do its work anyway."""
         self._publish(_QUEUE.get(job.task, "game"), [job], only_if_empty=job.task in _OWN_QUEUE)
 
     def send_due(self, jobs: Iterable[Job]) -> None:
-        """A queue that is not yet empty may hold these very jobs, so they wait for a next sweep."""
+        """Queues the jobs that a sweep found, on those queues that are empty.
+
+        A queue that is not yet empty may hold these very jobs, so they wait for the next sweep.
+        """
         by_queue: dict[str, list[Job]] = {}
         for job in jobs:
             by_queue.setdefault(_QUEUE.get(job.task, "game"), []).append(job)
@@ -69,6 +77,7 @@ class Publisher:
             self._publish(queue, due, only_if_empty=True)
 
     def send_sweep(self) -> None:
+        """Queues a sweep, unless one is already waiting."""
         self._publish(SWEEP_QUEUE, [("sweep", None)], only_if_empty=True)
 
     def _publish(
@@ -105,4 +114,4 @@ class Publisher:
 
 
 class BrokerError(Exception):
-    """The broker did not take a job."""
+    """Reports that the broker did not take a job."""

@@ -15,6 +15,8 @@ _START_SECONDS = 30
 
 
 class EmbeddedWorkers:
+    """Runs every queue's worker and the scheduler inside `pbem serve`."""
+
     def __init__(self, site: Site, broker_url: str) -> None:
         wake_through(site, broker_url)
         self._stopping = threading.Event()
@@ -28,12 +30,14 @@ class EmbeddedWorkers:
         self.threads = [self._scheduler, *self._workers.threads]
 
     def start(self) -> None:
+        """Starts the threads, and raises ConnectionError if the broker does not answer."""
         self._scheduler.start()
         self._workers.start()
         if not self._workers.wait_until_ready(_START_SECONDS):
             raise ConnectionError("PBEM_BROKER_URL: the broker does not answer")
 
     def stop(self) -> None:
+        """Stops the sweeps, and waits for the running tasks to finish."""
         self._stopping.set()
         self._workers.stop()
         self._scheduler.join(_START_SECONDS)

@@ -12,6 +12,10 @@ log = logging.getLogger(__name__)
 
 
 def repeat(sweep: Callable[[], None], seconds: float, stopping: threading.Event) -> None:
+    """Calls `sweep` every so many seconds until `stopping` is set.
+
+    It outlives any failure, and logs only the first of a run and the recovery.
+    """
     failing = False
     while not stopping.wait(seconds):
         try:

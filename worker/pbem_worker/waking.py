@@ -11,6 +11,10 @@ _REST_SECONDS = 0.5
 
 
 def wake_through(site: Site, broker_url: str) -> None:
+    """Makes the site's commits queue their jobs on this broker.
+
+    Redis is called from a thread apart; the in-process broker cannot hang, and needs none.
+    """
     publisher = Publisher(broker_url)
     site.wake = publisher.send if broker_url == IN_PROCESS_BROKER else _Waker(publisher).wake
 

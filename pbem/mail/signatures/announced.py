@@ -12,7 +12,7 @@ _LONGEST_MOTTO = 300
 
 
 def take_html_signature(section: Section, marked: list[bool]) -> None:
-    """Take what the HTML calls a signature, unless the writer's cursor was inside it."""
+    """Leaves out what the HTML calls a signature, unless the writer's cursor was inside it."""
     inside = [i for i in range(len(marked)) if marked[i] and section.lines[i]]
     if not inside or inside[0] < section.floor:
         return
@@ -24,7 +24,7 @@ def take_html_signature(section: Section, marked: list[bool]) -> None:
 
 
 def take_delimited(section: Section) -> None:
-    """Take what stands under "--", unless the story goes on there."""
+    """Leaves out what stands under "--", unless the story goes on there."""
     below: list[int] = []
     for index in reversed(section.remaining()):
         if section.lines[index] != "--":

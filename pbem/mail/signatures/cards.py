@@ -27,7 +27,7 @@ _OPEN_ENDS = {
 
 
 def take_cards(section: Section) -> None:
-    """Take those that close the section, and those above prose that are plainly the sender's."""
+    """Leaves out the cards that close a section, and any above prose that are the sender's."""
     is_closing = True
     end = len(section.lines)
     for index in reversed(section.remaining()):
@@ -42,7 +42,7 @@ def take_cards(section: Section) -> None:
 
 
 def card_top(section: Section, below: int) -> int:
-    """The first line of the farewell, name and job title that stand above line `below`."""
+    """Returns the first line of the farewell, name and job title above line `below`."""
     top = below
     parted = signed = strayed = False
     for index in range(below - 1, max(below - CARD_LINES, section.floor - 1), -1):

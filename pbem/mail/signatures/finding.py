@@ -29,7 +29,7 @@ _SEARCHES = (
 def find_signatures(
     lines: list[str], written: list[int], in_html_signature: set[int], sender: Sender
 ) -> dict[int, Evidence]:
-    """The evidence against each line to leave out, of those whose indexes are `written`."""
+    """Returns the evidence against each line to leave out, among the indexes in `written`."""
     evidence: dict[int, Evidence] = {}
     searched = written[-MAX_SEARCHED_LINES:]
     for indexes, has_heading in _sections(lines, searched, in_html_signature, sender):

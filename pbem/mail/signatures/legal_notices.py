@@ -71,7 +71,7 @@ _ONLY_TITLE = re.compile(rf"\W*(?:(?:{_TITLE})\W*)+")
 
 
 def take_notices(section: Section) -> None:
-    """Take the notice that closes the section, with the name and job title above it."""
+    """Leaves out the notice that closes the section, with the name and job title above it."""
     remaining = section.remaining()
     start = notice_start(section, remaining)
     if start is None:
@@ -86,7 +86,7 @@ def take_notices(section: Section) -> None:
 
 
 def notice_start(section: Section, indexes: list[int]) -> int | None:
-    """Where the notice starts that runs, in one or more paragraphs, to the last of these lines."""
+    """Returns the first line of a notice that runs to the last of these lines, or None."""
     start = None
     for paragraph in reversed(_paragraphs(indexes)):
         text = _folded(section, paragraph)

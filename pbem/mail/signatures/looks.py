@@ -85,6 +85,8 @@ _CAPITALS = re.compile(r"\W{0,3}([A-ZÁÉÍÓÚÑ]{2,}\b(?: [A-ZÁÉÍÓÚÑ]{2,
 
 @dataclass(frozen=True)
 class Sender:
+    """Holds what is known of a mail's sender, by which their signature is recognised."""
+
     addresses: Sequence[str] = ()
     # Real names: From's display name, and the name at the table.
     names: Sequence[str] = ()
@@ -98,11 +100,11 @@ class Sender:
 
     @cached_property
     def earlier_lines(self) -> set[str]:
-        """The lines of their endings, folded."""
+        """Returns the folded lines with which their earlier mails closed."""
         return {fold(line) for ending in self.endings for line in ending.split("\n")}
 
     def is_named_by(self, line: str) -> bool:
-        """Whether the line is their name, perhaps with a title after a comma or a bar."""
+        """Returns whether the line is their name, perhaps with a title after a comma or a bar."""
         if not is_short(line):
             return False
         name = _SEPARATOR.split(line.strip(" *_-–—").removeprefix("Fdo.").lstrip(": "))[0]
@@ -115,28 +117,32 @@ class Sender:
 
 
 def is_short(line: str) -> bool:
+    """Returns whether a line could be in a signature: not too long, and not a quotation."""
     return len(line) <= LONGEST_LINE and not line.startswith(OWN_QUOTE)
 
 
 def is_rule(line: str) -> bool:
+    """Returns whether a line is only a row of dashes or similar signs."""
     return is_short(line) and bool(_RULE.fullmatch(line))
 
 
 def is_finished(line: str) -> bool:
+    """Returns whether a line ends as a sentence does."""
     return bool(_SENTENCE_END.search(line.rstrip()[-10:]))
 
 
 def is_label(line: str) -> bool:
-    """A line such as "E:" or "Tel.", which a table parts from its address or number."""
+    """Returns whether a line is only a label, such as "Tel.", parted from its value by a table."""
     return bool(_LABEL.fullmatch(line.strip(" *")[:40]))
 
 
 def has_link(line: str) -> bool:
+    """Returns whether a line holds a link, or the placeholder of a picture."""
     return bool(_LINK.search(line))
 
 
 def is_farewell(line: str) -> bool:
-    """A line such as "Un saludo," or "Gracias, Ana"."""
+    """Returns whether a line is a farewell, such as "Un saludo," or "Gracias, Ana"."""
     if len(line) > 70 or not is_short(line):
         return False
     folded = fold(line).lstrip("¡*_ ")
@@ -150,12 +156,12 @@ def is_farewell(line: str) -> bool:
 
 
 def is_signed(line: str, sender: Sender) -> bool:
-    """Whether it starts with a farewell or with the sender's name."""
+    """Returns whether a line starts with a farewell or with the sender's name."""
     return is_farewell(line.partition("(")[0].strip()) or sender.is_named_by(line)
 
 
 def is_name_or_trade(line: str) -> bool:
-    """A line such as "Ana Ejemplo", "Jefa de compras" or "Ejemplo S.L."."""
+    """Returns whether a line is like "Ana Ejemplo", "Jefa de compras" or "Ejemplo S.L."."""
     line = line.strip(" *_")
     if not is_card_line(line) or ":" in line:
         return False
@@ -168,7 +174,7 @@ def is_name_or_trade(line: str) -> bool:
 
 
 def is_card_line(line: str) -> bool:
-    """Whether it could be printed on a visiting card, which a sentence could not."""
+    """Returns whether a line could be printed on a visiting card, as a sentence could not."""
     if not is_short(line):
         return False
     line = _LINK.sub("", line).strip()
@@ -189,7 +195,7 @@ def is_card_line(line: str) -> bool:
 
 
 def is_plainly_card_line(line: str) -> bool:
-    """A name, a trade, a link or a postal address, and not just any short line."""
+    """Returns whether it is a name, trade, link or postal address, not just any short line."""
     if not is_card_line(line):
         return False
     is_laid_out = " | " in line or " · " in line or not _WORD.search(line)
@@ -203,7 +209,7 @@ def is_plainly_card_line(line: str) -> bool:
 
 
 def contact_in(line: str, sender: Sender) -> Contact | None:
-    """What the line gives to reach somebody by, unless that is inside a sentence."""
+    """Returns the kind of address or number that a line gives, unless it is inside a sentence."""
     if not is_short(line):
         return None
     line = _LINK.sub("|", line)
@@ -233,7 +239,7 @@ def contact_in(line: str, sender: Sender) -> Contact | None:
 
 
 def mentions_contact(line: str) -> bool:
-    """Whether it holds anything like an address or a phone number, among whatever words."""
+    """Returns whether a line holds anything like an address or a phone number, anywhere."""
     if not is_short(line):
         return False
     numbers = _NUMBER.findall(line)
@@ -242,7 +248,7 @@ def mentions_contact(line: str) -> bool:
 
 
 def starts_order(line: str, in_card: bool) -> bool:
-    """Whether it is a heading or a postscript, and not a signature's "Equipo: Ventas"."""
+    """Returns whether a line is a heading or postscript, and not a card's "Equipo: Ventas"."""
     line = line.strip()[:LONGEST_LINE]
     if line.startswith(OWN_QUOTE) or not line:
         return False
@@ -264,7 +270,7 @@ def starts_order(line: str, in_card: bool) -> bool:
 
 
 def lacks_text(heading: str) -> bool:
-    """True of "EMPUJAR", but not of "LISTO" or "EMPUJAR: Cavan"."""
+    """Returns whether a heading needs text: "EMPUJAR", but not "LISTO" or "EMPUJAR: Cavan"."""
     return is_short(heading) and is_bare_heading(heading) and not parse(heading).orders
 
 

@@ -9,7 +9,10 @@ from pbem.mail.signatures.section import Section
 
 
 def take_repeated(section: Section) -> None:
-    """Take it from where it starts as a signature does, since an argument may be sent twice."""
+    """Leaves out a block that also closed an earlier mail of the sender's.
+
+    It is cut only from where it starts as a signature does, since an argument may be sent twice.
+    """
     if not section.sender.endings:
         return
     upwards = section.remaining()[-CARD_LINES:][::-1]

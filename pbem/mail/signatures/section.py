@@ -11,7 +11,7 @@ _CLOSING_LINES = 100
 
 
 class Section:
-    """A heading with the lines below it, or the lines above the first heading."""
+    """Holds a heading with the lines below it, or the lines above the first heading."""
 
     def __init__(self, lines: list[str], has_heading: bool, sender: looks.Sender) -> None:
         self.as_written = lines
@@ -22,13 +22,13 @@ class Section:
         self.evidence: dict[int, Evidence] = {}
 
     def remaining(self) -> list[int]:
-        """The indexes of the last lines that have text and no evidence against them."""
+        """Returns the indexes of the last lines that have text and no evidence against them."""
         indexes = range(self.floor, len(self.lines))
         found = [index for index in indexes if self.lines[index] and index not in self.evidence]
         return found[-_CLOSING_LINES:]
 
     def take(self, start: int, end: int, reason: Evidence) -> None:
-        """Leave these lines out, with any rule that stands above them."""
+        """Leaves these lines out, with any rule that stands above them."""
         above = [index for index in range(max(self.floor, start - 3), start) if self.lines[index]]
         if above and looks.is_rule(self.lines[above[-1]]):
             start = above[-1]
@@ -36,33 +36,37 @@ class Section:
             self.evidence.setdefault(index, reason)
 
     def above(self, index: int) -> str:
-        """The line right above, unless that is the heading."""
+        """Returns the line right above, or nothing if that is the heading."""
         return self.lines[index - 1] if index > self.floor else ""
 
     def contact(self, index: int) -> looks.Contact | None:
+        """Returns the kind of address or number that this line gives, if any."""
         return looks.contact_in(self.lines[index], self.sender)
 
     def is_signed(self, index: int) -> bool:
+        """Returns whether this line starts with a farewell or with the sender's name."""
         return looks.is_signed(self.lines[index], self.sender)
 
     def is_prose(self, index: int) -> bool:
+        """Returns whether this line is neither a card's line, a contact, a farewell nor a name."""
         line = self.lines[index]
         return not (looks.is_card_line(line) or self.contact(index) or self.is_signed(index))
 
     def follows_sentence(self, index: int) -> bool:
-        """Whether no sentence is left open above this line."""
+        """Returns whether no sentence is left open above this line."""
         return not self.above(index) or looks.is_finished(self.above(index))
 
     def continues_sentence(self, index: int) -> bool:
+        """Returns whether this line carries on, in lower case, a sentence left open above it."""
         return self.lines[index][0].islower() and not self.follows_sentence(index)
 
     def is_introduced(self, index: int) -> bool:
-        """Whether the story announces this line with a colon."""
+        """Returns whether the story announces this line with a colon."""
         above = [line for line in self.lines[max(self.floor, index - 2) : index] if line]
         return bool(above) and above[-1].endswith(":") and not looks.is_label(above[-1])
 
     def is_awaited(self, index: int) -> bool:
-        """Whether this is the first line under a heading that would have no text without it."""
+        """Returns whether this is the first line under a heading that has no text without it."""
         if not self.floor or any(self.lines[1:index]):
             return False
         return looks.lacks_text(self.lines[0])

@@ -62,6 +62,7 @@ _SCANNER = re.compile(
 
 
 def take_stock_lines(section: Section) -> None:
+    """Leaves out the stock lines that close the section or stand alone within it."""
     remaining = section.remaining()
     while count := _wrapped_over(section, remaining):
         section.take(remaining[-count], remaining[-1] + 1, "stock_line")
@@ -84,7 +85,7 @@ def _wrapped_over(section: Section, indexes: list[int]) -> int:
 
 
 def is_stock_line(text: str) -> bool:
-    """Whether the text is all one such line: "Sent from my iPhone", but not "from my tower"."""
+    """Returns whether all the text is like "Sent from my iPhone", and not "from my tower"."""
     if len(text) > _LONGEST or OWN_QUOTE in text:
         return False
     folded = fold(text)
