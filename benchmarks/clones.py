@@ -2,7 +2,7 @@
 
 from sqlalchemy import Text, cast, func, select, text, true
 
-from pbem.db.sequences import skip_past
+from pbem.db.sequences import advance_ids_past
 from pbem.db.tables import Base
 
 
@@ -19,7 +19,7 @@ def multiply(database, campaigns):
             values = [_copied(column, copy.c.n, strides) for column in table.c]
             rows = select(*values).select_from(copy.join(table, true()))
             connection.execute(table.insert().from_select(table.c.keys(), rows))
-            skip_past(connection, table, None)
+            advance_ids_past(connection, table, None)
 
 
 def settle(database):

@@ -23,7 +23,7 @@ from pbem.db.database import Database
 def backup(file: Path) -> None:
     """Save everything to FILE, even while the server runs."""
     settings = load_settings()
-    with blaming_the_database(settings):
+    with explaining_storage_errors(settings):
         url = database_url(settings)
         # Connecting would create it.
         if (path := sqlite_file(url)) and not path.exists():
@@ -70,7 +70,7 @@ def key_in_use(settings: Settings) -> str | None:
 
 
 @contextmanager
-def blaming_the_database(settings: Settings) -> Iterator[None]:
+def explaining_storage_errors(settings: Settings) -> Iterator[None]:
     """Turns the block's database and disk errors into one that names the setting at fault."""
     try:
         yield

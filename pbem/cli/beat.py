@@ -4,9 +4,9 @@ import threading
 
 import click
 
-from pbem.cli.separate import start_process
+from pbem.cli.separate import start_separate_process
 from pbem_worker.broker import Publisher
-from pbem_worker.scheduler import repeat
+from pbem_worker.scheduler import run_sweeps
 
 _SWEEP_SECONDS = 1
 
@@ -14,6 +14,6 @@ _SWEEP_SECONDS = 1
 @click.command()
 def beat() -> None:
     """Ask a worker, once a second, to look for work that is due. Two may run."""
-    publisher = Publisher(start_process().broker_url)
+    publisher = Publisher(start_separate_process().broker_url)
     click.echo("Asking for a sweep every second.")
-    repeat(publisher.send_sweep, _SWEEP_SECONDS, threading.Event())
+    run_sweeps(publisher.send_sweep, _SWEEP_SECONDS, threading.Event())

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pbem.cli.files import reading
-from pbem.cli.opening import opened
+from pbem.cli.opening import opened_site
 from pbem.i18n import _
 from pbem.record.campaign_file import read_campaign_file
 from pbem.record.documents import MAX_DOCUMENT_BYTES
@@ -24,7 +24,7 @@ def create(file: Path, start: bool) -> None:
     """Create a campaign from FILE and invite everyone."""
     with reading(file, MAX_DOCUMENT_BYTES) as raw:
         written = read_campaign_file(raw)
-    with opened() as site:
+    with opened_site() as site:
         campaigns.create_campaign(site, written, start)
     link = f"{site.base_url}/c/{written.slug}"
     click.echo(_("Created %(link)s. The server sends the invitations.", link=link))
@@ -34,7 +34,7 @@ def create(file: Path, start: bool) -> None:
 @click.argument("slug")
 def start(slug: str) -> None:
     """Open turn 1 of a campaign."""
-    with opened() as site:
+    with opened_site() as site:
         campaigns.start_campaign(site, slug.lower())
     click.echo(_("Turn 1 is open."))
 
@@ -43,7 +43,7 @@ def start(slug: str) -> None:
 @click.argument("slug")
 def export(slug: str) -> None:
     """Print a campaign's public record as JSON."""
-    with opened() as site:
+    with opened_site() as site:
         record = campaigns.export_campaign(site, slug.lower())
     # As bytes, because JSON is UTF-8 whatever the terminal is.
     click.echo(record.model_dump_json(indent=1).encode())

@@ -12,7 +12,7 @@ import click
 from imapclient.exceptions import IMAPClientError, LoginError
 
 from pbem.cli.files import Unusable
-from pbem.cli.opening import opened
+from pbem.cli.opening import opened_site
 from pbem.mail.imap import MailboxError, open_mailbox
 from pbem.mail.refusals import RefusedError
 from pbem.mail.servers import is_loopback
@@ -60,7 +60,7 @@ def doctor(wait: float) -> None:
 
 def _findings(wait: float) -> Iterator[Finding]:
     try:
-        with opened() as site:
+        with opened_site() as site:
             yield _links(site)
             if site.dkim:
                 yield _dkim(site.dkim)
@@ -112,7 +112,9 @@ def _mail(site: Site, wait: float) -> Iterator[Finding]:
             if can_send:
                 yield from _round_trip(site, trip, wait)
     except MailboxError as error:
-        yield Finding("FAIL", f"The mailbox cannot be read: {error}", _cure(error, "PBEM_IMAP_URL"))
+        yield Finding(
+            "FAIL", f"The mailbox cannot be read: {error}", _advice_for(error, "PBEM_IMAP_URL")
+        )
         if can_send:
             yield _sending(site, RoundTrip(site, None))[0]
 
@@ -121,7 +123,9 @@ def _sending(site: Site, trip: RoundTrip) -> tuple[Finding, Probe | None]:
     try:
         probe = trip.send(to_reply_address=False)
     except (UnreachableError, RefusedError) as error:
-        return Finding("FAIL", f"Mail cannot be sent: {error}", _cure(error, "PBEM_SMTP_URL")), None
+        return Finding(
+            "FAIL", f"Mail cannot be sent: {error}", _advice_for(error, "PBEM_SMTP_URL")
+        ), None
     return Finding("ok", f"The mail server took a mail to {site.address.address}."), probe
 
 
@@ -139,10 +143,12 @@ def _round_trip(site: Site, trip: RoundTrip, wait: float) -> Iterator[Finding]:
     give_up = time.monotonic() + wait
     while not trip.all_are_back() and time.monotonic() < give_up:
         time.sleep(_LOOK_EVERY_SECONDS)
-    yield from _homecoming(site, plain, plus, wait)
+    yield from _arrival_findings(site, plain, plus, wait)
 
 
-def _homecoming(site: Site, plain: Probe, plus: Probe | None, wait: float) -> Iterator[Finding]:
+def _arrival_findings(
+    site: Site, plain: Probe, plus: Probe | None, wait: float
+) -> Iterator[Finding]:
     if plain.seen is None:
         where = (
             "Check that PBEM_IMAP_URL names the mailbox and the folder where that address arrives."
@@ -175,7 +181,7 @@ def _homecoming(site: Site, plain: Probe, plus: Probe | None, wait: float) -> It
             )
 
 
-def _cure(error: Exception, setting: str) -> str:
+def _advice_for(error: Exception, setting: str) -> str:
     match error.__cause__:
         case ssl.SSLCertVerificationError():
             return (

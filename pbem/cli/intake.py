@@ -2,17 +2,17 @@
 
 import click
 
-from pbem.cli.listeners import mail_sockets, taking_mail, ways_in
-from pbem.cli.separate import joined, start_process, watch
+from pbem.cli.listeners import describe_listeners, mail_sockets, taking_mail
+from pbem.cli.separate import exit_when_one_dies, migrated_site, start_separate_process
 from pbem_worker.waking import wake_through
 
 
 @click.command()
 def intake() -> None:
     """Take mail by SMTP and LMTP, and store it for the workers."""
-    settings = start_process()
-    with joined(settings) as site, mail_sockets(settings) as sockets:
+    settings = start_separate_process()
+    with migrated_site(settings) as site, mail_sockets(settings) as sockets:
         wake_through(site, settings.broker_url)
         with taking_mail(site, sockets) as threads:
-            click.echo(f"Mail in: {site.address.address}, {', '.join(ways_in(sockets))}")
-            watch(threads)
+            click.echo(f"Mail in: {site.address.address}, {', '.join(describe_listeners(sockets))}")
+            exit_when_one_dies(threads)

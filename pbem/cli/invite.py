@@ -3,7 +3,7 @@
 import click
 
 from pbem.cli.files import Unusable
-from pbem.cli.opening import opened
+from pbem.cli.opening import opened_site
 from pbem.record.campaign_file import checked_address
 from pbem.services.accounts.people import allow_creation
 
@@ -17,6 +17,6 @@ def invite(email: str, revoke: bool) -> None:
         address = checked_address(email)
     except ValueError as error:
         raise Unusable(f"{email}: {error}") from error
-    with opened() as site:
+    with opened_site() as site:
         allow_creation(site, address, not revoke)
     click.echo(f"{address} may {'no longer ' if revoke else ''}create campaigns.")

@@ -41,7 +41,7 @@ def taking_mail(site: Site, sockets: MailSockets) -> Iterator[list[Thread]]:
         yield threads
 
 
-def ways_in(sockets: MailSockets) -> list[str]:
+def describe_listeners(sockets: MailSockets) -> list[str]:
     """Returns a phrase for each socket, such as "by SMTP on 127.0.0.1:8025"."""
     return [f"by {protocol.upper()} on {_bound_to(server)}" for protocol, server in sockets.items()]
 

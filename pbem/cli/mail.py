@@ -65,7 +65,7 @@ def deliver(sender: str | None, recipients: Sequence[str]) -> None:
 
 def _store(sender: str | None, recipients: Sequence[str]) -> None:
     # Imported here, so that a broken installation also defers the mail instead of bouncing it.
-    from pbem.cli.opening import load_settings, opened
+    from pbem.cli.opening import load_settings, opened_site
     from pbem.mail.mime import MAX_MESSAGE_BYTES
     from pbem.services.mail.inbox import store_mail
 
@@ -83,5 +83,5 @@ def _store(sender: str | None, recipients: Sequence[str]) -> None:
         raise _NotDelivered(
             f"PBEM_DATA_DIR: {settings.data_dir} has no database; give the server's data folder"
         )
-    with opened(settings) as site:
+    with opened_site(settings) as site:
         store_mail(site, "" if sender == "MAILER-DAEMON" else sender, recipients, raw)

@@ -2,11 +2,11 @@
 
 import click
 
-from pbem.cli.opening import opened
+from pbem.cli.opening import opened_site
 
 
 @click.command()
 def migrate() -> None:
     """Create the database's tables, or bring them up to this release."""
-    with opened():
+    with opened_site():
         click.echo("The database is up to date.")

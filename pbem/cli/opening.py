@@ -25,7 +25,7 @@ def load_settings(**overrides: Any) -> Settings:
 
 
 @contextmanager
-def opened(
+def opened_site(
     settings: Settings | None = None, serving: bool = False, migrating: bool = True
 ) -> Iterator[Site]:
     """Yields the open site, and turns failures and refusals into the command's message."""

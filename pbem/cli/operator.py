@@ -2,12 +2,12 @@
 
 import click
 
-from pbem.cli.opening import opened
+from pbem.cli.opening import opened_site
 from pbem.services.operations import operator_link
 
 
 @click.command()
 def operator() -> None:
     """Print a link, good for 12 hours, to the page for stuck and quarantined mail."""
-    with opened(migrating=False) as site:
+    with opened_site(migrating=False) as site:
         click.echo(operator_link(site))

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from pbem.cli.backup import (
-    blaming_the_database,
     database_url,
+    explaining_storage_errors,
     key_file,
     key_in_use,
     new_private_file,
@@ -17,7 +17,7 @@ from pbem.cli.backup import (
 from pbem.cli.files import Unusable
 from pbem.cli.opening import load_settings
 from pbem.config import Settings
-from pbem.db.backup_file import BackupError, Reader
+from pbem.db.backup_file import BackupError, BackupReader
 from pbem.db.database import Database
 from pbem.db.restore import load
 
@@ -29,7 +29,7 @@ def restore(file: Path) -> None:
     settings = load_settings()
     try:
         with file.open("rb") as opened:
-            backup = Reader(opened)
+            backup = BackupReader(opened)
             _restore(settings, backup)
     except BackupError as error:
         raise Unusable(f"{file}: {error}") from error
@@ -38,8 +38,8 @@ def restore(file: Path) -> None:
     click.echo(f"Restored {backup.rows} rows, as of {backup.header.made_at:%Y-%m-%d %H:%M} UTC.")
 
 
-def _restore(settings: Settings, backup: Reader) -> None:
-    with blaming_the_database(settings), ExitStack() as undo:
+def _restore(settings: Settings, backup: BackupReader) -> None:
+    with explaining_storage_errors(settings), ExitStack() as undo:
         url = database_url(settings)
         _make_folder(settings.data_dir, undo)
         if (path := sqlite_file(url)) and not path.exists():

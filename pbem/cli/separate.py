@@ -15,7 +15,7 @@ from sqlalchemy.exc import OperationalError
 
 from pbem.cli.files import Unusable
 from pbem.cli.logs import start_logging
-from pbem.cli.opening import load_settings, opened
+from pbem.cli.opening import load_settings, opened_site
 from pbem.cli.production import unsafe_settings
 from pbem.config import Settings
 from pbem.resources import MIGRATIONS
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 _LOOK_EVERY_SECONDS = 0.5
 
 
-def start_process() -> Settings:
+def start_separate_process() -> Settings:
     """Returns the settings if they are fit for production, and sets up logs and SIGTERM."""
     settings = load_settings()
     if faults := list(unsafe_settings(settings)):
@@ -37,18 +37,18 @@ def start_process() -> Settings:
 
 
 @contextmanager
-def joined(settings: Settings) -> Iterator[Site]:
+def migrated_site(settings: Settings) -> Iterator[Site]:
     """Yields the site once its database answers, and refuses one at another revision.
 
     Changing the schema under other processes is for `pbem migrate` alone.
     """
-    with opened(settings, migrating=False) as site:
+    with opened_site(settings, migrating=False) as site:
         if _revision(site) != ScriptDirectory(str(MIGRATIONS)).get_current_head():
             raise Unusable("PBEM_DATABASE_URL: is not at this release's schema; run `pbem migrate`")
         yield site
 
 
-def watch(threads: Sequence[threading.Thread]) -> None:
+def exit_when_one_dies(threads: Sequence[threading.Thread]) -> None:
     """Ends the process if a part of it dies, so that its supervisor starts a whole one."""
     while not (dead := [thread.name for thread in threads if not thread.is_alive()]):
         time.sleep(_LOOK_EVERY_SECONDS)

@@ -11,9 +11,9 @@ from functools import partial
 import click
 from waitress.server import create_server
 
-from pbem.cli.listeners import mail_sockets, taking_mail, ways_in
+from pbem.cli.listeners import describe_listeners, mail_sockets, taking_mail
 from pbem.cli.logs import start_logging
-from pbem.cli.opening import load_settings, opened
+from pbem.cli.opening import load_settings, opened_site
 from pbem.cli.sockets import listening
 from pbem.config import Settings
 from pbem.services.mail.polling import resume_polling
@@ -43,7 +43,7 @@ def run(settings: Settings, prepare: Callable[[Site], Sequence[str]] = lambda si
         # Port 0 asks for any free port, and links need the real one.
         http = settings.http._replace(port=web_socket.getsockname()[1])
         settings = settings.model_copy(update={"http": http})
-        site = running.enter_context(opened(settings, serving=True))
+        site = running.enter_context(opened_site(settings, serving=True))
         notes = prepare(site)
         note_alive(site, starting=True)
         resume_polling(site)
@@ -63,10 +63,10 @@ def run(settings: Settings, prepare: Callable[[Site], Sequence[str]] = lambda si
             # Above the app's own limit, so that the refusal is the app's clear one.
             max_request_body_size=2 * MAX_REQUEST_BYTES,
         )
-        routes = ways_in(sockets)
+        routes = describe_listeners(sockets)
         if site.imap:
             routes.append(f"by IMAP from {site.imap.host}")
-        click.echo("\n".join([*_whereabouts(site, settings, routes), *notes]))
+        click.echo("\n".join([*_startup_lines(site, settings, routes), *notes]))
         # What start-up made is never garbage, so the collector need not walk it again.
         gc.collect()
         gc.freeze()
@@ -77,7 +77,7 @@ def _all_alive(threads: Sequence[threading.Thread]) -> bool:
     return all(thread.is_alive() for thread in threads)
 
 
-def _whereabouts(site: Site, settings: Settings, routes: Sequence[str]) -> list[str]:
+def _startup_lines(site: Site, settings: Settings, routes: Sequence[str]) -> list[str]:
     lines = [
         f"Web:       {site.base_url}",
         f"Mail in:   {site.address.address}, {', '.join(routes)}",

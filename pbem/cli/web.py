@@ -6,7 +6,7 @@ import click
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from pbem.cli.separate import joined, start_process
+from pbem.cli.separate import migrated_site, start_separate_process
 from pbem.cli.sockets import listening
 from pbem.config import Settings
 from pbem.web.app import create_app
@@ -19,9 +19,9 @@ from pbem_worker.waking import wake_through
 @click.option("--threads", type=click.IntRange(min=1), default=4, show_default=True)
 def web(processes: int, threads: int) -> None:
     """Serve the pages with gunicorn. Put a TLS proxy in front."""
-    settings = start_process()
+    settings = start_separate_process()
     # Closed before gunicorn forks, so that no two processes share a connection.
-    with joined(settings):
+    with migrated_site(settings):
         pass
     with listening(settings.http, "PBEM_HTTP") as server:
         click.echo(f"Web: {settings.link_base}, on {settings.http}")

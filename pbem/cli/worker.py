@@ -2,7 +2,7 @@
 
 import click
 
-from pbem.cli.separate import joined, start_process, watch
+from pbem.cli.separate import exit_when_one_dies, migrated_site, start_separate_process
 from pbem.services.mail.polling import resume_polling
 from pbem_worker.broker import QUEUES, SWEEP_QUEUE
 from pbem_worker.waking import wake_through
@@ -20,8 +20,8 @@ def _queues(_context: click.Context, _option: click.Parameter, typed: str) -> li
 @click.option("--queues", default=",".join(QUEUES), show_default=True, callback=_queues)
 def worker(queues: list[str]) -> None:
     """Close turns, read orders, and send and collect mail. Any number may run."""
-    settings = start_process()
-    with joined(settings) as site:
+    settings = start_separate_process()
+    with migrated_site(settings) as site:
         wake_through(site, settings.broker_url)
         # A sweep must not wait behind the deadlines that the last one found.
         sweeps = [SWEEP_QUEUE] if "game" in queues else []
@@ -31,6 +31,6 @@ def worker(queues: list[str]) -> None:
         workers.start()
         try:
             click.echo(f"Working on {', '.join(queues)}.")
-            watch(workers.threads)
+            exit_when_one_dies(workers.threads)
         finally:
             workers.stop()

@@ -9,7 +9,7 @@ from typing import IO, Any
 from sqlalchemy import JSON, Connection, Table, Text, cast, select
 
 from pbem.db import backup_file
-from pbem.db.backup_file import FORMAT, Header, Row, Section
+from pbem.db.backup_file import FORMAT, Header, Row, TableHeader
 from pbem.db.database import Database
 from pbem.db.revisions import is_known, revision_of, tables_at
 from pbem.db.sequences import last_id
@@ -56,8 +56,8 @@ def known_revision(connection: Connection) -> str | None:
     return revision
 
 
-def _section(connection: Connection, table: Table) -> Section:
-    return Section(table=table.name, columns=table.c.keys(), last_id=last_id(connection, table))
+def _section(connection: Connection, table: Table) -> TableHeader:
+    return TableHeader(table=table.name, columns=table.c.keys(), last_id=last_id(connection, table))
 
 
 def _rows(connection: Connection, table: Table) -> Iterator[Row]:

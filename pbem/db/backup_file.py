@@ -33,7 +33,7 @@ class Header(BaseModel):
     secret_key: str = Field(min_length=32, repr=False)
 
 
-class Section(BaseModel):
+class TableHeader(BaseModel):
     """Introduces the rows of one table in a backup."""
 
     table: str
@@ -46,7 +46,9 @@ class _End(BaseModel):
     rows: int
 
 
-def write(file: IO[bytes], header: Header, tables: Iterable[tuple[Section, Iterable[Row]]]) -> int:
+def write(
+    file: IO[bytes], header: Header, tables: Iterable[tuple[TableHeader, Iterable[Row]]]
+) -> int:
     """Writes a whole backup to the file, and returns the number of rows."""
     count = 0
     with gzip.GzipFile("", "wb", _COMPRESSION, file) as packed:
@@ -64,7 +66,7 @@ def _line(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode() + b"\n"
 
 
-class Reader:
+class BackupReader:
     """Reads a backup as a stream, and raises BackupError where it is damaged."""
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -80,14 +82,14 @@ class Reader:
             raise BackupError("its format is that of a newer pbem; upgrade, then restore")
         self.header = _checked(Header, first)
 
-    def tables(self) -> Iterator[tuple[Section, Iterator[Row]]]:
+    def tables(self) -> Iterator[tuple[TableHeader, Iterator[Row]]]:
         """Yields each table's header with its rows, which must be used up before the next.
 
         Only a whole file ends without an error.
         """
         self._ahead = self._next()
         while isinstance(self._ahead, dict) and "table" in self._ahead:
-            section = _checked(Section, self._ahead)
+            section = _checked(TableHeader, self._ahead)
             yield section, self._rows_of(section)
         if _checked(_End, self._ahead).rows != self.rows:
             raise _Damaged("rows are missing")
@@ -96,7 +98,7 @@ class Reader:
             if self._lines.read(1):
                 raise _Damaged("it goes on after its end")
 
-    def _rows_of(self, section: Section) -> Iterator[Row]:
+    def _rows_of(self, section: TableHeader) -> Iterator[Row]:
         while isinstance(row := self._next(), list):
             if len(row) != len(section.columns):
                 raise _Damaged(f"a row of {section.table} has the wrong length")

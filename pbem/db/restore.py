@@ -9,10 +9,10 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, StatementError
 
 from pbem.db.backup import UnfitDatabaseError, known_revision
-from pbem.db.backup_file import BackupError, Reader, Row, Section
+from pbem.db.backup_file import BackupError, BackupReader, Row, TableHeader
 from pbem.db.database import Database, Lock
 from pbem.db.revisions import VERSION_TABLE, is_known, revision_of, tables_at, upgrade
-from pbem.db.sequences import skip_past
+from pbem.db.sequences import advance_ids_past
 
 _BATCH_ROWS = 1000
 _BATCH_CHARACTERS = 8_000_000
@@ -23,7 +23,7 @@ _READERS: dict[type, Callable[[Any], Any]] = {
 }
 
 
-def load(database: Database, backup: Reader, when_empty: Callable[[], None]) -> None:
+def load(database: Database, backup: BackupReader, when_empty: Callable[[], None]) -> None:
     """Loads a backup into an empty database and migrates it, all or nothing.
 
     `when_empty` runs before any row is loaded, and may raise to call it off.
@@ -44,7 +44,7 @@ def load(database: Database, backup: Reader, when_empty: Callable[[], None]) -> 
         upgrade(connection, "head")
         # A migration that rebuilds a table of SQLite's loses its count.
         for table in tables_at(connection, revision_of(connection) or "head"):
-            skip_past(connection, table, last_ids.get(table.name))
+            advance_ids_past(connection, table, last_ids.get(table.name))
 
 
 def _refuse_data(connection: sa.Connection) -> None:
@@ -68,7 +68,7 @@ def _drop_schema(connection: sa.Connection) -> None:
         connection.execute(sa.table(VERSION_TABLE).delete())
 
 
-def _fill(connection: sa.Connection, backup: Reader) -> dict[str, int | None]:
+def _fill(connection: sa.Connection, backup: BackupReader) -> dict[str, int | None]:
     unfilled = {table.name: table for table in tables_at(connection, backup.header.revision)}
     last_ids = {}
     for section, rows in backup.tables():
@@ -76,7 +76,7 @@ def _fill(connection: sa.Connection, backup: Reader) -> dict[str, int | None]:
         if table is None or sorted(section.columns) != sorted(table.c.keys()):
             raise BackupError(f"its table {section.table} is not as its revision has it")
         _insert(connection, table, section, rows)
-        skip_past(connection, table, section.last_id)
+        advance_ids_past(connection, table, section.last_id)
         last_ids[table.name] = section.last_id
     if unfilled:
         raise BackupError(f"it lacks the table {min(unfilled)}")
@@ -84,7 +84,7 @@ def _fill(connection: sa.Connection, backup: Reader) -> dict[str, int | None]:
 
 
 def _insert(
-    connection: sa.Connection, table: sa.Table, section: Section, rows: Iterator[Row]
+    connection: sa.Connection, table: sa.Table, section: TableHeader, rows: Iterator[Row]
 ) -> None:
     types = {name: table.c[name].type for name in section.columns}
     # With no type, JSON's text goes in as it is.

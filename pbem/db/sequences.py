@@ -20,7 +20,7 @@ def last_id(connection: Connection, table: Table) -> int | None:
     return max(counted or 0, connection.scalar(select(func.max(column))) or 0) or None
 
 
-def skip_past(connection: Connection, table: Table, used: int | None) -> None:
+def advance_ids_past(connection: Connection, table: Table, used: int | None) -> None:
     """Makes a table's next id higher than `used` and than any row's. It never moves back."""
     column, last = table.autoincrement_column, max(used or 0, last_id(connection, table) or 0)
     if column is None or not last:

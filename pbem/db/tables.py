@@ -23,7 +23,7 @@ from pbem.engine.values import ARBITER, Json, SeatId
 ASSISTANT: SeatId = "assistant"
 
 
-class Instant(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """Stores a time as UTC with no zone, which every database reads back alike."""
 
     impl = DateTime
@@ -38,7 +38,7 @@ class Instant(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
-class Words(TypeDecorator[str]):
+class SafeText(TypeDecorator[str]):
     """Stores text from outside, which may hold what PostgreSQL or UTF-8 cannot."""
 
     impl = Text
@@ -61,9 +61,9 @@ class Base(DeclarativeBase):
         }
     )
     type_annotation_map: ClassVar[dict[Any, Any]] = {
-        str: Words,
+        str: SafeText,
         bytes: LargeBinary,
-        datetime: Instant,
+        datetime: UtcDateTime,
         Json: JSON(none_as_null=True),
         list[str]: JSON,
         list[int]: JSON,

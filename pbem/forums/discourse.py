@@ -8,9 +8,9 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from pbem.forums.answers import moment
 from pbem.forums.http import Web
 from pbem.forums.posts import ForumError, Harvest, Place, Post
+from pbem.forums.responses import past_time
 from pbem.orders.markup import from_markdown
 
 PAGE_LENGTH = 20
@@ -122,7 +122,7 @@ def _pages_from_newest(web: Web, place: Place, ids: list[int]) -> Iterator[list[
 def _post(entry: _Entry) -> Post:
     if entry.raw is None:
         raise ForumError("unreadable")
-    created, updated = moment(entry.created_at), moment(entry.updated_at)
+    created, updated = past_time(entry.created_at), past_time(entry.updated_at)
     return Post(
         number=entry.post_number,
         author=entry.username or "",

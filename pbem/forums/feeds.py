@@ -43,7 +43,7 @@ def parse_feed(text: str, root: str) -> Element:
     return feed
 
 
-def field(item: Element, path: str) -> str:
+def child_text(item: Element, path: str) -> str:
     """Returns the text of an item's child, and raises ForumError if there is no such child."""
     text = item.findtext(path)
     if text is None:
@@ -51,7 +51,7 @@ def field(item: Element, path: str) -> str:
     return text.strip()
 
 
-def number(digits: str) -> int:
+def parse_id(digits: str) -> int:
     """Returns an id of up to 12 digits as a number, and raises ForumError for anything else."""
     if not re.fullmatch(r"[0-9]{1,12}", digits):
         raise ForumError("unreadable")

@@ -35,7 +35,7 @@ class Piece(NamedTuple):
         return set(found[1].split()) if found else set()
 
 
-def pieces(html: str) -> Iterator[Piece]:
+def split_at_tags(html: str) -> Iterator[Piece]:
     """Yields the HTML cut at each tag. The first piece has no tag, only the text before one."""
     tag, closes, attributes, position = "", False, "", 0
     for found in _TAG.finditer(html):
@@ -44,7 +44,7 @@ def pieces(html: str) -> Iterator[Piece]:
     yield Piece(tag, closes, attributes, html[position:])
 
 
-def inside(opening: Piece, rest: Iterator[Piece]) -> list[Piece]:
+def take_element(opening: Piece, rest: Iterator[Piece]) -> list[Piece]:
     """Takes the element that `opening` starts out of `rest`, and returns its pieces.
 
     The last piece is its closing tag, with the text after it.
@@ -60,7 +60,7 @@ def inside(opening: Piece, rest: Iterator[Piece]) -> list[Piece]:
     return [*taken, Piece(opening.tag, True, "", "")]
 
 
-def decoded(text: str) -> str:
+def unescaped(text: str) -> str:
     """Returns the text with its HTML entities replaced, or raises ForumError."""
     try:
         return unescape(text)
@@ -68,12 +68,12 @@ def decoded(text: str) -> str:
         raise ForumError("unreadable") from None
 
 
-def words_of(html: str) -> str:
+def words_of_html(html: str) -> str:
     """Returns a post's HTML as plain text, with a mark in place of each quotation."""
-    return words_in(pieces(html))
+    return words_of_pieces(split_at_tags(html))
 
 
-def words_in(rest: Iterator[Piece]) -> str:
+def words_of_pieces(rest: Iterator[Piece]) -> str:
     """Returns the plain text of these pieces, without signatures or the forum's own captions."""
     lines: list[list[str]] = [[]]
     preformatted = in_code_box = False
@@ -84,9 +84,9 @@ def words_in(rest: Iterator[Piece]) -> str:
             lines.append([])
         if not piece.closes and piece.tag == "blockquote":
             lines[-1:] = [[QUOTATION], []]
-            piece = inside(piece, rest)[-1]
+            piece = take_element(piece, rest)[-1]
         elif not piece.closes and (is_code_title or _is_furniture(piece)):
-            piece = inside(piece, rest)[-1]
+            piece = take_element(piece, rest)[-1]
         elif piece.tag == "pre":
             preformatted = not piece.closes
         first, *others = _text(piece, preformatted).split("\n")
@@ -107,4 +107,4 @@ def _text(piece: Piece, preformatted: bool) -> str:
     # "8)" in an argument is drawn as a face.
     if piece.classes & {"smiley", "smilies", "emoji"} and (alt := _ALT.search(piece.attributes)):
         text = alt[1] + text
-    return decoded(text)
+    return unescaped(text)

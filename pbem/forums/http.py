@@ -15,9 +15,9 @@ from urllib.parse import urljoin
 
 import pycurl
 
-from pbem.forums.answers import Answer
 from pbem.forums.guard import Network, Origin, may_contact, split_url
 from pbem.forums.posts import Cause, ForumError
+from pbem.forums.responses import Response
 
 MAX_BYTES = 8_000_000
 MAX_REDIRECTS = 3
@@ -37,7 +37,7 @@ class Web:
         self._allowed = tuple(allowed)
         self._seconds = seconds
 
-    def get(self, url: str, headers: Mapping[str, str] | None = None) -> Answer:
+    def get(self, url: str, headers: Mapping[str, str] | None = None) -> Response:
         """Fetches a URL, and guards each redirect as it does the first request.
 
         The headers may hold keys, so they go only to the origin of `url`.
@@ -47,23 +47,25 @@ class Web:
         for _ in range(MAX_REDIRECTS + 1):
             if split_url(url)[0] != home:
                 headers = None
-            answer = self._exchange(url, headers or {}, None, deadline)
-            if answer.status not in _REDIRECTS or "location" not in answer.headers:
-                return answer.accepted()
+            response = self._exchange(url, headers or {}, None, deadline)
+            if response.status not in _REDIRECTS or "location" not in response.headers:
+                return response.require_success()
             try:
-                url = urljoin(url, answer.headers["location"])
+                url = urljoin(url, response.headers["location"])
             except ValueError:
                 break
         raise ForumError("unreadable")
 
-    def post(self, url: str, body: bytes, headers: Mapping[str, str] | None = None) -> Answer:
+    def post(self, url: str, body: bytes, headers: Mapping[str, str] | None = None) -> Response:
         """Sends JSON and returns the response. It follows no redirect."""
         headers = {"Content-Type": "application/json", **(headers or {})}
-        return self._exchange(url, headers, body, time.monotonic() + self._seconds).accepted()
+        return self._exchange(
+            url, headers, body, time.monotonic() + self._seconds
+        ).require_success()
 
     def _exchange(
         self, url: str, headers: Mapping[str, str], body: bytes | None, deadline: float
-    ) -> Answer:
+    ) -> Response:
         origin, target = split_url(url)
         addresses = _resolve(origin, deadline)
         if not all(may_contact(ip_address(address), self._allowed) for address in addresses):
@@ -79,12 +81,12 @@ class Web:
             except ForumError:
                 # Here the status says enough: a post that was taken must not seem to have failed.
                 if transfer.status and (body is not None or transfer.status >= 300):
-                    return Answer(transfer.status, transfer.headers, b"")
+                    return Response(transfer.status, transfer.headers, b"")
                 raise
 
 
 class _Transfer:
-    """Follows one request through libcurl's callbacks, and collects its answer."""
+    """Follows one request through libcurl's callbacks, and collects its response."""
 
     def __init__(self, allowed: Sequence[Network]) -> None:
         self._allowed = allowed
@@ -97,7 +99,7 @@ class _Transfer:
         self.status = 0
         self.headers: dict[str, str] = {}
 
-    def perform(self, curl: pycurl.Curl) -> Answer:
+    def perform(self, curl: pycurl.Curl) -> Response:
         curl.setopt(pycurl.OPENSOCKETFUNCTION, self._open_socket)
         curl.setopt(pycurl.PREREQFUNCTION, self._note_connected)
         curl.setopt(pycurl.HEADERFUNCTION, self._take_header)
@@ -111,7 +113,7 @@ class _Transfer:
             raise ForumError("no_answer")
         body = bytes(self._body)
         zipped = self.headers.get("content-encoding", "").lower() == "gzip"
-        return Answer(self.status, self.headers, _unzipped(body) if zipped else body)
+        return Response(self.status, self.headers, _unzipped(body) if zipped else body)
 
     def _open_socket(self, _purpose: int, peer: Any) -> socket.socket | int:
         # libcurl reads the URL for itself, so the last word is on the address that it dials.

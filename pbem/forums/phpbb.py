@@ -4,11 +4,11 @@ import re
 from datetime import UTC, datetime
 from xml.etree.ElementTree import Element
 
-from pbem.forums.answers import moment
-from pbem.forums.feeds import field, parse_feed
-from pbem.forums.html_words import decoded, words_of
+from pbem.forums.feeds import child_text, parse_feed
+from pbem.forums.html_words import unescaped, words_of_html
 from pbem.forums.http import Web
 from pbem.forums.posts import ForumError, Harvest, Place, Post
+from pbem.forums.responses import past_time
 
 _POST_ID = re.compile(r"#p([0-9]{1,12})$")
 # Its words are in the forum's language; the dash before the date is always there.
@@ -26,17 +26,20 @@ def read_thread(web: Web, place: Place, since: int) -> Harvest:
 
 
 def _post(entry: Element) -> Post:
-    found = _POST_ID.search(field(entry, "id"))
+    found = _POST_ID.search(child_text(entry, "id"))
     if not found:
         raise ForumError("unreadable")
-    published, updated = moment(entry.findtext("published")), moment(entry.findtext("updated"))
+    published, updated = (
+        past_time(entry.findtext("published")),
+        past_time(entry.findtext("updated")),
+    )
     return Post(
         number=int(found[1]),
-        author=decoded(entry.findtext("author/name", "")).strip(),
+        author=unescaped(entry.findtext("author/name", "")).strip(),
         account=None,
         written_at=published or datetime.now(UTC),
         edited_at=updated if published and updated and updated > published else None,
-        words=words_of(_without_statistics(field(entry, "content"))),
+        words=words_of_html(_without_statistics(child_text(entry, "content"))),
     )
 
 

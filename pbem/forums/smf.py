@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from xml.etree.ElementTree import Element
 
-from pbem.forums.answers import moment
-from pbem.forums.feeds import field, number, parse_feed
-from pbem.forums.html_words import decoded, pieces, words_of
+from pbem.forums.feeds import child_text, parse_feed, parse_id
+from pbem.forums.html_words import split_at_tags, unescaped, words_of_html
 from pbem.forums.http import Web
 from pbem.forums.posts import ForumError, Harvest, Place, Post
-from pbem.forums.smf_printpage import Printed, Stamp, places_of, printed_posts, stamp
+from pbem.forums.responses import past_time
+from pbem.forums.smf_printpage import PrintedPost, Stamp, possible_starts, printed_posts, stamp
 
 FEED_LENGTH = 255
 
@@ -26,15 +26,15 @@ def read_thread(web: Web, place: Place, since: int) -> Harvest:
     Those that the feed cut short are completed from the print page, where that is unambiguous.
     """
     script, _, start = place.url.rpartition("?topic=")
-    topic = number(start.partition(".")[0])
+    topic = parse_id(start.partition(".")[0])
     # Naming the topic narrows the feed to its board, which the address does not tell.
     answer = web.get(f"{script}?action=.xml;sa=recent;type=smf;topic={start};limit={FEED_LENGTH}")
     recent = sorted(parse_feed(answer.text(), "xml-feed").findall("recent-post"), key=_number)
-    items = [item for item in recent if number(field(item, "topic/id")) == topic]
+    items = [item for item in recent if parse_id(child_text(item, "topic/id")) == topic]
     posts = [_post(item) for item in items]
     if any(not post.whole and post.number >= since for post in posts):
         printed = _print_page(web, f"{script}?action=printpage;topic={start}")
-        starts = places_of([_stamp(item) for item in items], printed)
+        starts = possible_starts([_stamp(item) for item in items], printed)
         posts = [
             post if post.whole else _completed(post, item, [printed[at + n] for at in starts])
             for n, (post, item) in enumerate(zip(posts, items, strict=True))
@@ -44,27 +44,27 @@ def read_thread(web: Web, place: Place, since: int) -> Harvest:
 
 
 def _number(item: Element) -> int:
-    return number(field(item, "id"))
+    return parse_id(child_text(item, "id"))
 
 
 def _stamp(item: Element) -> Stamp:
-    return stamp(field(item, "poster/name"), item.findtext("time", ""))
+    return stamp(child_text(item, "poster/name"), item.findtext("time", ""))
 
 
 def _post(item: Element) -> Post:
-    body = field(item, "body")
-    member = number(field(item, "poster/id"))
+    body = child_text(item, "body")
+    member = parse_id(child_text(item, "poster/id"))
     # Only 2.1 has this; the time that 2.0 shows is in an unknown zone and language.
     time = item.find("time[@UTC]")
-    written_at = None if time is None else moment(f"{time.get('UTC')}Z")
+    written_at = None if time is None else past_time(f"{time.get('UTC')}Z")
     return Post(
         number=_number(item),
-        author=decoded(field(item, "poster/name")),
+        author=unescaped(child_text(item, "poster/name")),
         # Every guest is member 0.
         account=str(member) if member else None,
         written_at=written_at or datetime.now(UTC),
         edited_at=None,
-        words=words_of(body),
+        words=words_of_html(body),
         whole=not _may_be_cut(body),
     )
 
@@ -74,10 +74,10 @@ def _may_be_cut(body: str) -> bool:
 
     Length tells nothing: the limit is a setting, and counts tags that are no longer here.
     """
-    return decoded("".join(piece.text for piece in pieces(body))).rstrip().endswith("...")
+    return unescaped("".join(piece.text for piece in split_at_tags(body))).rstrip().endswith("...")
 
 
-def _print_page(web: Web, url: str) -> list[Printed]:
+def _print_page(web: Web, url: str) -> list[PrintedPost]:
     try:
         return printed_posts(web.get(url).text())
     except ForumError as error:
@@ -86,10 +86,10 @@ def _print_page(web: Web, url: str) -> list[Printed]:
         return []
 
 
-def _completed(post: Post, item: Element, candidates: list[Printed]) -> Post:
+def _completed(post: Post, item: Element, candidates: list[PrintedPost]) -> Post:
     # The print page spells links and pictures out, and a tag that was cut shows as text.
-    comparable = _LINK_OR_PICTURE.split(field(item, "body"), maxsplit=1)[0]
-    opening = _letters(words_of(comparable).partition("[")[0])[:-_DOUBTFUL_LETTERS]
+    comparable = _LINK_OR_PICTURE.split(child_text(item, "body"), maxsplit=1)[0]
+    opening = _letters(words_of_html(comparable).partition("[")[0])[:-_DOUBTFUL_LETTERS]
     texts = {
         printed.words
         for printed in candidates

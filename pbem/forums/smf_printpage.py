@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from pbem.forums.html_words import decoded, inside, pieces, words_in
+from pbem.forums.html_words import split_at_tags, take_element, unescaped, words_of_pieces
 
 # Only minutes and seconds: the feed may say "Today", and count hours another way.
 _CLOCK = re.compile(r"[0-9]((?::[0-9]{2}){1,2})")
@@ -16,7 +16,7 @@ class Stamp(NamedTuple):
     clock: str
 
 
-class Printed(NamedTuple):
+class PrintedPost(NamedTuple):
     """Holds a whole post from the print page."""
 
     stamp: Stamp
@@ -26,31 +26,31 @@ class Printed(NamedTuple):
 def stamp(author: str, time: str) -> Stamp:
     """Returns a post's author and time in a form that is the same in the feed and the page."""
     clock = _CLOCK.search(time)
-    return Stamp(" ".join(decoded(author).split()), clock[1] if clock else "")
+    return Stamp(" ".join(unescaped(author).split()), clock[1] if clock else "")
 
 
-def printed_posts(page: str) -> list[Printed]:
+def printed_posts(page: str) -> list[PrintedPost]:
     """Returns the posts of a print page, or none if the page is broken or unfamiliar."""
     # On a page that broke off, the last post may be half there.
     if "</html>" not in page:
         return []
     posts = []
     bold: list[str] = []
-    rest = pieces(page)
+    rest = split_at_tags(page)
     for piece in rest:
         if "postheader" in piece.classes:
-            header = inside(piece, rest)
+            header = take_element(piece, rest)
             bold = [part.text for part in header if part.tag == "strong" and not part.closes]
         elif "postbody" in piece.classes:
             if len(bold) < 2:
                 return []
-            words = words_in(iter(inside(piece, rest)[:-1]))
-            posts.append(Printed(stamp(*bold[-2:]), words))
+            words = words_of_pieces(iter(take_element(piece, rest)[:-1]))
+            posts.append(PrintedPost(stamp(*bold[-2:]), words))
             bold = []
     return posts
 
 
-def places_of(run: list[Stamp], printed: list[Printed]) -> list[int]:
+def possible_starts(run: list[Stamp], printed: list[PrintedPost]) -> list[int]:
     """Returns each index in `printed` at which the feed's run of posts could start.
 
     Newer posts may follow them, because feeds are cached.

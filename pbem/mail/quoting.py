@@ -219,7 +219,9 @@ class _Reply:
     def _first_line_of_our_wording(self) -> int | None:
         by_line = (self._letters_from(0) if self._sent else None) or []
         filled = islice(((i, line) for i, line in enumerate(by_line) if line), MAX_CANDIDATES)
-        return next((i for i, line in filled if any(mail.says(line) for mail in self._sent)), None)
+        return next(
+            (i for i, line in filled if any(mail.has_wording(line) for mail in self._sent)), None
+        )
 
     def _keep_only(self, start: int, typed: set[int]) -> None:
         """Blank lines and rows of symbols belong to the typing if it goes on after them."""

@@ -84,7 +84,7 @@ class SentMail:
         """Returns how many of its letters are our own wording, and not players' text."""
         return len(self._wording) - self._wording.count("\n")
 
-    def says(self, line: str) -> bool:
+    def has_wording(self, line: str) -> bool:
         """Returns whether these letters are plainly a piece of our own wording."""
         return len(line) >= _TELLING_LENGTH and line in self._wording
 

@@ -10,7 +10,7 @@ from importlib.metadata import version
 import pytest
 from sqlalchemy import func, select
 
-from pbem.db.backup_file import Reader
+from pbem.db.backup_file import BackupReader
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Base
 from tests.db.make_release import RELEASES
@@ -27,7 +27,7 @@ PAGES = {
 
 def contents(release):
     with (RELEASES / f"{release}.backup").open("rb") as file:
-        backup = Reader(file)
+        backup = BackupReader(file)
         return backup.header, {section.table: len(list(rows)) for section, rows in backup.tables()}
 
 

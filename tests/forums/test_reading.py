@@ -4,7 +4,7 @@ import pytest
 
 from pbem.forums import discourse
 from pbem.forums.connectors import checked_place, read_thread
-from pbem.forums.html_words import words_of
+from pbem.forums.html_words import words_of_html
 from pbem.forums.posts import ForumError
 from pbem.orders.parser import QUOTATION
 from tests.support.forum_server import Reply, Scripted
@@ -200,4 +200,4 @@ def test_a_post_is_not_completed_from_one_that_looks_like_it(serve, read):
     ids=["breaks", "list", "signature", "smiley", "code", "unclosed", "deep"],
 )
 def test_html_becomes_the_words_that_were_typed(html, words):
-    assert words_of(html) == words
+    assert words_of_html(html) == words

@@ -6,7 +6,7 @@ from functools import partial
 from pbem.services.site import Site
 from pbem_worker.app import sweep
 from pbem_worker.broker import QUEUES, Publisher
-from pbem_worker.scheduler import repeat
+from pbem_worker.scheduler import run_sweeps
 from pbem_worker.waking import wake_through
 from pbem_worker.workers import Workers
 
@@ -22,7 +22,7 @@ class EmbeddedWorkers:
         self._stopping = threading.Event()
         self._workers = Workers(site, broker_url, QUEUES)
         self._scheduler = threading.Thread(
-            target=repeat,
+            target=run_sweeps,
             args=[partial(sweep, site, Publisher(broker_url)), SWEEP_SECONDS, self._stopping],
             name="scheduler",
             daemon=True,

@@ -11,7 +11,7 @@ from pbem_worker.broker import BrokerError
 log = logging.getLogger(__name__)
 
 
-def repeat(sweep: Callable[[], None], seconds: float, stopping: threading.Event) -> None:
+def run_sweeps(sweep: Callable[[], None], seconds: float, stopping: threading.Event) -> None:
     """Calls `sweep` every so many seconds until `stopping` is set.
 
     It outlives any failure, and logs only the first of a run and the recovery.

@@ -1,4 +1,4 @@
-"""Takes the signatures that announce themselves: in the HTML, or by a line of two hyphens."""
+"""Leaves out the signatures that announce themselves: in the HTML, or by a line of two hyphens."""
 
 from itertools import takewhile
 
@@ -11,26 +11,26 @@ from pbem.mail.signatures.stock_lines import is_stock_line
 _LONGEST_MOTTO = 300
 
 
-def take_html_signature(section: Section, marked: list[bool]) -> None:
+def leave_out_html_signature(section: Section, marked: list[bool]) -> None:
     """Leaves out what the HTML calls a signature, unless the writer's cursor was inside it."""
     inside = [i for i in range(len(marked)) if marked[i] and section.lines[i]]
     if not inside or inside[0] < section.floor:
         return
     start = inside[0]
-    if section.is_awaited(start) and _prose_length(section, [start]):
+    if section.is_needed_by_heading(start) and _prose_length(section, [start]):
         return
-    section.take(start, start + 1, "signature")
+    section.leave_out(start, start + 1, "signature")
     section.evidence |= {index: "signature" for index in range(start, len(marked)) if marked[index]}
 
 
-def take_delimited(section: Section) -> None:
+def leave_out_delimited(section: Section) -> None:
     """Leaves out what stands under "--", unless the story goes on there."""
     below: list[int] = []
     for index in reversed(section.remaining()):
         if section.lines[index] != "--":
             below.insert(0, index)
         elif _is_signature(section, index, below):
-            section.take(index, max([index, *below]) + 1, "signature")
+            section.leave_out(index, max([index, *below]) + 1, "signature")
             below = []
         else:
             return

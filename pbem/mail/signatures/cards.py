@@ -1,4 +1,4 @@
-"""Takes the blocks that give an address or a phone number, as a visiting card does."""
+"""Leaves out the blocks that give an address or a phone number, as a visiting card does."""
 
 from pbem.mail.signatures import looks
 from pbem.mail.signatures.section import Section
@@ -26,7 +26,7 @@ _OPEN_ENDS = {
 }
 
 
-def take_cards(section: Section) -> None:
+def leave_out_cards(section: Section) -> None:
     """Leaves out the cards that close a section, and any above prose that are the sender's."""
     is_closing = True
     end = len(section.lines)
@@ -35,7 +35,7 @@ def take_cards(section: Section) -> None:
             continue
         top = _top_of_card(section, index, is_closing)
         if top is not None:
-            section.take(top, _end_of_card(section, top, index, end), "contact")
+            section.leave_out(top, _end_of_card(section, top, index, end), "contact")
             end = top
         elif section.is_prose(index):
             is_closing, end = False, index

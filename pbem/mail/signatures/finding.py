@@ -4,25 +4,25 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise, product
 
 from pbem.mail.signatures import looks
-from pbem.mail.signatures.announced import take_delimited, take_html_signature
-from pbem.mail.signatures.cards import take_cards
-from pbem.mail.signatures.legal_notices import take_notices
+from pbem.mail.signatures.announced import leave_out_delimited, leave_out_html_signature
+from pbem.mail.signatures.cards import leave_out_cards
+from pbem.mail.signatures.legal_notices import leave_out_notices
 from pbem.mail.signatures.looks import Sender
-from pbem.mail.signatures.repeats import take_repeated
+from pbem.mail.signatures.repeats import leave_out_repeated
 from pbem.mail.signatures.section import Evidence, Section
-from pbem.mail.signatures.stock_lines import take_stock_lines
+from pbem.mail.signatures.stock_lines import leave_out_stock_lines
 
 # Only the last so many of the sender's lines are searched, which bounds the time.
 MAX_SEARCHED_LINES = 2_000
 
 # Each finds a section's end where those before it left off, and a stock line may stand anywhere.
 _SEARCHES = (
-    take_delimited,
-    take_stock_lines,
-    take_notices,
-    take_cards,
-    take_stock_lines,
-    take_repeated,
+    leave_out_delimited,
+    leave_out_stock_lines,
+    leave_out_notices,
+    leave_out_cards,
+    leave_out_stock_lines,
+    leave_out_repeated,
 )
 
 
@@ -34,7 +34,7 @@ def find_signatures(
     searched = written[-MAX_SEARCHED_LINES:]
     for indexes, has_heading in _sections(lines, searched, in_html_signature, sender):
         section = Section([lines[index] for index in indexes], has_heading, sender)
-        take_html_signature(section, [index in in_html_signature for index in indexes])
+        leave_out_html_signature(section, [index in in_html_signature for index in indexes])
         for search in _SEARCHES:
             search(section)
         evidence |= {indexes[offset]: reason for offset, reason in section.evidence.items()}

@@ -1,4 +1,4 @@
-"""Takes the notices that companies put under their mail."""
+"""Leaves out the notices that companies put under their mail."""
 
 import re
 from itertools import pairwise
@@ -70,19 +70,19 @@ _TO_THE_READER = re.compile(
 _ONLY_TITLE = re.compile(rf"\W*(?:(?:{_TITLE})\W*)+")
 
 
-def take_notices(section: Section) -> None:
+def leave_out_notices(section: Section) -> None:
     """Leaves out the notice that closes the section, with the name and job title above it."""
     remaining = section.remaining()
     start = notice_start(section, remaining)
     if start is None:
-        _take_above_prose(section, remaining)
+        _leave_out_above_prose(section, remaining)
         return
-    section.take(start, remaining[-1] + 1, "legal")
+    section.leave_out(start, remaining[-1] + 1, "legal")
     top = card_top(section, start)
     card = [index for index in section.remaining() if index >= top]
     is_card = len(card) > 1 or any(section.is_signed(index) for index in card)
     if is_card and not any(section.contact(index) for index in card):
-        section.take(top, start, "legal")
+        section.leave_out(top, start, "legal")
 
 
 def notice_start(section: Section, indexes: list[int]) -> int | None:
@@ -102,12 +102,12 @@ def notice_start(section: Section, indexes: list[int]) -> int | None:
     return start
 
 
-def _take_above_prose(section: Section, remaining: list[int]) -> None:
+def _leave_out_above_prose(section: Section, remaining: list[int]) -> None:
     """With the sender's text below it, a notice is known by the contact above it."""
     for above, paragraph in pairwise(_paragraphs(remaining)):
         is_under_card = any(section.contact(index) for index in above)
         if is_under_card and _opening(section, paragraph, paragraph) == paragraph[0]:
-            section.take(paragraph[0], paragraph[-1] + 1, "legal")
+            section.leave_out(paragraph[0], paragraph[-1] + 1, "legal")
 
 
 def _opening(section: Section, paragraph: list[int], indexes: list[int]) -> int | None:
@@ -120,7 +120,7 @@ def _opening(section: Section, paragraph: list[int], indexes: list[int]) -> int 
     ]
     start = (openings or paragraph)[0]
     line = section.lines[start][:_READ_LENGTH]
-    if line[0] in '«“"—' or section.is_introduced(start) or section.is_awaited(start):
+    if line[0] in '«“"—' or section.is_introduced(start) or section.is_needed_by_heading(start):
         return None
     if not openings and not _weight(fold(line.partition(". ")[0])):
         return None

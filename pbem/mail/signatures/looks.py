@@ -105,7 +105,7 @@ class Sender:
 
     def is_named_by(self, line: str) -> bool:
         """Returns whether the line is their name, perhaps with a title after a comma or a bar."""
-        if not is_short(line):
+        if not fits_signature(line):
             return False
         name = _SEPARATOR.split(line.strip(" *_-–—").removeprefix("Fdo.").lstrip(": "))[0]
         words = set(_WORD.findall(fold(name))) - _PARTICLES
@@ -116,14 +116,14 @@ class Sender:
         return words <= self._name_words or _is_capitalised(name)
 
 
-def is_short(line: str) -> bool:
+def fits_signature(line: str) -> bool:
     """Returns whether a line could be in a signature: not too long, and not a quotation."""
     return len(line) <= LONGEST_LINE and not line.startswith(OWN_QUOTE)
 
 
 def is_rule(line: str) -> bool:
     """Returns whether a line is only a row of dashes or similar signs."""
-    return is_short(line) and bool(_RULE.fullmatch(line))
+    return fits_signature(line) and bool(_RULE.fullmatch(line))
 
 
 def is_finished(line: str) -> bool:
@@ -143,7 +143,7 @@ def has_link(line: str) -> bool:
 
 def is_farewell(line: str) -> bool:
     """Returns whether a line is a farewell, such as "Un saludo," or "Gracias, Ana"."""
-    if len(line) > 70 or not is_short(line):
+    if len(line) > 70 or not fits_signature(line):
         return False
     folded = fold(line).lstrip("¡*_ ")
     found = _FAREWELL.match(folded)
@@ -175,7 +175,7 @@ def is_name_or_trade(line: str) -> bool:
 
 def is_card_line(line: str) -> bool:
     """Returns whether a line could be printed on a visiting card, as a sentence could not."""
-    if not is_short(line):
+    if not fits_signature(line):
         return False
     line = _LINK.sub("", line).strip()
     if _LIST_ITEM.match(line) or (line.endswith(":") and not is_label(line)):
@@ -210,7 +210,7 @@ def is_plainly_card_line(line: str) -> bool:
 
 def contact_in(line: str, sender: Sender) -> Contact | None:
     """Returns the kind of address or number that a line gives, unless it is inside a sentence."""
-    if not is_short(line):
+    if not fits_signature(line):
         return None
     line = _LINK.sub("|", line)
     addresses = {address.lower() for address in _ADDRESS.findall(line)}
@@ -240,7 +240,7 @@ def contact_in(line: str, sender: Sender) -> Contact | None:
 
 def mentions_contact(line: str) -> bool:
     """Returns whether a line holds anything like an address or a phone number, anywhere."""
-    if not is_short(line):
+    if not fits_signature(line):
         return False
     numbers = _NUMBER.findall(line)
     is_number = any(_could_be_phone(n) and _digits(n) >= 9 and n[-3:] != "000" for n in numbers)
@@ -271,7 +271,7 @@ def starts_order(line: str, in_card: bool) -> bool:
 
 def lacks_text(heading: str) -> bool:
     """Returns whether a heading needs text: "EMPUJAR", but not "LISTO" or "EMPUJAR: Cavan"."""
-    return is_short(heading) and is_bare_heading(heading) and not parse(heading).orders
+    return fits_signature(heading) and is_bare_heading(heading) and not parse(heading).orders
 
 
 def _stands_by_contact(piece: str, sender: Sender) -> bool:

@@ -1,4 +1,4 @@
-"""Takes a block that closed an earlier mail of the same sender."""
+"""Leaves out a block that closed an earlier mail of the same sender."""
 
 from itertools import takewhile
 
@@ -8,7 +8,7 @@ from pbem.mail.signatures.cards import CARD_LINES
 from pbem.mail.signatures.section import Section
 
 
-def take_repeated(section: Section) -> None:
+def leave_out_repeated(section: Section) -> None:
     """Leaves out a block that also closed an earlier mail of the sender's.
 
     It is cut only from where it starts as a signature does, since an argument may be sent twice.
@@ -19,18 +19,18 @@ def take_repeated(section: Section) -> None:
     block = list(takewhile(lambda index: _was_sent(section, index), upwards))[::-1]
     for place, index in enumerate(block):
         if _opens_signature(section, index, block[place + 1 :]):
-            section.take(index, block[-1] + 1, "repeated")
+            section.leave_out(index, block[-1] + 1, "repeated")
             return
 
 
 def _was_sent(section: Section, index: int) -> bool:
     line = section.lines[index]
-    return looks.is_short(line) and fold(line) in section.sender.earlier_lines
+    return looks.fits_signature(line) and fold(line) in section.sender.earlier_lines
 
 
 def _opens_signature(section: Section, index: int, below: list[int]) -> bool:
     line = section.lines[index]
-    if section.is_awaited(index) or section.is_introduced(index):
+    if section.is_needed_by_heading(index) or section.is_introduced(index):
         return False
     if section.is_signed(index):
         return looks.is_farewell(line) or not section.continues_sentence(index)

@@ -27,7 +27,7 @@ class Section:
         found = [index for index in indexes if self.lines[index] and index not in self.evidence]
         return found[-_CLOSING_LINES:]
 
-    def take(self, start: int, end: int, reason: Evidence) -> None:
+    def leave_out(self, start: int, end: int, reason: Evidence) -> None:
         """Leaves these lines out, with any rule that stands above them."""
         above = [index for index in range(max(self.floor, start - 3), start) if self.lines[index]]
         if above and looks.is_rule(self.lines[above[-1]]):
@@ -65,7 +65,7 @@ class Section:
         above = [line for line in self.lines[max(self.floor, index - 2) : index] if line]
         return bool(above) and above[-1].endswith(":") and not looks.is_label(above[-1])
 
-    def is_awaited(self, index: int) -> bool:
+    def is_needed_by_heading(self, index: int) -> bool:
         """Returns whether this is the first line under a heading that has no text without it."""
         if not self.floor or any(self.lines[1:index]):
             return False

@@ -1,4 +1,4 @@
-"""Takes the lines that mail programs and virus scanners add of their own accord."""
+"""Leaves out the lines that mail programs and virus scanners add of their own accord."""
 
 import re
 
@@ -61,18 +61,18 @@ _SCANNER = re.compile(
 )
 
 
-def take_stock_lines(section: Section) -> None:
+def leave_out_stock_lines(section: Section) -> None:
     """Leaves out the stock lines that close the section or stand alone within it."""
     remaining = section.remaining()
     while count := _wrapped_over(section, remaining):
-        section.take(remaining[-count], remaining[-1] + 1, "stock_line")
+        section.leave_out(remaining[-count], remaining[-1] + 1, "stock_line")
         remaining = [index for index in remaining if index not in section.evidence]
     # A phone may put the cursor below its line.
     for index in remaining[:-1]:
         line, below = section.lines[index], section.lines[index + 1]
         stands_alone = section.follows_sentence(index) and not below[:1].islower()
         if stands_alone and is_stock_line(line) and not section.is_introduced(index):
-            section.take(index, index + 1, "stock_line")
+            section.leave_out(index, index + 1, "stock_line")
 
 
 def _wrapped_over(section: Section, indexes: list[int]) -> int:

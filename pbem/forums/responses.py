@@ -20,7 +20,7 @@ _CHARSET = re.compile(r"charset=\"?([\w-]+)", re.I)
 
 
 @dataclass(frozen=True)
-class Answer:
+class Response:
     """Holds the status, headers and unpacked body of an HTTP response."""
 
     status: int
@@ -46,7 +46,7 @@ class Answer:
         except (ValueError, RecursionError):
             raise ForumError("unreadable") from None
 
-    def accepted(self) -> "Answer":
+    def require_success(self) -> "Response":
         """Returns this response if it is a success, or raises the ForumError for its status."""
         if 200 <= self.status < 300:
             return self
@@ -71,7 +71,7 @@ class Answer:
         return timedelta(seconds=seconds)
 
 
-def moment(written: object) -> datetime | None:
+def past_time(written: object) -> datetime | None:
     """Returns an ISO time in UTC, or None unless it names its zone and is not in the future."""
     with suppress(ValueError, OverflowError):
         parsed = datetime.fromisoformat(str(written).strip())
