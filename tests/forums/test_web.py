@@ -5,7 +5,7 @@ from ipaddress import ip_address, ip_network
 
 import pytest
 
-from pbem.forums import http
+from pbem.forums import http, transfer
 from pbem.forums.guard import may_contact, split_url
 from pbem.forums.http import Web
 from pbem.forums.posts import ForumError
@@ -88,12 +88,12 @@ def test_a_redirect_is_checked_again(serve, web):
 
 def test_the_address_that_is_dialled_is_checked_too(serve, web, monkeypatch):
     inner = serve(Scripted(HELLO), host="127.0.0.2")
-    set_destination = http._set_destination
+    set_destination = transfer._set_destination
 
     def lead_astray(curl, origin, target, _checked):
         set_destination(curl, origin, target, ["127.0.0.2"])
 
-    monkeypatch.setattr(http, "_set_destination", lead_astray)
+    monkeypatch.setattr(transfer, "_set_destination", lead_astray)
     assert failure(web.get, f"http://127.0.0.1:{inner.port}/").cause == "private"
     assert inner.requests == []
 
