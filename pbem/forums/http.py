@@ -51,9 +51,8 @@ class Web:
     def post(self, url: str, body: bytes, headers: Mapping[str, str] | None = None) -> Response:
         """Sends JSON and returns the response. It follows no redirect."""
         headers = {"Content-Type": "application/json", **(headers or {})}
-        return self._exchange(
-            url, headers, body, time.monotonic() + self._seconds
-        ).require_success()
+        deadline = time.monotonic() + self._seconds
+        return self._exchange(url, headers, body, deadline).require_success()
 
     def _exchange(
         self, url: str, headers: Mapping[str, str], body: bytes | None, deadline: float
