@@ -27,6 +27,8 @@ _NOT_A_QUOTATION = re.compile(r">(?:[0-9=]|From )")
 
 @dataclass(frozen=True)
 class History:
+    """Says which lines of a reply come from earlier mail."""
+
     # For each line, whether it is a piece of an earlier mail or introduces one.
     is_history: list[bool]
     # The lines of quotations that are the sender's own.
@@ -36,7 +38,7 @@ class History:
 
 
 def find_history(lines: list[str], sent: Sequence[str], addresses: Sequence[str]) -> History:
-    """Sort a reply's lines, given our latest mails to its sender and the sender's addresses."""
+    """Returns which lines are history, given our latest mails and the sender's addresses."""
     reply = _Reply(lines, sent[:MAX_SENT], addresses)
     reply.settle_edges()
     quotations = reply.marked_quotations()
@@ -217,7 +219,9 @@ class _Reply:
     def _first_line_of_our_wording(self) -> int | None:
         by_line = (self._letters_from(0) if self._sent else None) or []
         filled = islice(((i, line) for i, line in enumerate(by_line) if line), MAX_CANDIDATES)
-        return next((i for i, line in filled if any(mail.says(line) for mail in self._sent)), None)
+        return next(
+            (i for i, line in filled if any(mail.has_wording(line) for mail in self._sent)), None
+        )
 
     def _keep_only(self, start: int, typed: set[int]) -> None:
         """Blank lines and rows of symbols belong to the typing if it goes on after them."""

@@ -1,4 +1,4 @@
-"""Takes the blocks that give an address or a phone number, as a visiting card does."""
+"""Leaves out the blocks that give an address or a phone number, as a visiting card does."""
 
 from pbem.mail.signatures import looks
 from pbem.mail.signatures.section import Section
@@ -26,8 +26,8 @@ _OPEN_ENDS = {
 }
 
 
-def take_cards(section: Section) -> None:
-    """Take those that close the section, and those above prose that are plainly the sender's."""
+def leave_out_cards(section: Section) -> None:
+    """Leaves out the cards that close a section, and any above prose that are the sender's."""
     is_closing = True
     end = len(section.lines)
     for index in reversed(section.remaining()):
@@ -35,14 +35,14 @@ def take_cards(section: Section) -> None:
             continue
         top = _top_of_card(section, index, is_closing)
         if top is not None:
-            section.take(top, _end_of_card(section, top, index, end), "contact")
+            section.leave_out(top, _end_of_card(section, top, index, end), "contact")
             end = top
         elif section.is_prose(index):
             is_closing, end = False, index
 
 
 def card_top(section: Section, below: int) -> int:
-    """The first line of the farewell, name and job title that stand above line `below`."""
+    """Returns the first line of the farewell, name and job title above line `below`."""
     top = below
     parted = signed = strayed = False
     for index in range(below - 1, max(below - CARD_LINES, section.floor - 1), -1):

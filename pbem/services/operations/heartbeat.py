@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import select, update
 
-from pbem.db.tables import REVIEWING, Base, Campaign, Heartbeat, Instant, Phase
+from pbem.db.tables import REVIEWING, Base, Campaign, Heartbeat, Phase, UtcDateTime
 from pbem.services.core.game import Game
 from pbem.services.core.rate_limits import forget_old_counts
 from pbem.services.core.site import Site, Transaction
@@ -57,7 +57,7 @@ def _turn_instants_back(transaction: Transaction, error: timedelta) -> None:
     paused = select(Campaign.id).where(Campaign.paused_at <= now)
     for table in Base.metadata.sorted_tables:
         for column in table.c:
-            if not isinstance(column.type, Instant) or column.name in _CHOSEN_DATES:
+            if not isinstance(column.type, UtcDateTime) or column.name in _CHOSEN_DATES:
                 continue
             wrong = column > now + error / 2
             if table is Campaign.__table__:
