@@ -16,6 +16,7 @@ def test_the_catalog_holds_exactly_the_strings_in_use():
     jinja = {"**": {"extensions": "jinja2.ext.do", "silent": "false"}}
     used = [
         *extract_from_dir(ROOT / "pbem"),
+        *extract_from_dir(ROOT / "pbem", [("**.j2", "jinja2"), ("**.html", "jinja2")], jinja),
         *extract_from_dir(ROOT / "templates", [("**.j2", "jinja2"), ("**.html", "jinja2")], jinja),
     ]
     assert {found[2] for found in used} == {message.id for message in catalog()}

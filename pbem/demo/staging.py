@@ -1,6 +1,5 @@
 """Plays the demo's first turns through the same services that players and arbiters use."""
 
-from pathlib import Path
 from typing import Any
 
 import yaml
@@ -8,7 +7,7 @@ import yaml
 from pbem import i18n
 from pbem.i18n import _
 from pbem.record.campaign_file import checked_campaign
-from pbem.rulesets import ruleset_named
+from pbem.rulesets import installed_rulesets, ruleset_named
 from pbem.services import turns
 from pbem.services.campaigns import create_campaign
 from pbem.services.desk import review
@@ -20,19 +19,21 @@ from pbem.services.site import RefusedError, Site
 from pbem.services.table.voting import cast_ballot
 from pbem.services.views import version_for
 
-_STORIES = Path(__file__).parent
+_STORIES = {
+    r.name: r.manner.templates.parent / "demo" for r in installed_rulesets() if r.manner.templates
+}
 
 _STAGED = Policy(prose="refuse", proposes=False, mails="never")
 
 
 def staged_rulesets() -> list[str]:
     """Those with a story, which is a file named by ruleset and language."""
-    return sorted({path.name.split(".")[0] for path in _STORIES.glob("*.yaml")})
+    return sorted(name for name, folder in _STORIES.items() if folder.is_dir())
 
 
 def stage_demo(site: Site, ruleset: str) -> list[str]:
     """Leaves one player awaited. Returns what to tell the newcomer."""
-    story = yaml.safe_load((_STORIES / f"{ruleset}.{i18n.language.get()}.yaml").read_bytes())
+    story = yaml.safe_load((_STORIES[ruleset] / f"story.{i18n.language.get()}.yaml").read_bytes())
     file = checked_campaign(story["campaign"])
     create_campaign(site, file, start=True)
     with site.writing() as work:

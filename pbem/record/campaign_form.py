@@ -62,7 +62,7 @@ def hosted_by(content: Json, email: str, name: str) -> CampaignFile:
 
 @cache
 def scenario(name: str, language: str) -> Json:
-    path = Path(__file__).parents[1] / "scenarios" / f"{name}.{language}.yaml"
+    path = Path(__file__).parents[1] / "rulesets/thrust_parry/scenarios" / f"{name}.{language}.yaml"
     return Document(path.read_bytes()).content
 
 

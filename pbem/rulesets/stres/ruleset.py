@@ -1,6 +1,7 @@
 """STRES, as the server's ruleset protocol sees it."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, cast
 
 from pbem.engine import protocol
@@ -34,7 +35,9 @@ from pbem.rulesets.stres.report import (
 class Stres:
     name = "stres"
     title = "STRES"
-    manner = Manner(private_record=True, orders_accumulate=True)
+    manner = Manner(
+        private_record=True, orders_accumulate=True, templates=Path(__file__).parent / "templates"
+    )
     words: Any = words
     players_keywords: Sequence[Keyword] = keywords.PLAYERS
     arbiters_keywords: Sequence[Keyword] = keywords.ARBITER

@@ -1,6 +1,7 @@
 """Thrust & Parry, as the server's ruleset protocol sees it."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, cast
 
 from pydantic import TypeAdapter
@@ -50,7 +51,7 @@ _EVENTS: TypeAdapter[Frozen] = TypeAdapter(events.Event)
 class ThrustAndParry:
     name = "thrust-and-parry"
     title = "Thrust & Parry"
-    manner = Manner(has_leaders=True)
+    manner = Manner(has_leaders=True, templates=Path(__file__).parent / "templates")
     words: Any = words
     players_keywords: Sequence[Keyword] = keywords.PLAYERS
     arbiters_keywords: Sequence[Keyword] = keywords.ARBITER
