@@ -29,9 +29,18 @@ lock:
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header \
 		--output-file requirements.lock pyproject.toml
 
-translations: $(INSTALLED)
+# Each game has a catalog of its own, in its folder.
+GAMES := $(patsubst %/locale,%,$(wildcard pbem/rulesets/*/locale examples/*/*/locale))
+
+define translate
 	$(BIN)/pybabel --quiet extract --mapping-file pyproject.toml --no-location --sort-output \
-		--output-file .venv/messages.pot .
+		--output-file .venv/messages.pot $(1)
 	$(BIN)/pybabel --quiet update --input-file .venv/messages.pot --locale es --no-wrap \
 		--no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date \
-		--output-file pbem/locale/es.po
+		--output-file $(2)/locale/es.po
+
+endef
+
+translations: $(INSTALLED)
+	$(call translate,.,pbem)
+	$(foreach game,$(GAMES),$(call translate,$(game),$(game)))

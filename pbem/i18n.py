@@ -7,6 +7,7 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
+from threading import Lock
 
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
@@ -14,6 +15,11 @@ from babel.messages.pofile import read_po
 LANGUAGES = {"en": "English", "es": "Español"}
 
 language: ContextVar[str] = ContextVar("language", default="en")
+
+_OWN = Path(__file__).parent / "locale"
+# Replaced whole, since other threads translate while a game is being loaded.
+_added: frozenset[Path] = frozenset()
+_adding = Lock()
 
 
 @contextmanager
@@ -25,23 +31,48 @@ def speaking(code: str) -> Iterator[None]:
         language.reset(token)
 
 
+def add_translations(folder: Path) -> None:
+    """Adds a folder of catalogs such as `es.po`, for the messages that the server's own lack.
+
+    It raises if one cannot be read, and then adds none.
+    """
+    global _added
+    for code in LANGUAGES:
+        _compiled(folder / f"{code}.po")
+    with _adding:
+        _added |= {folder}
+
+
 @cache
-def _catalog(code: str) -> NullTranslations:
-    if code == "en":
-        return NullTranslations()
+def _compiled(path: Path) -> bytes | None:
     # Compiled in memory, so that no install or checkout can have a stale .mo file.
+    if not path.is_file():
+        return None
     compiled = BytesIO()
-    with (Path(__file__).parent / "locale" / f"{code}.po").open("rb") as source:
-        write_mo(compiled, read_po(source))
-    compiled.seek(0)
-    return GNUTranslations(compiled)
+    with path.open("rb") as source:
+        write_mo(compiled, read_po(source, abort_invalid=True))
+    return compiled.getvalue()
+
+
+@cache
+def _catalog(code: str, folders: frozenset[Path]) -> NullTranslations:
+    catalog = NullTranslations()
+    for folder in (_OWN, *sorted(folders)):
+        if compiled := _compiled(folder / f"{code}.po"):
+            catalog.add_fallback(GNUTranslations(BytesIO(compiled)))
+    return catalog
+
+
+def N_(message: str) -> str:  # noqa: N802 (the name that gettext's tools look for)
+    """Marks a message for the catalog, and returns it untranslated for `_` to translate later."""
+    return message
 
 
 def _(message: str, **values: object) -> str:
     """Translate, then fill in `%(name)s` placeholders."""
-    translated = _catalog(language.get()).gettext(message)
+    translated = _catalog(language.get(), _added).gettext(message)
     return translated % values if values else translated
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalog(language.get()).ngettext(singular, plural, count)
+    return _catalog(language.get(), _added).ngettext(singular, plural, count)

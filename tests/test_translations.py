@@ -1,29 +1,47 @@
 import re
 from pathlib import Path
 
+import pytest
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
 ROOT = Path(__file__).parents[1]
+SERVER = ROOT / "pbem"
+GAMES = [
+    *(path.parent for path in sorted(ROOT.glob("pbem/rulesets/*/ruleset.py"))),
+    ROOT / "examples/tiny_ruleset/tall_tales",
+]
+each_catalog = pytest.mark.parametrize("folder", [SERVER, *GAMES], ids=lambda path: path.name)
 
 
-def catalog():
-    with (ROOT / "pbem/locale/es.po").open("rb") as file:
+def catalog(folder):
+    with (folder / "locale/es.po").open("rb") as file:
         return [message for message in read_po(file) if message.id]
 
 
-def test_the_catalog_holds_exactly_the_strings_in_use():
+def strings_in(folder):
+    methods = [("rulesets/*/**", "ignore"), ("**.py", "python")]
+    methods += [("**.j2", "jinja2"), ("**.html", "jinja2")]
     jinja = {"**": {"extensions": "jinja2.ext.do", "silent": "false"}}
-    used = [
-        *extract_from_dir(ROOT / "pbem"),
-        *extract_from_dir(ROOT / "pbem", [("**.j2", "jinja2"), ("**.html", "jinja2")], jinja),
-        *extract_from_dir(ROOT / "templates", [("**.j2", "jinja2"), ("**.html", "jinja2")], jinja),
-    ]
-    assert {found[2] for found in used} == {message.id for message in catalog()}
+    return {found[2] for found in extract_from_dir(folder, methods, jinja)}
 
 
-def test_every_string_has_its_spanish_with_the_same_placeholders():
-    for message in catalog():
+@each_catalog
+def test_the_catalog_holds_exactly_the_strings_in_use(folder):
+    used = strings_in(folder) | (strings_in(ROOT / "templates") if folder == SERVER else set())
+    assert used == {message.id for message in catalog(folder)}
+
+
+def test_catalogs_that_share_a_string_agree_on_it():
+    first = {}
+    for folder in (SERVER, *GAMES):
+        for message in catalog(folder):
+            assert first.setdefault(message.id, message.string) == message.string, folder
+
+
+@each_catalog
+def test_every_string_has_its_spanish_with_the_same_placeholders(folder):
+    for message in catalog(folder):
         pairs = (
             zip(message.id, message.string, strict=True)
             if message.pluralizable

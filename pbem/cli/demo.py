@@ -12,12 +12,17 @@ from pbem.cli.opening import load_settings
 from pbem.cli.serve import run
 from pbem.config import IN_PROCESS_BROKER, Endpoint
 from pbem.demo.staging import stage_demo, staged_rulesets
-from pbem.rulesets import DEFAULT
+from pbem.rulesets import default_ruleset
 
 
 @click.command()
 @click.option("--language", type=click.Choice(list(i18n.LANGUAGES)))
-@click.option("--ruleset", type=click.Choice(staged_rulesets()), default=DEFAULT, show_default=True)
+@click.option(
+    "--ruleset",
+    type=click.Choice(staged_rulesets()),
+    default=default_ruleset().name,
+    show_default=True,
+)
 def demo(language: str | None, ruleset: str) -> None:
     """Try pbem on a scratch campaign. It sends no mail and keeps nothing."""
     with (

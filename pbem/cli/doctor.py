@@ -13,6 +13,7 @@ from imapclient.exceptions import IMAPClientError, LoginError
 
 from pbem.cli.files import Unusable
 from pbem.cli.opening import opened
+from pbem.cli.rulesets import ADVICE, unavailable_games
 from pbem.mail.imap import MailboxError, open_mailbox
 from pbem.mail.refusals import RefusedError
 from pbem.mail.servers import is_loopback
@@ -42,7 +43,7 @@ class Finding(NamedTuple):
     help="Seconds to wait for the test mails.",
 )
 def doctor(wait: float) -> None:
-    """Check the mail settings, by sending mail to the game's own address.
+    """Check the games, and the mail settings by sending mail to the game's own address.
 
     Give it the server's settings. It contacts only the servers that they name.
     """
@@ -59,6 +60,7 @@ def doctor(wait: float) -> None:
 def _findings(wait: float) -> Iterator[Finding]:
     try:
         with opened() as site:
+            yield from (Finding("FAIL", line, ADVICE) for line in unavailable_games(site))
             yield _links(site)
             if site.dkim:
                 yield _dkim(site.dkim)

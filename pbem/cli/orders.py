@@ -17,7 +17,7 @@ from pbem.mail.reading import MAX_MESSAGE_BYTES, Unreadable, read_body, read_env
 from pbem.mail.scrubbing import scrub
 from pbem.orders.markup import MARKUPS
 from pbem.orders.parser import OWN_QUOTE, QUOTATION, Reading, parse
-from pbem.rulesets import DEFAULT, installed_rulesets
+from pbem.rulesets import default_ruleset, installed_rulesets
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,9 @@ def orders() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--markup", type=click.Choice(list(MARKUPS)), help="Read FILE as a forum post.")
 @click.option(
-    "--ruleset", type=click.Choice([game.name for game in installed_rulesets()]), default=DEFAULT
+    "--ruleset",
+    type=click.Choice([game.name for game in installed_rulesets()]),
+    default=default_ruleset().name,
 )
 def check(file: Path, as_json: bool, markup: str | None, ruleset: str) -> None:
     """Show how FILE would be read: a whole mail (.eml), or the text of one in UTF-8."""

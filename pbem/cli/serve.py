@@ -14,6 +14,7 @@ from waitress.server import create_server
 from pbem.cli.listeners import mail_sockets, taking_mail, ways_in
 from pbem.cli.logs import start_logging
 from pbem.cli.opening import load_settings, opened
+from pbem.cli.rulesets import ADVICE, unavailable_games
 from pbem.cli.sockets import listening
 from pbem.config import Settings
 from pbem.services.mail.polling import resume_polling
@@ -41,6 +42,8 @@ def run(settings: Settings, prepare: Callable[[Site], Sequence[str]] = lambda si
         http = settings.http._replace(port=web_socket.getsockname()[1])
         settings = settings.model_copy(update={"http": http})
         site = running.enter_context(opened(settings, serving=True))
+        for line in unavailable_games(site):
+            click.echo(f"Warning:   {line} {ADVICE}", err=True)
         notes = prepare(site)
         note_alive(site, starting=True)
         resume_polling(site)

@@ -19,21 +19,20 @@ from pbem.services.site import RefusedError, Site
 from pbem.services.table.voting import cast_ballot
 from pbem.services.views import version_for
 
-_STORIES = {
-    r.name: r.manner.templates.parent / "demo" for r in installed_rulesets() if r.manner.templates
-}
-
 _STAGED = Policy(prose="refuse", proposes=False, mails="never")
 
 
 def staged_rulesets() -> list[str]:
-    """Those with a story, which is a file named by ruleset and language."""
-    return sorted(name for name, folder in _STORIES.items() if folder.is_dir())
+    """Returns the names of the games that ship a demo story."""
+    return [ruleset.name for ruleset in installed_rulesets() if ruleset.folder.demo_story("en")]
 
 
 def stage_demo(site: Site, ruleset: str) -> list[str]:
-    """Leaves one player awaited. Returns what to tell the newcomer."""
-    story = yaml.safe_load((_STORIES[ruleset] / f"story.{i18n.language.get()}.yaml").read_bytes())
+    """Plays a game's story until one player is awaited, and returns what to tell the newcomer."""
+    path = ruleset_named(ruleset).folder.demo_story(i18n.language.get())
+    if path is None:
+        raise RefusedError(_("This game has no demo."))
+    story = yaml.safe_load(path.read_bytes())
     file = checked_campaign(story["campaign"])
     create_campaign(site, file, start=True)
     with site.writing() as work:

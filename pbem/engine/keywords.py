@@ -46,6 +46,13 @@ class Keyword:
     answers: str = ""
     # Its text is a line or two, and no story, so a heading below it needs no capitals.
     remark: bool = False
+    # The next three are patterns for words in small letters, to tell a misspelling from prose.
+    # Ordinary words that are one slip away from it, and more likely meant as written.
+    lookalikes: str = ""
+    # Its verb as a story conjugates it, which is a misspelling only in capitals.
+    conjugations: str = ""
+    # Pieces of a long spelling, which stand for it when a number follows.
+    fragments: str = ""
 
     @property
     def spellings(self) -> list[str]:

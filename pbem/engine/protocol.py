@@ -4,15 +4,21 @@ A ruleset is pure. Its positions, events and reports hold seat ids and hashes of
 or prose, and are stored as JSON.
 """
 
+import inspect
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
+from pbem.engine.folder import GameFolder
 from pbem.engine.keywords import Keyword
 from pbem.engine.orders import Order
 from pbem.engine.texts import TextId, Texts
-from pbem.engine.values import Fields, Frozen, Json, Refusal, SeatId
+from pbem.engine.values import DRAW, Fields, Frozen, Json, Refusal, SeatId
+from pbem.engine.written import FileFaultError
+from pbem.i18n import _
 
 # (the number of what is rolled for, the text that is rolled for, which die from 1) -> 1..6
 Dice = Callable[[int, TextId, int], int]
@@ -174,63 +180,143 @@ class Manner:
     private_record: bool = False
     # Orders add to one another, so every receipt shows all that stands.
     orders_accumulate: bool = False
-    # A folder with its web/NAME and reports/NAME templates, if it is installed apart.
+    # The folder of its web/NAME and reports/NAME templates, if not `templates` beside its class.
     templates: Path | None = None
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """Declares a change that the arbiter can make outside a report, which arrives as `Amend`."""
+
+    kind: str
+    # In English, and marked with `N_` for translation.
+    title: str
+    # What the default form asks for: the order's `name`, and up to so many steps as its `by`.
+    names: Literal["team", "seat"] | None = None
+    steps: int = 0
+    # It can displace standing orders, so it is allowed only while they may still change.
+    changes_orders: bool = False
 
 
 PositionT = TypeVar("PositionT", bound=Frozen)
 
 
-class Ruleset(Protocol[PositionT]):
-    # Also the name of its folders under templates/web and templates/reports.
+class Ruleset(ABC, Generic[PositionT]):
+    """Is the base of every game: the members that it must have, and defaults for the others.
+
+    A game in which everyone writes one argument a turn can extend `SimpleRuleset` instead.
+    """
+
+    # The name of its entry point, and of its folders under templates/web and templates/reports.
     name: str
     title: str
-    manner: Manner
-    # Whatever those templates need of it, such as its terms in the reader's language.
-    words: Any
+    manner: Manner = Manner()
     players_keywords: Sequence[Keyword]
-    arbiters_keywords: Sequence[Keyword]
+    arbiters_keywords: Sequence[Keyword] = ()
+    amendments: Sequence[Amendment] = ()
+    # The files in its folder's `scenarios`, in the order in which the builder offers them.
+    scenarios: Sequence[str] = ()
+    # It is the game meant where none is named. One of the server's own outranks a plug-in.
+    is_default: bool = False
 
+    @cached_property
+    def folder(self) -> GameFolder:
+        """Returns the game's files, which lie beside the module that defines its class."""
+        return GameFolder(Path(inspect.getfile(type(self))).parent, self.manner.templates)
+
+    @cached_property
+    def words(self) -> Any:
+        """Returns whatever its templates need of it, such as its terms in the reader's language."""
+        return self
+
+    @abstractmethod
     def start(self, teams: Mapping[str, Sequence[SeatId]], settings: Json) -> PositionT:
-        """Raises FileFaultError or ValidationError for a campaign that it cannot play."""
+        """Returns the opening position, or raises FileFaultError or ValidationError."""
 
-    def house_rules(self, settings: Json) -> Json:
-        """The settings in full, and in their plain spelling."""
+    @abstractmethod
+    def decide(self, position: PositionT, command: Command) -> Decision:
+        """Returns the events that a command causes, or the reasons to refuse it."""
 
-    def decide(self, position: PositionT, command: Command) -> Decision: ...
+    @abstractmethod
+    def apply(self, position: PositionT, event: Frozen) -> PositionT:
+        """Returns the position after an event."""
 
-    def apply(self, position: PositionT, event: Frozen) -> PositionT: ...
+    @abstractmethod
+    def status(self, position: PositionT) -> Status:
+        """Returns the turn, who acts in it, and what is due next."""
 
-    def status(self, position: PositionT) -> Status: ...
-
+    @abstractmethod
     def view(self, position: PositionT, seat: SeatId) -> Frozen:
-        """All that this seat may know of the turn in play."""
+        """Returns all that this seat may know of the turn in play."""
 
-    def standing(self, position: PositionT) -> Sequence[Passage]: ...
+    @abstractmethod
+    def standing(self, position: PositionT) -> Sequence[Passage]:
+        """Returns the texts that have been ordered so far in the turn in play."""
 
-    def stake(self, position: PositionT, seat: SeatId) -> Any:
-        """JSON for what this seat's own form shows, to notice that it changed elsewhere."""
-
+    @abstractmethod
     def report(self, position: PositionT) -> Frozen:
-        """The public record of a rolled turn, as it would be published now."""
+        """Returns the public record of a rolled turn, as it would be published now."""
 
-    def index(self, report: Any) -> Index: ...
+    @abstractmethod
+    def index(self, report: Any) -> Index:
+        """Returns a report's narration, arguments, facts and rolls."""
 
+    @abstractmethod
     def explain(self, refusal: Refusal, names: Mapping[SeatId, str]) -> str:
-        """The cause and the mend, in the reader's language."""
+        """Returns a refusal's cause and its remedy, in the reader's language."""
 
+    @abstractmethod
     def read_orders(self, position: PositionT, seat: SeatId, fields: Fields) -> list[Order]:
-        """The orders that a player's web form amounts to."""
+        """Returns the orders in a player's web form, leaving out what already stands."""
 
+    @abstractmethod
     def recompute(
         self, position: PositionT, report: Frozen, dice: Dice
     ) -> tuple[Frozen, PositionT] | Refusal:
-        """Play a published turn again from its arguments and rulings, to verify it."""
+        """Plays a published turn again from its arguments and rulings, to verify it."""
 
-    def play_script(self, script: Json, dice_for_turn: DiceForTurn) -> Playthrough: ...
+    @abstractmethod
+    def load_position(self, stored: Json, /) -> PositionT:
+        """Returns the position that was stored as this JSON."""
 
-    def load_position(self, stored: Json) -> PositionT: ...
+    @abstractmethod
+    def load_event(self, stored: Json, /) -> Frozen:
+        """Returns the event that was stored as this JSON."""
 
-    def load_event(self, stored: Json) -> Frozen: ...
+    @abstractmethod
+    def load_report(self, stored: Json, /) -> Frozen:
+        """Returns the report that was stored as this JSON."""
 
-    def load_report(self, stored: Json) -> Frozen: ...
+    def house_rules(self, settings: Json) -> Json:
+        """Returns the settings in full, and in their plain spelling."""
+        return settings
+
+    def setting_labels(self) -> Mapping[str, str]:
+        """Returns what the builder calls each house rule, in the reader's language."""
+        return {}
+
+    def describe_scenario(self, scenario: Json) -> str:
+        """Returns a line on a scenario's size, for the page that offers it."""
+        return _("%(players)s players.", players=players_in(scenario))
+
+    def stake(self, position: PositionT, seat: SeatId) -> Any:
+        """Returns JSON for what this seat's own form shows, to notice that it changed elsewhere."""
+        return [dict(own.form) for own in self.standing(position) if own.author == seat]
+
+    def winners(self, position: PositionT) -> Sequence[str]:
+        """Returns what a verdict may name: teams, seats, `DRAW`, or words of the game's own."""
+        return [*self.status(position).teams, DRAW]
+
+    def kind_name(self, kind: str) -> str:
+        """Returns what an order of this kind is called, in the reader's language."""
+        keywords = (*self.players_keywords, *self.arbiters_keywords)
+        return next((k.name for k in keywords if k.kind == kind), kind).capitalize()
+
+    def play_script(self, script: Json, dice_for_turn: DiceForTurn, /) -> Playthrough:
+        """Plays a script for `pbem adjudicate`, or raises FileFaultError."""
+        raise FileFaultError(["ruleset"], _("this game has no scripts"))
+
+
+def players_in(scenario: Json) -> int:
+    """Counts the players' seats in a scenario."""
+    return sum(len(team["players"]) for team in scenario["teams"].values())

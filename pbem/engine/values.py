@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict
 
 SeatId = str
 ARBITER: SeatId = "arbiter"
+# The winner of a game that nobody wins.
+DRAW = "draw"
 
 Json = dict[str, Any]
 # A web form. The names of fields that hold prose start with TEXT_FIELD.

@@ -9,14 +9,11 @@ from pbem.engine.texts import fold
 # A shorter keyword is one slip away from too many ordinary words.
 _SHORTEST = 5
 
-# One slip away from a keyword, but more likely meant as written.
-_ORDINARY_WORDS = re.compile(
-    "party|perry|pray|trust|truss|thirst|thrush|reads?|list|states?|stats|statue|collaborator"
-    "|equip(os|a|e)|estad(os|io)|estando|ayuda[nrds]|list(as|os|on)|mortal|mural|tira[nds]"
+# One slip away from a keyword that every game has, but more likely meant as written.
+_LOOKALIKES = (
+    "reads?|list|states?|stats|statue"
+    "|equip(os|a|e)|estad(os|io)|estando|ayuda[nrds]|list(as|os|on)|tira[nds]"
 )
-# The verbs of the keywords, as a story conjugates them.
-_CONJUGATED = re.compile("empuja(|n|d|s|ra)|deten(ed|te|ga|erse)|thrusts")
-_HALVES = {"defensa": "desperate", "desesperada": "desperate", "desperate": "desperate"}
 
 
 def _slips(word: str) -> list[str]:
@@ -35,15 +32,26 @@ def _by_slip(keywords: tuple[Keyword, ...]) -> dict[str, Keyword]:
     }
 
 
+@cache
+def _prose(keywords: tuple[Keyword, ...], in_capitals: bool) -> re.Pattern[str]:
+    """Returns the pattern of words that only resemble a keyword."""
+    patterns = [_LOOKALIKES, *(keyword.lookalikes for keyword in keywords)]
+    if not in_capitals:
+        patterns += [keyword.conjugations for keyword in keywords]
+    return re.compile("|".join(filter(None, patterns)))
+
+
 def meant_keyword(written: str, numbered: bool, keywords: tuple[Keyword, ...]) -> Keyword | None:
-    """`written` has no accents. `numbered` says that a `#n` follows, as it seldom does in prose."""
+    """Returns the keyword that `written`, which has no accents, is a misspelling of.
+
+    `numbered` says that a `#n` follows, as it seldom does in prose.
+    """
     word = written.lower()
-    first, *rest = word.split()
-    if numbered and first in _HALVES and all(more.startswith("de") for more in rest):
-        return next((keyword for keyword in keywords if keyword.kind == _HALVES[first]), None)
-    if not numbered and (
-        _ORDINARY_WORDS.fullmatch(word) or (_CONJUGATED.fullmatch(word) and not written.isupper())
-    ):
+    if numbered:
+        for keyword in keywords:
+            if keyword.fragments and re.fullmatch(keyword.fragments, word):
+                return keyword
+    elif _prose(keywords, written.isupper()).fullmatch(word):
         return None
     by_slip = _by_slip(keywords)
     return next((by_slip[slip] for slip in _slips(word) if slip in by_slip), None)

@@ -13,7 +13,7 @@ from pbem.orders.privacy import is_postscript
 from pbem.orders.reader import LineReader, line_reader
 from pbem.orders.talk import is_farewell
 from pbem.orders.vocabulary import END
-from pbem.rulesets import DEFAULT, installed_rulesets
+from pbem.rulesets import default_ruleset, installed_rulesets
 
 MAX_LENGTH = 1_000_000
 MAX_LINES = 25_000
@@ -87,7 +87,7 @@ class _Section:
 
 
 def parse(
-    text: str, arbiter: bool | None = None, ruleset: str = DEFAULT, names: Names = NO_NAMES
+    text: str, arbiter: bool | None = None, ruleset: str = "", names: Names = NO_NAMES
 ) -> Reading:
     """Reads a player's text (`arbiter=False`), the arbiter's (True) or anybody's (None)."""
     if reason := _past_limits(text):
@@ -97,7 +97,7 @@ def parse(
     if len(lines) > MAX_LINES:
         reason = _("The message has more than %(limit)s lines. Send less.", limit=MAX_LINES)
         return Reading((), (Problem(1, reason),), "")
-    divided = _Division(lines, line_reader(arbiter, ruleset), names)
+    divided = _Division(lines, line_reader(arbiter, ruleset or default_ruleset().name), names)
     sections = divided.sections
     if len(sections) > MAX_HEADINGS:
         reason = _("The message has more than %(limit)s orders. Send fewer.", limit=MAX_HEADINGS)

@@ -13,7 +13,7 @@ from pbem.engine.values import Frozen, SeatId
 from pbem.engine.written import FileFaultError, Name, Place, Prose, Written, keyword
 from pbem.i18n import LANGUAGES, _
 from pbem.record.documents import Document
-from pbem.rulesets import ruleset_named
+from pbem.rulesets import default_ruleset, ruleset_named
 
 _ADDRESS = re.compile(
     r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+(\.[a-z0-9!#$%&'*+/=?^_`{|}~-]+)*@[a-z0-9-]+(\.[a-z0-9-]+)*"
@@ -99,7 +99,7 @@ class CampaignFile(CampaignSettings):
     model_config = ConfigDict(extra="allow")
 
     slug: Annotated[str, AfterValidator(_checked_slug)]
-    ruleset: str
+    ruleset: str = Field(default_factory=lambda: default_ruleset().name)
     arbiter: PersonEntry
     teams: dict[Annotated[Name, AfterValidator(str.upper)], TeamEntry] = Field(max_length=26)
 

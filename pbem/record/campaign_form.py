@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from pbem.engine.texts import fold
 from pbem.engine.values import TEXT_FIELD, Fields, Json
 from pbem.engine.written import keyword
 from pbem.record.campaign_file import CampaignFile, checked_campaign
-from pbem.record.documents import MAX_DEPTH, Document
+from pbem.record.documents import MAX_DEPTH
 from pbem.rulesets import ruleset_named
 
-SCENARIOS = ("teaching", "historical", "fantasy")
 _PROSE = ("briefing", "objectives")
 _CONTROLS = ("csrf_token", "action", "add")
 
@@ -58,12 +55,6 @@ def hosted_by(content: Json, email: str, name: str) -> CampaignFile:
     given = {keyword(key): value for key, value in content.items()}
     slug = "-".join(re.findall("[a-z0-9]+", fold(str(given.get("title", "")))))[:50] or "campaign"
     return checked_campaign(given | {"slug": slug, "arbiter": {"name": name, "email": email}})
-
-
-@cache
-def scenario(name: str, language: str) -> Json:
-    path = Path(__file__).parents[1] / "rulesets/thrust_parry/scenarios" / f"{name}.{language}.yaml"
-    return Document(path.read_bytes()).content
 
 
 def _with_lists(value: Any) -> Any:

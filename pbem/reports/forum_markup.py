@@ -27,7 +27,7 @@ _JOINED_AFTER = re.compile(
     [\[<]                               # tags
     | /(?=/)                            # addresses with no scheme
     | &(?=\#|\w+;)                      # entities
-    | \#(?=\d*[^\W\d])                  # categories and channels, but not thrust #4
+    | \#(?=\d*[^\W\d])                  # categories and channels, but not argument #4
     """,
     re.VERBOSE,
 )

@@ -10,16 +10,15 @@ from zoneinfo import ZoneInfo
 import css_inline
 from babel.dates import format_date, get_day_names
 from babel.numbers import format_decimal
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from jinja2.environment import TemplateModule
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
 from jinja2.ext import Extension
 
 from pbem import i18n
 from pbem.engine.texts import MAX_TEXT_LENGTH
+from pbem.reports.game_templates import GameLoader, GameMacros
 from pbem.reports.prose import as_lines, as_markdown
 from pbem.reports.views import Story
 from pbem.resources import TEMPLATES
-from pbem.rulesets import installed_rulesets
 
 Format = Literal["text", "html", "forum"]
 
@@ -53,9 +52,8 @@ def render_mail(kind: str, context: Mapping[str, Any]) -> RenderedMail:
 
 @cache
 def environment(style: Format) -> Environment:
-    folders = [ruleset.manner.templates for ruleset in installed_rulesets()]
     jinja = Environment(
-        loader=FileSystemLoader([TEMPLATES, *filter(None, folders)]),
+        loader=ChoiceLoader([FileSystemLoader(TEMPLATES), GameLoader()]),
         autoescape=style != "text",
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -74,8 +72,8 @@ def environment(style: Format) -> Environment:
         markdown=as_markdown,
     )
 
-    def blocks(story: Story, name: str) -> TemplateModule:
-        return jinja.get_template(f"reports/{story.ruleset.name}/{name}.j2").module
+    def blocks(story: Story, name: str) -> GameMacros:
+        return GameMacros(jinja, story.ruleset.name, name)
 
     jinja.globals.update(style=style, language=i18n.language.get, blocks=blocks, weekdays=weekdays)
     jinja.globals["f"] = jinja.get_template(f"reports/formats/{style}.j2").module

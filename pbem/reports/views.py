@@ -9,7 +9,7 @@ from pbem.engine.orders import Order
 from pbem.engine.protocol import Index, Passage, Ruleset
 from pbem.engine.schedule import StoryCalendar
 from pbem.engine.texts import TextId
-from pbem.engine.values import Frozen, SeatId
+from pbem.engine.values import DRAW, Frozen, SeatId
 from pbem.i18n import _
 from pbem.orders.vocabulary import heading_of
 from pbem.record.entries import Entry, Recast
@@ -76,6 +76,14 @@ class Story:
 
     def who(self, seat: SeatId, turn: int | None = None) -> str:
         return self.member(seat, turn).label
+
+    def winner_name(self, winner: str) -> str:
+        """Returns what to call one of the ruleset's winners, in the reader's language."""
+        if winner == DRAW:
+            return _("A draw")
+        if winner in self.members:
+            return self.who(winner)
+        return self.team_names.get(winner) or _(winner)
 
     def heading(self, order: Order) -> str:
         return heading_of(self.ruleset, order)
@@ -177,6 +185,8 @@ class DeskView:
     pictures: Sequence[Picture] = ()
     may_correct: bool = False
     may_change_orders: bool = False
+    # What the verdict may name, while it is due.
+    winners: Sequence[str] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -204,4 +204,5 @@ def _desk(game: Game, arbiter: Seat, latest: int) -> DeskView:
         pictures=history.pictures(game, turn, turn, drafts_too=True).get(turn, []),
         may_correct=game.may_correct,
         may_change_orders=game.may_change_orders,
+        winners=game.ruleset.winners(game.position) if game.status.needs_verdict else (),
     )

@@ -5,12 +5,13 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, g, request, session
+from flask import Flask, Response, abort, g, request, send_from_directory, session
 from flask_wtf.csrf import CSRFProtect
 
 from pbem import i18n
 from pbem.config import Networks
 from pbem.engine.texts import piles_accents
+from pbem.rulesets import installed_rulesets
 from pbem.services.accounts.people import account
 from pbem.services.site import Site
 from pbem.web import (
@@ -50,6 +51,14 @@ _HEADERS = {
 
 
 class _App(Flask):
+    def send_static_file(self, filename: str) -> Response:
+        """Sends one of the server's static files, or as `NAME/file` one of a game's."""
+        game, _slash, own = filename.partition("/")
+        for ruleset in installed_rulesets():
+            if ruleset.name == game:
+                return send_from_directory(ruleset.folder.static, own)
+        return super().send_static_file(filename)
+
     def log_exception(self, exc_info: Any) -> None:
         # Flask's own line gives the path, which can hold a sign-in key.
         self.logger.error("%s %s failed", request.method, request.url_rule, exc_info=exc_info)

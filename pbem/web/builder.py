@@ -1,19 +1,22 @@
 """Building a campaign in the browser, and changing its settings later."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
 from pbem import i18n
+from pbem.engine.protocol import Ruleset
 from pbem.engine.values import Fields, Json
 from pbem.engine.written import FileFaultError
 from pbem.i18n import _
 from pbem.record import campaign_form
 from pbem.record.campaign_file import CampaignFile, CampaignSettings
 from pbem.record.documents import Document, DocumentError, describe
-from pbem.rulesets import DEFAULT, installed_rulesets, ruleset_named
+from pbem.record.scenarios import scenarios
+from pbem.rulesets import default_ruleset, installed_rulesets, ruleset_named
 from pbem.services import campaigns
 from pbem.services.accounts.people import Account
 from pbem.services.desk import pictures
@@ -35,14 +38,11 @@ def choose() -> ResponseReturnValue:
                 return _form(campaign_form.fields_of_campaign(_hosted(document.content, account)))
         except DocumentError as error:
             refusals = str(error).split("\n")
-    scenarios = {
-        name: campaign_form.scenario(name, account.speaks) for name in campaign_form.SCENARIOS
-    }
     return page(
         "choose",
         422 if refusals else 200,
         refusals,
-        scenarios=scenarios,
+        scenarios=scenarios(account.speaks),
         rulesets=installed_rulesets(),
     )
 
@@ -60,7 +60,7 @@ def build() -> ResponseReturnValue:
         file = campaign_form.hosted_by(content, account.email, fields.get("arbiter.name", ""))
         return back_to("campaigns.overview", campaigns.build_campaign(site(), account.id, file))
     except (ValidationError, FileFaultError, RefusedError) as error:
-        return _form(fields, _faults(error))
+        return _form(fields, _faults(error, _ruleset_of(fields)))
 
 
 @routes.route("/c/<slug>/settings", methods=["GET", "POST"])
@@ -74,7 +74,13 @@ def settings(slug: str) -> ResponseReturnValue:
         chosen = CampaignSettings.model_validate(campaign_form.content_of(fields))
     except ValidationError as error:
         return page(
-            "campaign_settings", 422, _faults(error), **seen, fields=fields, typed=[], posted={}
+            "campaign_settings",
+            422,
+            _faults(error, seen["view"].ruleset),
+            **seen,
+            fields=fields,
+            typed=[],
+            posted={},
         )
     campaigns.change_settings(site(), person_id, slug, chosen)
     tell("good", [_("Saved.")])
@@ -111,21 +117,24 @@ def _starting_point(account: Account) -> Fields:
     own = {"arbiter.name": account.name if account.name != account.email else ""}
     own |= {"timezone": account.timezone} if account.timezone else {}
     name, language = request.args.get("scenario"), request.args.get("language", account.speaks)
-    if name in campaign_form.SCENARIOS and language in i18n.LANGUAGES:
-        content = {
-            k: v for k, v in campaign_form.scenario(name, language).items() if k != "summary"
-        }
-        fields = campaign_form.fields_of_campaign(_hosted(content, account))
-        # With no zone, the browser suggests its own.
-        return {name: value for name, value in fields.items() if name != "timezone"} | own
-    return own | {"language": account.speaks, "ruleset": request.args.get("ruleset", DEFAULT)}
+    game = request.args.get("ruleset")
+    for scenario in scenarios(language) if language in i18n.LANGUAGES else ():
+        if scenario.name == name and game in (None, scenario.ruleset.name):
+            fields = campaign_form.fields_of_campaign(_hosted(scenario.content, account))
+            # With no zone, the browser suggests its own.
+            return {key: value for key, value in fields.items() if key != "timezone"} | own
+    return own | {"language": account.speaks, "ruleset": game or default_ruleset().name}
+
+
+def _ruleset_of(fields: Fields) -> Ruleset[Any]:
+    try:
+        return ruleset_named(fields.get("ruleset"))
+    except FileFaultError:
+        abort(400)
 
 
 def _form(fields: Fields, refusals: Sequence[str] = ()) -> ResponseReturnValue:
-    try:
-        ruleset = ruleset_named(fields.get("ruleset"))
-    except FileFaultError:
-        abort(400)
+    ruleset = _ruleset_of(fields)
     status = 422 if refusals else 200
     rows = campaign_form.rows_in(fields)
     return page(
@@ -133,11 +142,15 @@ def _form(fields: Fields, refusals: Sequence[str] = ()) -> ResponseReturnValue:
     )
 
 
-def _faults(error: ValidationError | FileFaultError | RefusedError) -> Sequence[str]:
+def _faults(
+    error: ValidationError | FileFaultError | RefusedError, ruleset: Ruleset[Any]
+) -> Sequence[str]:
+    labels = ruleset.setting_labels()
     if isinstance(error, ValidationError):
         return [
-            f"{place_in_form(fault['loc'])}: {describe(fault)}." for fault in error.errors()[:10]
+            f"{place_in_form(fault['loc'], labels)}: {describe(fault)}."
+            for fault in error.errors()[:10]
         ]
     if isinstance(error, FileFaultError):
-        return [f"{place_in_form(error.place)}: {error}."]
+        return [f"{place_in_form(error.place, labels)}: {error}."]
     return error.args

@@ -1,10 +1,13 @@
 """A place in a campaign file, in the words of the form's labels."""
 
+from collections.abc import Mapping
+
 from pbem.engine.written import Place
 from pbem.i18n import _
 
 
-def place_in_form(place: Place) -> str:
+def place_in_form(place: Place, house_rules: Mapping[str, str]) -> str:
+    """Returns a path of keys as the form's labels. `house_rules` holds the game's own."""
     labels = {
         "title": _("Title"),
         "briefing": _("Briefing"),
@@ -21,10 +24,7 @@ def place_in_form(place: Place) -> str:
         "calendar": _("Story calendar"),
         "start": _("Start"),
         "days": _("Days in a round"),
-        "rounds": _("Rounds"),
-        "morale": _("Morale"),
-        "boxes_per_bar": _("Boxes in a bar of stress"),
-        "tracks": _("Tracks"),
+        **house_rules,
     }
     return " › ".join(
         str(step + 1) if isinstance(step, int) else labels.get(step, step) for step in place

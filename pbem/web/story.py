@@ -70,8 +70,10 @@ def chronicle(slug: str) -> ResponseReturnValue:
         content = pictures.picture(site(), visitor_id(), slug, picture_id)
         return f"data:{pictures.MEDIA_TYPE};base64,{b64encode(content).decode()}"
 
-    styles = Markup((Path(__file__).parent / "static" / "pbem.css").read_text(encoding="utf-8"))
-    response = page("chronicle", **viewed(slug, reports=ALL), styles=styles, embedded=embedded)
+    seen = viewed(slug, reports=ALL)
+    sheets = [Path(__file__).parent / "static" / "pbem.css", *seen["view"].ruleset.folder.styles]
+    styles = Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
+    response = page("chronicle", **seen, styles=styles, embedded=embedded)
     response.headers["Content-Security-Policy"] = (
         "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
     )

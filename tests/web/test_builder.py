@@ -2,7 +2,6 @@ from io import BytesIO
 
 import pytest
 
-from pbem.record.campaign_form import SCENARIOS
 from pbem.services.accounts.people import allow_creation
 from tests.support.mails import address
 from tests.support.table import EXAMPLE
@@ -33,7 +32,7 @@ def test_the_operator_can_open_creation_to_all(make_table):
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", ["teaching", "historical", "fantasy"])
 def test_each_scenario_is_ready_to_play(otto, scenario, language):
     form = otto.get(f"/new/campaign?scenario={scenario}&language={language}")
     objectives = [text for name, text in form.fields().items() if name.endswith(".objectives")]

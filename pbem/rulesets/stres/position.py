@@ -120,8 +120,8 @@ class Event(Frozen):
     fields: Json
 
 
-def apply(position: Position, event: Event) -> Position:
-    return Position.model_validate(position.as_json() | event.fields)
+def apply(position: Position, event: Frozen) -> Position:
+    return Position.model_validate(position.as_json() | Event.model_validate(event).fields)
 
 
 def becoming(

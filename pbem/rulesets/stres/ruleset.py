@@ -1,13 +1,22 @@
-"""STRES, as the server's ruleset protocol sees it."""
+"""STRES, as the server sees it."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, cast
 
 from pbem.engine import protocol
 from pbem.engine.keywords import Keyword
-from pbem.engine.protocol import Command, Decision, Dice, Manner, Passage, Status
+from pbem.engine.protocol import (
+    Amendment,
+    Command,
+    Decision,
+    Dice,
+    Manner,
+    Passage,
+    Ruleset,
+    Status,
+)
 from pbem.engine.values import ARBITER, Frozen, Json, Refusal, SeatId
+from pbem.i18n import N_, _
 from pbem.rulesets.stres import creation, keywords, orders, review, script, view, words
 from pbem.rulesets.stres.commands import rule
 from pbem.rulesets.stres.explanations import explain
@@ -32,15 +41,17 @@ from pbem.rulesets.stres.report import (
 )
 
 
-class Stres:
+class Stres(Ruleset[Position]):
     name = "stres"
     title = "STRES"
-    manner = Manner(
-        private_record=True, orders_accumulate=True, templates=Path(__file__).parent / "templates"
-    )
+    manner = Manner(private_record=True, orders_accumulate=True)
     words: Any = words
     players_keywords: Sequence[Keyword] = keywords.PLAYERS
     arbiters_keywords: Sequence[Keyword] = keywords.ARBITER
+    amendments = (
+        Amendment("adjust", N_("Change a figure on a sheet")),
+        Amendment("concede", N_("End the story")),
+    )
 
     apply = staticmethod(apply)
     view = staticmethod(view.view)
@@ -60,6 +71,18 @@ class Stres:
         rules = HouseRules.model_validate(settings)
         # A form leaves out what is false, and this one is true unless it is told otherwise.
         return rules.model_dump(mode="json") | {"level_cap": "yes" if rules.level_cap else "no"}
+
+    def setting_labels(self) -> Mapping[str, str]:
+        """Returns what the builder calls each house rule."""
+        return {
+            "boxes_per_bar": _("Boxes in a bar of stress"),
+            "level_cap": _("The shield caps a rolled level"),
+            "fictional": _("The players play"),
+        }
+
+    def winners(self, position: Position) -> Sequence[str]:
+        """Returns none, since the story ends with no verdict."""
+        return ()
 
     def decide(self, position: Position, command: Command) -> Decision:
         rolled = position.outcomes is not None

@@ -1,5 +1,7 @@
 """The keywords of Thrust & Parry, in both languages, and what each takes."""
 
+from typing import Any
+
 from pbem.engine.keywords import (
     COLON,
     GAP,
@@ -119,7 +121,9 @@ YES_OR_NO = rf"{TARGET}{GAP}{COLON}(?P<met>{any_of(_ANSWERS)})\b"
 MORALE_CHANGE = rf"{COLON}(?P<name>[^\W_][^:]{{0,79}}?) *{COLON}(?P<by>{STEPS})"
 
 
-def _parry(kind: str, spanish: str, english: str, short: str, wordings: str) -> Keyword:
+def _parry(
+    kind: str, spanish: str, english: str, short: str, wordings: str, **slips: Any
+) -> Keyword:
     return Keyword(
         kind,
         spanish,
@@ -131,6 +135,7 @@ def _parry(kind: str, spanish: str, english: str, short: str, wordings: str) -> 
         argument=True,
         wordings=wordings,
         answers="thrust",
+        **slips,
     )
 
 
@@ -144,8 +149,18 @@ PLAYERS = (
         short="E",
         argument=True,
         wordings="empujo|empujamos|empuje|empujón|thrusting",
+        lookalikes="trust|truss|thirst|thrush",
+        conjugations="empuja(|n|d|s|ra)|thrusts",
     ),
-    _parry("parry", "DETENER", "PARRY", "D", "detengo|detenemos|detención|parrying"),
+    _parry(
+        "parry",
+        "DETENER",
+        "PARRY",
+        "D",
+        "detengo|detenemos|detención|parrying",
+        lookalikes="party|perry|pray",
+        conjugations="deten(ed|te|ga|erse)",
+    ),
     _parry(
         "desperate",
         "DEFENSA DESESPERADA",
@@ -153,6 +168,7 @@ PLAYERS = (
         "DD",
         "defensa a la desesperada|me defiendo a la desesperada|detengo a la desesperada"
         "|defiendo desesperadamente|desperate parry",
+        fragments=r"(defensa|desesperada|desperate)( de\S*)*",
     ),
     _parry(
         "collaboration",
@@ -160,6 +176,7 @@ PLAYERS = (
         "COLLABORATION",
         "AC",
         "colaboro|colaboramos|colaborar|collaborate",
+        lookalikes="collaborator",
     ),
     Keyword(
         "delegate",
@@ -216,7 +233,14 @@ ARBITER = (
         meanings=_ANSWERS,
     ),
     Keyword(
-        "morale", "MORAL", "MORALE", MORALE_CHANGE, ("B -1: …", "B -1: …"), "optional", remark=True
+        "morale",
+        "MORAL",
+        "MORALE",
+        MORALE_CHANGE,
+        ("B -1: …", "B -1: …"),
+        "optional",
+        remark=True,
+        lookalikes="mortal|mural",
     ),
     Keyword(
         "track",

@@ -1,7 +1,6 @@
-"""Thrust & Parry, as the server's ruleset protocol sees it."""
+"""Thrust & Parry, as the server sees it."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, cast
 
 from pydantic import TypeAdapter
@@ -9,6 +8,7 @@ from pydantic import TypeAdapter
 from pbem.engine.keywords import Keyword
 from pbem.engine.protocol import (
     Amend,
+    Amendment,
     Command,
     Conclude,
     Count,
@@ -21,12 +21,14 @@ from pbem.engine.protocol import (
     Review,
     Rewind,
     Roll,
+    Ruleset,
     Status,
     Vacate,
+    players_in,
 )
 from pbem.engine.values import ARBITER, Frozen, Json, Refusal, SeatId
+from pbem.i18n import N_, _
 from pbem.rulesets.thrust_parry import (
-    amendments,
     audit,
     events,
     explanations,
@@ -36,6 +38,7 @@ from pbem.rulesets.thrust_parry import (
     view,
     words,
 )
+from pbem.rulesets.thrust_parry.amendments import amend, rewind, vacate
 from pbem.rulesets.thrust_parry.commands import rule
 from pbem.rulesets.thrust_parry.index import index_of, passage
 from pbem.rulesets.thrust_parry.orders import give, refuse
@@ -43,18 +46,27 @@ from pbem.rulesets.thrust_parry.position import Position, Result, opening
 from pbem.rulesets.thrust_parry.report import Report, publish, report_of
 from pbem.rulesets.thrust_parry.resolution import roll
 from pbem.rulesets.thrust_parry.review import obstacles, save_review
+from pbem.rulesets.thrust_parry.rulings import MAX_STEPS
 from pbem.rulesets.thrust_parry.setup import HouseRules
 
 _EVENTS: TypeAdapter[Frozen] = TypeAdapter(events.Event)
 
 
-class ThrustAndParry:
+class ThrustAndParry(Ruleset[Position]):
     name = "thrust-and-parry"
     title = "Thrust & Parry"
-    manner = Manner(has_leaders=True, templates=Path(__file__).parent / "templates")
+    manner = Manner(has_leaders=True)
     words: Any = words
     players_keywords: Sequence[Keyword] = keywords.PLAYERS
     arbiters_keywords: Sequence[Keyword] = keywords.ARBITER
+    amendments = (
+        Amendment("adjust", N_("Make up for an older turn"), names="team", steps=MAX_STEPS),
+        Amendment("reassign", N_("Reassign a thrust"), names="seat", changes_orders=True),
+        Amendment("lead", N_("Change a team's leader"), names="seat"),
+        Amendment("concede", N_("End by concession"), names="team"),
+    )
+    scenarios = ("teaching", "historical", "fantasy")
+    is_default = True
 
     apply = staticmethod(events.apply)
     view = staticmethod(view.view)
@@ -73,6 +85,21 @@ class ThrustAndParry:
     def house_rules(self, settings: Json) -> Json:
         return HouseRules.model_validate(settings).model_dump(mode="json")
 
+    def setting_labels(self) -> Mapping[str, str]:
+        """Returns what the builder calls each house rule."""
+        return {
+            "rounds": _("Rounds"),
+            "arguments_per_turn": _("Arguments per player and turn"),
+            "smallest_team": _("Smallest team"),
+            "morale": _("Morale"),
+            "tracks": _("Tracks"),
+        }
+
+    def describe_scenario(self, scenario: Json) -> str:
+        """Returns how many players and rounds a scenario takes."""
+        size = {"players": players_in(scenario), "rounds": scenario["rounds"]}
+        return _("%(players)s players, %(rounds)s rounds.", **size)
+
     def decide(self, position: Position, command: Command) -> Decision:
         match command:
             case Give() if command.seat != ARBITER:
@@ -80,17 +107,17 @@ class ThrustAndParry:
             case Count():
                 return Decision()
             case Conclude(winner=winner):
-                return _conclude(position, winner)
+                return _conclude(position, winner, self.winners(position))
             case Rewind(earlier=earlier):
-                return amendments.rewind(position, cast(Position | None, earlier))
+                return rewind(position, cast(Position | None, earlier))
             case _ if position.result != "in_progress":
                 return refuse("orders_closed")
             case Give():
                 return rule(position, command)
             case Amend(order=order):
-                return amendments.amend(position, order)
+                return amend(position, order)
             case Vacate(seat=seat):
-                return amendments.vacate(position, seat)
+                return vacate(position, seat)
             case Review(fields=fields):
                 return save_review(position, fields)
             case Roll() if position.rolled:
@@ -130,9 +157,9 @@ class ThrustAndParry:
         return audit.recompute(position, cast(Report, report), dice)
 
 
-def _conclude(position: Position, winner: str) -> Decision:
+def _conclude(position: Position, winner: str, winners: Sequence[str]) -> Decision:
     if position.result != "arbiter_decides":
         return refuse("no_verdict_due")
-    if winner not in ("A", "B", "draw"):
+    if winner not in winners:
         return refuse("unknown_winner")
     return Decision([events.Concluded(result=cast(Result, winner))])

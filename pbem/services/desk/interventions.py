@@ -71,7 +71,7 @@ def apply_amendment(game: Game, order: Order, reason: str | None, call: bool = T
         raise RefusedError(_("Publish the turn under review first."))
     if campaign.phase == Phase.LOBBY and order.kind != "lead":
         raise RefusedError(_("No orders are open just now."))
-    if order.kind == "reassign":
+    if any(a.changes_orders and a.kind == order.kind for a in game.ruleset.amendments):
         turns.unfreeze_orders(game)
     before = game.standing
     decision = game.insist(Amend(order))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pbem.db.tables import Phase
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Give
+from pbem.engine.texts import fold
 from pbem.engine.values import ARBITER
 from pbem.i18n import _
 from pbem.orders.parser import Reading
@@ -163,7 +164,9 @@ def _finish(intake: Intake, order: Order) -> None:
 
 
 def _winner(game: Game, name: str) -> str:
-    return name if name == "draw" else team_named(game, name) or name
+    declared = {fold(winner): winner for winner in game.ruleset.winners(game.position)}
+    found = declared.get(fold(name)) or team_named(game, name) or seat_named(name, game.players)
+    return found or name
 
 
 def _resolved(intake: Intake, order: Order) -> Order:

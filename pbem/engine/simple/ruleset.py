@@ -1,0 +1,259 @@
+"""The turn of a simple game, and the few methods that make one game differ from another."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pbem.engine import protocol
+from pbem.engine.orders import Order
+from pbem.engine.protocol import Amendment, Decision, Dice, Index, Passage, Ruleset, Status
+from pbem.engine.simple.explanations import explain
+from pbem.engine.simple.position import Argument, Event, Position, Report, Settings, View
+from pbem.engine.texts import MAX_TEXT_LENGTH, Texts, canonical
+from pbem.engine.values import ARBITER, TEXT_FIELD, Fields, Frozen, Json, Refusal, SeatId
+from pbem.engine.written import FileFaultError
+from pbem.i18n import N_, _
+
+_ADJUST = Amendment("adjust", N_("Change a score"), names="team", steps=10)
+
+
+class SimpleRuleset(Ruleset[Position]):
+    """Plays a game in which everyone writes one hidden argument a turn, and dice score it.
+
+    A game needs only `name`, `title` and `players_keywords`, each keyword a kind of argument.
+    """
+
+    settings: type[Settings] = Settings
+    dice_per_argument: int = 1
+    amendments: Sequence[Amendment] = (_ADJUST,)
+
+    def instructions(self, kind: str) -> str:
+        """Returns what a player is told to write for this kind of argument."""
+        return _("Your argument. A new one replaces it.")
+
+    def objection(self, position: Position, seat: SeatId, order: Order) -> Refusal | None:
+        """Returns why the game's own rules refuse an argument, if they do."""
+        return None
+
+    def points(self, position: Position, argument: Argument) -> int:
+        """Returns what a rolled argument scores for its author's team."""
+        return sum(argument.dice)
+
+    def outcome(self, argument: Argument) -> str:
+        """Returns what the report says of a rolled argument, besides its dice and points."""
+        return ""
+
+    def amend(self, position: Position, order: Order) -> Position | Refusal:
+        """Returns the position after one of the declared amendments, or why it cannot be made."""
+        by = int(order.details.get("by", 0))
+        if order.name not in position.scores or not 0 < abs(by) <= _ADJUST.steps:
+            return Refusal("not_offered")
+        return position.but(scores=position.scores | {order.name: position.scores[order.name] + by})
+
+    def start(self, teams: Mapping[str, Sequence[SeatId]], settings: Json) -> Position:
+        """Returns the opening position, for any number of teams."""
+        if not teams or not all(teams.values()):
+            raise FileFaultError(["teams"], _("each team needs a player"))
+        return Position(
+            teams={team: tuple(seats) for team, seats in teams.items()},
+            settings=self.house_rules(settings),
+            scores=dict.fromkeys(teams, 0),
+        )
+
+    def house_rules(self, settings: Json) -> Json:
+        """Returns the settings, with a default for each that is left out."""
+        return self.settings.model_validate(settings).model_dump(mode="json")
+
+    def setting_labels(self) -> Mapping[str, str]:
+        """Returns the title of each field of the settings, in the reader's language."""
+        titles = {key: field.title or key for key, field in self.settings.model_fields.items()}
+        return {key: _(title) for key, title in titles.items()}
+
+    def decide(self, position: Position, command: protocol.Command) -> Decision:
+        """Returns the events that a command causes, or the reason to refuse it."""
+        match command:
+            case protocol.Rewind(earlier=None) if any(a.dice for a in position.arguments):
+                return _refuse("already_rolled")
+            case protocol.Rewind(earlier=earlier):
+                before = earlier if isinstance(earlier, Position) else position
+                unrolled = tuple(a.but(dice=(), points=0) for a in before.arguments)
+                return _change("rewound", before.but(arguments=unrolled, rolled=False))
+            case protocol.Conclude(winner=winner):
+                return self._conclude(position, winner)
+            case _ if not position.has_turns_left:
+                return _refuse("orders_closed")
+            case protocol.Give(seat=seat, order=order) if seat != ARBITER:
+                return self._argue(position, seat, order)
+            case protocol.Give(order=Order(kind="narrate", text=text)):
+                return _narrate(position, text)
+            case protocol.Review(fields={"text.narration": text}):
+                return _narrate(position, text)
+            case protocol.Review() | protocol.Count():
+                return Decision()
+            case protocol.Vacate(seat=seat):
+                return _change("vacated", position.without(seat))
+            case protocol.Amend(order=order) if order.kind in (a.kind for a in self.amendments):
+                after = self.amend(position, order)
+                if isinstance(after, Refusal):
+                    return Decision(refusals=[after])
+                return _change("amended", after)
+            case protocol.Roll(dice=dice):
+                if position.rolled:
+                    return _refuse("already_rolled")
+                return _change("rolled", self._roll(position, dice))
+            case protocol.Publish():
+                if not position.rolled:
+                    return _refuse("not_rolled")
+                return _change("published", self._next_turn(position))
+        return _refuse("unknown_order")
+
+    def apply(self, position: Position, event: Frozen) -> Position:
+        """Returns the position that the event holds."""
+        return Event.model_validate(event).after
+
+    def status(self, position: Position) -> Status:
+        """Returns the turn, in which every player acts."""
+        seats = position.seats if position.has_turns_left else []
+        return Status(
+            turn=min(position.turn, position.settings["turns"]),
+            acting=seats,
+            awaited=seats,
+            # The arbiter asks for the roll, so that a text can still be sent back before it.
+            needs_rating=bool(position.arguments),
+            needs_verdict=not position.has_turns_left and position.winner is None,
+            over=position.winner is not None,
+            teams=position.teams,
+            winner=position.winner,
+        )
+
+    def view(self, position: Position, seat: SeatId) -> View:
+        """Returns what a seat may know: an argument is for its author and the arbiter alone."""
+        own = [a.but(dice=(), points=0) for a in position.arguments if a.author == seat]
+        arbitrates = seat == ARBITER
+        return View(
+            turns=position.settings["turns"],
+            scores=position.scores,
+            arguments=position.arguments if arbitrates else tuple(own),
+            narration=position.narration if arbitrates else None,
+            preview=self.report(position) if arbitrates and position.rolled else None,
+        )
+
+    def standing(self, position: Position) -> list[Passage]:
+        """Returns the arguments of the turn in play."""
+        return [argument.passage for argument in position.arguments]
+
+    def report(self, position: Position) -> Report:
+        """Returns the rolled turn's record, with its points added to the scores."""
+        scores = dict(position.scores)
+        for argument in position.arguments:
+            scores[position.team_of(argument.author)] += argument.points
+        return Report(
+            turn=position.turn,
+            arguments=position.arguments,
+            narration=position.narration,
+            scores=scores,
+        )
+
+    def index(self, report: Report) -> Index:
+        """Returns a report's narration, arguments and rolls."""
+        return Index(
+            narration=report.narration,
+            arguments=[argument.passage for argument in report.arguments],
+            facts=(),
+            rolls=[protocol.Rolled(a.number, a.text, a.dice) for a in report.arguments if a.dice],
+            rated=(),
+        )
+
+    def explain(self, refusal: Refusal, names: Mapping[SeatId, str]) -> str:
+        """Returns a refusal in words. A game that has objections of its own extends this."""
+        return explain(refusal)
+
+    def read_orders(self, position: Position, seat: SeatId, fields: Fields) -> list[Order]:
+        """Returns the form's argument, unless it is empty or already stands."""
+        kind = fields.get("kind", self.players_keywords[0].kind)
+        text = fields.get(f"{TEXT_FIELD}argument", "")
+        standing = [(a.kind, a.text) for a in position.arguments if a.author == seat]
+        is_new = canonical(text) and (kind, Texts().add(text)) not in standing
+        return [Order(kind, text=text)] if is_new else []
+
+    def recompute(
+        self, position: Position, report: Frozen, dice: Dice
+    ) -> tuple[Report, Position] | Refusal:
+        """Plays a turn again from what people wrote in it. The server compares the rest."""
+        told = Report.model_validate(report)
+        position = position.but(arguments=(), narration=told.narration)
+        for argument in told.arguments:
+            if refusal := self._forbidden(position, argument.author, Order(argument.kind)):
+                return refusal
+            position = position.with_argument(argument.author, argument.kind, argument.text)
+        rolled = self._roll(position, dice)
+        return self.report(rolled), self._next_turn(rolled)
+
+    def load_position(self, stored: Json) -> Position:
+        """Returns the position that was stored as this JSON."""
+        return Position.model_validate(stored)
+
+    def load_event(self, stored: Json) -> Event:
+        """Returns the event that was stored as this JSON."""
+        return Event.model_validate(stored)
+
+    def load_report(self, stored: Json) -> Report:
+        """Returns the report that was stored as this JSON."""
+        return Report.model_validate(stored)
+
+    def _forbidden(self, position: Position, seat: SeatId, order: Order) -> Refusal | None:
+        if seat not in position.seats:
+            return Refusal("not_your_turn")
+        if order.kind not in (keyword.kind for keyword in self.players_keywords):
+            return Refusal("unknown_order")
+        return Refusal("already_rolled") if position.rolled else None
+
+    def _argue(self, position: Position, seat: SeatId, order: Order) -> Decision:
+        if refusal := self._forbidden(position, seat, order):
+            return Decision(refusals=[refusal])
+        if not (length := len(canonical(order.text))):
+            return _refuse("no_text")
+        if length > MAX_TEXT_LENGTH:
+            return _refuse("too_long")
+        if refusal := self.objection(position, seat, order):
+            return Decision(refusals=[refusal])
+        texts = Texts()
+        after = position.with_argument(seat, order.kind, texts.add(order.text))
+        return _change("argued", after, texts=texts, number=position.number_for(seat))
+
+    def _roll(self, position: Position, dice: Dice) -> Position:
+        throws = range(1, self.dice_per_argument + 1)
+        thrown = [
+            argument.but(dice=tuple(dice(argument.number, argument.text, nth) for nth in throws))
+            for argument in position.arguments
+        ]
+        position = position.but(arguments=tuple(thrown), rolled=True)
+        return position.but(arguments=tuple(a.but(points=self.points(position, a)) for a in thrown))
+
+    def _next_turn(self, position: Position) -> Position:
+        scores = self.report(position).scores
+        return position.but(
+            turn=position.turn + 1, scores=scores, arguments=(), rolled=False, narration=None
+        )
+
+    def _conclude(self, position: Position, winner: str) -> Decision:
+        if not self.status(position).needs_verdict:
+            return _refuse("no_verdict_due")
+        if winner not in self.winners(position):
+            return _refuse("unknown_winner")
+        return _change("concluded", position.but(winner=winner))
+
+
+def _narrate(position: Position, text: str) -> Decision:
+    if len(canonical(text)) > MAX_TEXT_LENGTH:
+        return _refuse("too_long")
+    texts = Texts()
+    after = position.but(narration=texts.add_optional(text))
+    return Decision() if after == position else _change("narrated", after, texts=texts)
+
+
+def _change(kind: str, after: Position, **more: Any) -> Decision:
+    return Decision([Event(kind=kind, after=after)], **more)
+
+
+def _refuse(code: str) -> Decision:
+    return Decision(refusals=[Refusal(code)])

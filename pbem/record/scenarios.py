@@ -1,0 +1,47 @@
+"""The ready-made campaigns that the games ship."""
+
+import logging
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pbem.engine.protocol import Ruleset
+from pbem.engine.values import Json
+from pbem.record.documents import Document, DocumentError
+from pbem.rulesets import installed_rulesets
+
+_log = logging.getLogger(__name__)
+
+
+class Scenario(NamedTuple):
+    """Holds a campaign file with no people in it, and the summary that offers it."""
+
+    ruleset: Ruleset[Any]
+    name: str
+    summary: str
+    content: Json
+
+
+def scenarios(language: str) -> list[Scenario]:
+    """Returns every game's scenarios, in this language where they have it."""
+    found = []
+    for ruleset in installed_rulesets():
+        for name in ruleset.scenarios:
+            if written := _read(ruleset.folder.scenario(name, language)):
+                content = written | {"ruleset": ruleset.name}
+                found.append(Scenario(ruleset, name, content.pop("summary", ""), content))
+    return found
+
+
+@cache
+def _read(path: Path | None) -> Json | None:
+    """Returns None for a faulty file, which must not keep other games' scenarios off the page."""
+    try:
+        content = Document(path.read_bytes()).content if path else {}
+    except DocumentError as error:
+        _log.warning("The scenario %s cannot be read: %s", path, error)
+        return None
+    if not {"title", "teams"} <= content.keys():
+        _log.warning("The scenario %s needs a title and teams", path)
+        return None
+    return content
