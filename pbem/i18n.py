@@ -24,6 +24,7 @@ _adding = Lock()
 
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
+    """Sets the reader's language for the length of a `with` block."""
     token = language.set(code)
     try:
         yield
@@ -69,10 +70,11 @@ def N_(message: str) -> str:  # noqa: N802 (the name that gettext's tools look f
 
 
 def _(message: str, **values: object) -> str:
-    """Translate, then fill in `%(name)s` placeholders."""
+    """Translates a message, and fills in its `%(name)s` placeholders."""
     translated = _catalog(language.get(), _added).gettext(message)
     return translated % values if values else translated
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
+    """Returns the singular or the plural, translated, as the count requires."""
     return _catalog(language.get(), _added).ngettext(singular, plural, count)

@@ -14,13 +14,14 @@ MAX_DAYS = 366
 
 @dataclass(frozen=True)
 class Duration:
-    """Days are calendar days, which keep the hour across a change of the clocks."""
+    """Holds a length of time. Days are calendar days, which keep the hour when clocks change."""
 
     days: int
     seconds: int
 
     @classmethod
     def parse(cls, typed: str) -> "Duration":
+        """Returns the length that someone typed, or raises ValueError with what to write."""
         written = fold(typed)
         if not re.fullmatch(LENGTH, written):
             raise ValueError(_("write a whole number and a unit, such as 48h, 3d or 90m"))
@@ -32,6 +33,7 @@ class Duration:
         return cls(days, seconds)
 
     def after(self, start: datetime, zone: str) -> datetime:
+        """Returns the instant this long after `start`, counting days in that time zone."""
         local = start.astimezone(ZoneInfo(zone))
         # Adding no days would forget which of a repeated hour this is.
         day = local + timedelta(days=self.days) if self.days else local

@@ -17,6 +17,8 @@ from pbem.i18n import language
 
 @dataclass(frozen=True, eq=False)
 class Keyword:
+    """Declares one kind of order: its spellings, its operands, and how it is told from prose."""
+
     kind: str
     # Spellings are divided by "|"; messages use the first.
     spanish: str
@@ -56,24 +58,28 @@ class Keyword:
 
     @property
     def spellings(self) -> list[str]:
+        """Returns every way to spell it, in both languages."""
         return f"{self.spanish}|{self.english}".split("|")
 
     @property
     def phrases(self) -> list[str]:
-        """Its spellings and wordings, in small letters and with no accents."""
+        """Returns its spellings and wordings, in small letters and with no accents."""
         return [fold(phrase) for phrase in (*self.spellings, *self.wordings.split("|")) if phrase]
 
     @property
     def name(self) -> str:
+        """Returns its first spelling in the reader's language."""
         return (self.spanish if language.get() == "es" else self.english).split("|")[0]
 
     @property
     def example(self) -> str:
+        """Returns a sample heading in the reader's language."""
         spanish, english = self.sample
         return f"{self.name} {spanish if language.get() == 'es' else english}".strip()
 
 
 def any_of(phrases: Iterable[str]) -> str:
+    """Returns a pattern for any of the phrases, which tries the longest first."""
     longest_first = sorted(phrases, key=len, reverse=True)
     return "(?:" + "|".join(phrase.replace(" ", "[ _]+") for phrase in longest_first) + ")"
 
@@ -88,11 +94,12 @@ NAME = r"(?P<name>[^\W_][^:–—]{0,79}?)(?= *(?:[.!]? *$|[:–—]| - ))"
 
 
 def number(group: str) -> str:
+    """Returns a pattern for an argument's number, as a named group."""
     return rf"(?:{NUMBER_SIGN} *)?(?P<{group}>{DIGITS})"
 
 
 def letter(group: str, letters: str, phrases: Iterable[str] = ()) -> str:
-    """Matches one of the letters, or a phrase that the keyword's `meanings` turn into one."""
+    """Returns a pattern for one of the letters, or a phrase that `meanings` turns into one."""
     return rf"\(? *\b(?P<{group}>{any_of([*phrases, f'[{letters}]'])})\b(?: *\))?"
 
 
@@ -109,7 +116,7 @@ WITHDRAW = Keyword(
 
 
 def order_from(keyword: Keyword, operands: re.Match[str], line: str) -> Order:
-    """The order that matched operands give. `line` still has the accents that a name needs."""
+    """Returns the order that matched operands give. `line` still has a name's accents."""
     target = name = None
     details: dict[str, str | int | bool] = {}
     for group, written in operands.groupdict().items():

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Order:
+    """Holds one order or command, with its operands and its text."""
+
     kind: str
     target: int | None = None
     text: str = ""

@@ -28,7 +28,7 @@ DiceForTurn = Callable[[str, int, str | None], Dice]
 
 @dataclass(frozen=True)
 class Give:
-    """A player gives an order, or the arbiter a written command."""
+    """Brings a player's order, or the arbiter's written command."""
 
     seat: SeatId
     order: Order
@@ -42,52 +42,54 @@ class Give:
 
 @dataclass(frozen=True)
 class Review:
-    """The arbiter saves the review form, finished or not."""
+    """Brings the arbiter's review form, finished or not."""
 
     fields: Fields
 
 
 @dataclass(frozen=True)
 class Roll:
+    """Asks for the turn to be resolved with these dice."""
+
     dice: Dice
 
 
 @dataclass(frozen=True)
 class Publish:
-    pass
+    """Asks for the rolled turn to end."""
 
 
 @dataclass(frozen=True)
 class Conclude:
-    """The arbiter's verdict, once the turns have run out."""
+    """Brings the arbiter's verdict, once the turns have run out."""
 
     winner: str
 
 
 @dataclass(frozen=True)
 class Amend:
-    """The arbiter changes the position outside a report: reassign, lead, adjust or concede."""
+    """Brings a change that the arbiter makes outside a report."""
 
     order: Order
 
 
 @dataclass(frozen=True)
 class Vacate:
-    """A seat changes hands, and its standing orders go."""
+    """Says that a seat changes hands, so that its standing orders go."""
 
     seat: SeatId
 
 
 @dataclass(frozen=True)
 class Rewind:
-    """Back to before the roll of an earlier position, or with none of this one."""
+    """Asks to go back to before the roll of an earlier position, or with none of this one."""
 
     earlier: Frozen | None
 
 
 @dataclass(frozen=True)
 class Count:
-    """The votes of a secret ballot, by question and choice. What an event takes of it is kept."""
+    """Brings a secret ballot's votes, by question and choice. What an event takes of it is kept."""
 
     votes: Mapping[str, Mapping[str, int]]
 
@@ -97,7 +99,7 @@ Command = Count | Give | Review | Roll | Publish | Conclude | Amend | Vacate | R
 
 @dataclass(frozen=True)
 class Decision:
-    """Either events or refusals. Neither means that there was nothing to change."""
+    """Holds either events or refusals. Neither means that there was nothing to change."""
 
     events: Sequence[Frozen] = ()
     refusals: Sequence[Refusal] = ()
@@ -111,6 +113,8 @@ class Decision:
 
 @dataclass(frozen=True)
 class Status:
+    """Tells the server whose turn it is, and what is due next."""
+
     turn: int
     # Who is called to act this turn, and those of them who have anything to decide.
     acting: Sequence[SeatId]
@@ -127,7 +131,7 @@ class Status:
 
 @dataclass(frozen=True)
 class Passage:
-    """One argument, as far as the server needs to know it."""
+    """Holds one argument, as far as the server needs to know it."""
 
     number: int
     kind: str
@@ -139,6 +143,8 @@ class Passage:
 
 @dataclass(frozen=True)
 class Rolled:
+    """Holds the dice that were thrown for one text."""
+
     number: int
     text: TextId
     dice: Sequence[int]
@@ -146,7 +152,7 @@ class Rolled:
 
 @dataclass(frozen=True)
 class Index:
-    """What a report holds."""
+    """Lists what a report holds, in the terms that every game shares."""
 
     narration: TextId | None
     # The arguments that it first publishes, and the texts that it makes true.
@@ -159,7 +165,7 @@ class Index:
 
 @dataclass(frozen=True)
 class Playthrough:
-    """What a script came to."""
+    """Holds what a script came to."""
 
     slug: str
     summary: Json
@@ -172,7 +178,7 @@ class Playthrough:
 
 @dataclass(frozen=True)
 class Manner:
-    """Where games differ in what they want of the server."""
+    """Says where a game differs from others in what it wants of the server."""
 
     # A team's first seat has powers of its own.
     has_leaders: bool = False

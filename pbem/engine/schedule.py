@@ -48,6 +48,8 @@ Length = Annotated[Duration, PlainValidator(lambda t: Duration.parse(str(t))), P
 
 
 class Schedule(Written):
+    """Holds the settings that say when deadlines fall."""
+
     turn_length: Length = Duration(days=3, seconds=0)
     deadline_hour: (
         Annotated[Annotated[int, Field(ge=0, le=23)], BeforeValidator(_whole_hour)] | None
@@ -63,7 +65,7 @@ class Schedule(Written):
         return days
 
     def deadline(self, start: datetime, zone: str) -> datetime:
-        """Each rest day that the turn runs into makes it a day longer."""
+        """Returns the deadline of a turn that opens at `start`. Each rest day adds a day."""
         end = self.turn_length.after(start, zone).astimezone(ZoneInfo(zone))
         day = start.astimezone(ZoneInfo(zone)).date() + _DAY
         while day <= end.date():
@@ -73,7 +75,7 @@ class Schedule(Written):
         return self.aligned(end, zone)
 
     def aligned(self, instant: datetime, zone: str) -> datetime:
-        """The first moment from `instant` at which a deadline may fall. No turn is cut short."""
+        """Returns the first moment from `instant` at which a deadline may fall."""
         local = instant.astimezone(ZoneInfo(zone))
         if self.deadline_hour is not None:
             on_the_hour = datetime.combine(local.date(), time(self.deadline_hour), local.tzinfo)
@@ -87,13 +89,14 @@ class Schedule(Written):
 
 
 class StoryCalendar(Written):
-    """Rounds have a name (Day 1, Day 2), a date, or both."""
+    """Holds how the story counts time: by a name (Day 1, Day 2), a date, or both."""
 
     name: Name | None = None
     start: Annotated[date, PlainValidator(_date), PlainSerializer(str)] | None = None
     days: int = Field(default=1, ge=1, le=3660)
 
     def of_round(self, number: int) -> str:
+        """Returns a round's name and date in the story."""
         parts = [f"{self.name} {number}"] if self.name else []
         elapsed = self.days * (number - 1)
         if self.start and elapsed <= (date.max - self.start).days:

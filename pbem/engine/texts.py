@@ -20,7 +20,10 @@ _SYMBOL_RUN = re.compile(rf"(?<!{_SYMBOL}){_SYMBOL}{{{MAX_STACKED_MARKS},}}")
 
 
 def piles_accents(text: str) -> bool:
-    """Refuse such a text at the door: normalising the marks on one letter takes quadratic time."""
+    """Says whether a text stacks so many marks on one letter that it must be refused.
+
+    Normalising them would take quadratic time.
+    """
     # Control codes go first, since `canonical` would join the runs that they divide.
     return any(
         sum(unicodedata.category(symbol)[0] == "M" for symbol in run) > MAX_STACKED_MARKS
@@ -29,26 +32,28 @@ def piles_accents(text: str) -> bool:
 
 
 def canonical(text: str) -> str:
-    """The form that is stored, hashed and exported: NFC, LF, no space at either end."""
+    """Returns the form that is stored, hashed and exported: NFC, LF, no space at either end."""
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", _LINE_END.sub("\n", text))).strip()
 
 
 def fold(text: str) -> str:
-    """For comparing what people type: blind to case, accents and spacing."""
+    """Returns a text blind to case, accents and spacing, for comparing what people type."""
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return " ".join("".join(letters).casefold().split())
 
 
 def text_id(text: str) -> TextId:
+    """Returns the hash by which a game knows a text."""
     return _PREFIX + hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
 def hex_digest(identifier: TextId) -> str:
+    """Returns a text's hash without its prefix."""
     return identifier.removeprefix(_PREFIX)
 
 
 def text_ids_in(document: Any) -> Iterator[TextId]:
-    """Every text that a JSON value refers to."""
+    """Yields every text that a JSON value refers to."""
     if isinstance(document, str):
         if document.startswith(_PREFIX):
             yield document
@@ -58,11 +63,15 @@ def text_ids_in(document: Any) -> Iterator[TextId]:
 
 
 class Texts(dict[TextId, str]):
+    """Holds texts by their hashes."""
+
     def add(self, text: str) -> TextId:
+        """Adds a text in its canonical form, and returns its hash."""
         text = canonical(text)
         identifier = text_id(text)
         self[identifier] = text
         return identifier
 
     def add_optional(self, text: str) -> TextId | None:
+        """Adds a text and returns its hash, or returns None if it is blank."""
         return self.add(text) if canonical(text) else None

@@ -18,18 +18,22 @@ TEXT_FIELD = "text."
 
 
 class Frozen(BaseModel):
+    """Is the base of positions, events and reports, which never change once they are made."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def but(self, **changes: object) -> Self:
+        """Returns a copy with these fields replaced."""
         return self.model_copy(update=changes)
 
     def as_json(self) -> Json:
+        """Returns the value as it is stored."""
         return self.model_dump(mode="json")
 
 
 @dataclass(frozen=True)
 class Refusal:
-    """Why something cannot be done; `facts` are what the explanation needs."""
+    """Says why something cannot be done. `facts` are what the explanation needs."""
 
     code: str
     facts: Mapping[str, Any] = field(default_factory=dict)

@@ -14,7 +14,7 @@ Place = Sequence[str | int]
 
 
 class FileFaultError(Exception):
-    """Something in a file cannot be used; `place` is the path of keys that leads to it."""
+    """Says that something in a file cannot be used. `place` is the path of keys to it."""
 
     def __init__(self, place: Place, message: str) -> None:
         super().__init__(message)
@@ -31,6 +31,7 @@ def _one_line(text: str) -> str:
 
 
 def checked_name(typed: str) -> str | None:
+    """Returns a name on one line, or None if it is empty or too long."""
     name = _one_line(typed)
     return name if 0 < len(name) <= MAX_NAME_LENGTH else None
 
@@ -41,6 +42,8 @@ Name = Annotated[str, AfterValidator(_one_line), Field(min_length=1, max_length=
 
 
 class Written(BaseModel):
+    """Is the base of what is read from a file, and forgives the spelling of its keys."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     @model_validator(mode="before")

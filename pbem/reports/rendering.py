@@ -24,12 +24,15 @@ Format = Literal["text", "html", "forum"]
 
 
 class RenderedMail(NamedTuple):
+    """Holds a mail's subject and its two bodies."""
+
     subject: str
     text: str
     html: str
 
 
 def render(template: str, style: Format, context: Mapping[str, Any]) -> str:
+    """Returns a template rendered in one format."""
     rendered = environment(style).get_template(template).render(context)
     if style == "text":
         rendered = re.sub(r"\n{3,}", "\n\n", rendered)
@@ -37,11 +40,12 @@ def render(template: str, style: Format, context: Mapping[str, Any]) -> str:
 
 
 def render_page(template: str, context: Mapping[str, Any]) -> str:
-    """HTML that stands alone, styled in the one way that mail programs respect."""
+    """Returns HTML that stands alone, styled in the one way that mail programs respect."""
     return _inliner().inline(render(template, "html", context))
 
 
 def render_mail(kind: str, context: Mapping[str, Any]) -> RenderedMail:
+    """Returns a kind of mail as text and as HTML."""
     subject = " ".join(render(f"mail/{kind}/subject.j2", "text", context).split())
     context = {**context, "subject": subject}
     body = f"mail/{kind}/body.j2"
@@ -52,6 +56,7 @@ def render_mail(kind: str, context: Mapping[str, Any]) -> RenderedMail:
 
 @cache
 def environment(style: Format) -> Environment:
+    """Returns the Jinja environment of one format, with the filters and `f`, its blocks."""
     jinja = Environment(
         loader=ChoiceLoader([FileSystemLoader(TEMPLATES), GameLoader()]),
         autoescape=style != "text",
@@ -81,34 +86,40 @@ def environment(style: Format) -> Environment:
 
 
 def moment(instant: datetime, zone: str) -> str:
+    """Returns an instant's date and time in the reader's language and zone."""
     local = instant.astimezone(ZoneInfo(zone))
     date = format_date(local, "full", locale=i18n.language.get())
     return f"{date}, {local:%H:%M} ({zone.replace('_', ' ')})"
 
 
 def day(instant: datetime, zone: str) -> str:
+    """Returns an instant's date in the reader's language and zone."""
     return format_date(instant.astimezone(ZoneInfo(zone)), "long", locale=i18n.language.get())
 
 
 def weekdays() -> list[tuple[int, str]]:
+    """Returns the days of the week by number, in the reader's language."""
     return sorted(get_day_names(locale=i18n.language.get()).items())
 
 
 def brief(text: str, length: int = 280) -> str:
+    """Returns a text on one line, cut at a word if it is too long."""
     line = " ".join(text.split())
     return line if len(line) <= length else line[:length].rsplit(" ", 1)[0] + "…"
 
 
 def clipped(text: str) -> str:
-    """Any argument whole, but not the megabytes that a mail can bring."""
+    """Returns any argument whole, but not the megabytes that a mail can bring."""
     return text if len(text) <= 2 * MAX_TEXT_LENGTH else text[: 2 * MAX_TEXT_LENGTH] + " […]"
 
 
 def decimal(number: float, with_sign: bool = False) -> str:
+    """Returns a number with one decimal, as the reader's language writes it."""
     return format_decimal(number, "+0.0;−0.0" if with_sign else "0.0", locale=i18n.language.get())
 
 
 def signed(number: int) -> str:
+    """Returns a whole number with its sign, or "±0"."""
     return f"{number:+d}".replace("-", "−") if number else "±0"
 
 

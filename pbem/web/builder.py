@@ -29,6 +29,7 @@ routes = Blueprint("builder", __name__)
 
 @routes.route("/new", methods=["GET", "POST"])
 def choose() -> ResponseReturnValue:
+    """Shows the scenarios and games to start from, and takes an uploaded campaign file."""
     account = _creator()
     refusals: list[str] = []
     if request.method == "POST":
@@ -49,6 +50,7 @@ def choose() -> ResponseReturnValue:
 
 @routes.route("/new/campaign", methods=["GET", "POST"])
 def build() -> ResponseReturnValue:
+    """Shows the form of a new campaign, and creates it."""
     account = _creator()
     if request.method != "POST":
         return _form(_starting_point(account))
@@ -65,6 +67,7 @@ def build() -> ResponseReturnValue:
 
 @routes.route("/c/<slug>/settings", methods=["GET", "POST"])
 def settings(slug: str) -> ResponseReturnValue:
+    """Shows and saves the settings that can still change in play."""
     seen, person_id = at_desk(slug, reports=1), signed_in().id
     if request.method != "POST":
         fields = campaign_form.fields_of(campaigns.settings_of(site(), person_id, slug))
@@ -89,6 +92,7 @@ def settings(slug: str) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/settings/pictures")
 def briefing_picture(slug: str) -> ResponseReturnValue:
+    """Attaches a picture to the briefing, or removes one."""
     if removed := request.form.get("detach", 0, type=int) % 2**31:
         pictures.detach(site(), signed_in().id, slug, removed)
     else:
@@ -100,6 +104,7 @@ def briefing_picture(slug: str) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/cancel")
 def cancel(slug: str) -> ResponseReturnValue:
+    """Cancels a campaign."""
     campaigns.cancel_campaign(site(), signed_in().id, slug)
     return redirect(url_for("campaigns.home"), 303)
 

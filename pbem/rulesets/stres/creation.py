@@ -27,10 +27,12 @@ Move = tuple[str, int]
 
 
 def allowed_votes(sheet: Sheet, trait: Trait) -> tuple[Vote, ...]:
+    """Returns the votes on a trait that its sheet could carry out."""
     return tuple(vote for vote in VOTES if _moves_for(sheet, trait, vote))
 
 
 def ballot(position: Position) -> dict[SeatId, dict[str, tuple[Vote, ...]]]:
+    """Returns each voter's questions, and the choices for each."""
     voted_on = [seat for seat in position.seats if not position.sheets[seat].fictional]
     papers = {
         voter: {
@@ -47,7 +49,7 @@ def ballot(position: Position) -> dict[SeatId, dict[str, tuple[Vote, ...]]]:
 def leading_choices(
     position: Position, votes: Mapping[str, Mapping[str, int]]
 ) -> dict[str, tuple[Vote, ...]]:
-    """With no votes at all, a trait stays as it is."""
+    """Returns the choices with most votes for each question. With none, a trait stays."""
     leading: dict[str, tuple[Vote, ...]] = {}
     for paper in ballot(position).values():
         for question, choices in paper.items():
@@ -60,7 +62,7 @@ def leading_choices(
 
 
 def moves(position: Position, seat: SeatId, trait: Trait) -> list[Move]:
-    """What the vote leaves open to the player. The first is taken if they send nothing."""
+    """Returns what the vote leaves open to the player. The first is taken if they send nothing."""
     sheet = position.sheets[seat]
     votes = VOTES if sheet.fictional else position.leading.get(f"{seat}.{trait}", ("same",))
     options = [move for vote in votes for move in _moves_for(sheet, trait, vote)]
@@ -68,7 +70,7 @@ def moves(position: Position, seat: SeatId, trait: Trait) -> list[Move]:
 
 
 def aspect_room(position: Position, seat: SeatId, trait: Trait) -> tuple[int, int]:
-    """How many positive and negative aspects the trait has, as the player's orders stand."""
+    """Returns how many positive and negative aspects a trait takes, as the orders stand."""
     sheet = with_proposals(position, seat)
     verdict = sheet.verdicts.get(trait, "same")
     positive, negative = int(verdict != "up"), int(verdict != "down")
@@ -87,18 +89,20 @@ def aspect_room(position: Position, seat: SeatId, trait: Trait) -> tuple[int, in
 
 
 def has_room(position: Position, seat: SeatId, trait: Trait) -> bool:
+    """Says whether the aspects that a player proposes fit in this trait."""
     own = [a.value for a in with_proposals(position, seat).aspects if a.trait == trait]
     positive, negative = aspect_room(position, seat, trait)
     return sum(v > 0 for v in own) <= positive and sum(v < 0 for v in own) <= negative
 
 
 def owes_negative(position: Position, seat: SeatId) -> list[Trait]:
+    """Returns the traits for which a player must still write a negative aspect."""
     had = {a.trait for a in with_proposals(position, seat).aspects if a.value < 0}
     return [t for t in TRAITS if t not in had and aspect_room(position, seat, t)[1]]
 
 
 def with_proposals(position: Position, seat: SeatId) -> Sheet:
-    """The sheet with all that its player proposes, but for what the GM has rejected."""
+    """Returns the sheet with all that its player proposes, but for what the GM rejected."""
     sheet = position.sheets[seat]
     for entry in position.entries:
         if entry.author == seat and entry.number not in position.rulings.rejected:
@@ -107,7 +111,7 @@ def with_proposals(position: Position, seat: SeatId) -> Sheet:
 
 
 def after_step(position: Position) -> Position:
-    """The sheets as this step leaves them, and the next step that has anything to decide."""
+    """Returns the sheets as this step leaves them, at the next step with anything to decide."""
     sheets = position.sheets | {seat: with_proposals(position, seat) for seat in position.seats}
     after = position.but(sheets=sheets, entries=())
     if position.stage == "concept":
@@ -129,7 +133,7 @@ def after_step(position: Position) -> Position:
 
 
 def suggestions(position: Position) -> tuple[Suggestion, ...]:
-    """Unsigned, and in an order that tells nothing of their authors."""
+    """Returns the suggestions unsigned, in an order that tells nothing of their authors."""
     made = {(e.subject, e.text or "") for e in position.orders("suggest")}
     new = (Suggestion(seat=seat, text=text) for seat, text in sorted(made))
     return (*position.suggestions, *new)

@@ -8,6 +8,7 @@ from pbem.rulesets.stres.words import term
 
 
 def explain(refusal: Refusal, names: Mapping[SeatId, str]) -> str:
+    """Returns a refusal's cause and remedy, in the reader's language."""
     facts = dict(refusal.facts)
     match refusal.code:
         case "too_long":

@@ -10,7 +10,7 @@ from pbem.rulesets.stres.sheets import PAIRS, Sheet
 def grade_of(
     position: Position, ruling: Ruling, side: Side, foe: Side | None, in_full: bool, bonus: bool
 ) -> Grade:
-    """`in_full` is for the one roll that gets a character's helpers and effort."""
+    """Returns a side's grade. `in_full` is for the one roll that gets its helpers and effort."""
     who, trait, sheets = side.who or "", ruling.trait, position.cast
     sheet, attribute = sheets[who], PAIRS[trait][side.shield]
     called, effort = position.order("use", who), position.order("overexert", who)

@@ -15,6 +15,7 @@ ASPECT_ROWS = 3
 
 
 def read_orders(position: Position, seat: SeatId, fields: Fields) -> list[Order]:
+    """Returns the orders that turn what stands into what the form shows."""
     if "file" in fields:
         return [Order(fields["file"], text=canonical(fields.get("text.filed", "")))]
     own = [entry for entry in position.entries if entry.author == seat]
@@ -43,10 +44,12 @@ def read_orders(position: Position, seat: SeatId, fields: Fields) -> list[Order]
 
 
 def order_key(entry: Entry) -> tuple[object, ...]:
+    """Returns what makes two orders the same, whatever their numbers."""
     return entry.kind, entry.subject, entry.values, entry.text
 
 
 def field_of(entry: Entry) -> str:
+    """Returns the name of the form's field that holds this order's text."""
     name = {
         "support": "action",
         "suggest": f"suggest.{entry.subject}",
@@ -57,6 +60,7 @@ def field_of(entry: Entry) -> str:
 
 
 def passage(entry: Entry) -> Passage:
+    """Returns an order's text as the server knows it."""
     text = entry.text or ""
     # A suggestion is never handed on as a draft, which would tell who made it.
     form = {} if entry.kind == "suggest" else {field_of(entry): text}

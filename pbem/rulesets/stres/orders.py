@@ -31,6 +31,7 @@ NUMBERED = ("concept", "aspect", "sequela", "action", "support")
 
 
 def give(position: Position, command: Give) -> Decision:
+    """Decides a player's order."""
     order, seat, texts = command.order, command.seat, Texts()
     if position.over or position.outcomes is not None:
         return refuse("orders_closed")
@@ -69,6 +70,7 @@ def give(position: Position, command: Give) -> Decision:
 
 
 def vacate(position: Position, seat: SeatId) -> Decision:
+    """Withdraws the orders of a seat that changes hands."""
     if position.outcomes is not None:
         return refuse("orders_closed")
     others = [entry for entry in position.entries if entry.author != seat]
@@ -76,6 +78,7 @@ def vacate(position: Position, seat: SeatId) -> Decision:
 
 
 def entry_of(order: Order, seat: SeatId, texts: Texts) -> Entry:
+    """Returns an order as it is stored, and adds its text to `texts`."""
     details = order.details
     subject = order.name or details.get("trait") or details.get("figure") or details.get("spend")
     figures = (*ATTRIBUTES, "by", "permanent", *(f"aspect{n}" for n in range(1, 10)))

@@ -10,6 +10,7 @@ from pbem.rulesets.stres.sheets import Task
 
 
 def throw(position: Position, dice: Dice) -> tuple[Outcome, ...]:
+    """Throws the dice of every planned roll, and returns the outcomes."""
     outcomes = []
     latest: dict[tuple[object, ...], Task] = {}
     for plan in planned(position):
@@ -34,7 +35,7 @@ def thrown(plan: Outcome, dice: Sequence[int]) -> Outcome:
 
 
 def aftermath(position: Position, outcomes: Sequence[Outcome]) -> Position:
-    """The sheets and advantages that the rolls, and then the GM's changes, leave."""
+    """Returns the position that the rolls, and then the GM's changes, leave."""
     sheets, boxes, advantages = position.cast, position.rules.boxes_per_bar, []
     for outcome in outcomes:
         for grade in outcome.grades:

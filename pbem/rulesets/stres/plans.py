@@ -19,7 +19,7 @@ ONCE = ("overexertion", "boost")
 
 
 def actions(position: Position) -> dict[int, tuple[TextId | None, Ruling]]:
-    """The players' declarations and the GM's own rolls, each with who makes it filled in."""
+    """Returns the players' declarations and the GM's own rolls, with who makes each filled in."""
     found: dict[int, tuple[TextId | None, Ruling]] = {}
     for entry in position.orders("action"):
         ruling = position.rulings.action(entry.number)
@@ -32,6 +32,7 @@ def actions(position: Position) -> dict[int, tuple[TextId | None, Ruling]]:
 
 
 def obstacle(position: Position, number: int) -> Refusal | None:
+    """Returns what an action's ruling lacks before it can be rolled, if anything."""
     text, ruling = actions(position)[number]
     own, foe, code = ruling.own.who, ruling.foe.who, None
     if ruling.kind is None:
@@ -50,7 +51,7 @@ def obstacle(position: Position, number: int) -> Refusal | None:
 
 
 def planned(position: Position) -> list[Outcome]:
-    """Each roll that is fully ruled, as far as it is known before its dice."""
+    """Returns each roll that is fully ruled, as far as it is known before its dice."""
     ready = {
         number: (text or "", ruling)
         for number, (text, ruling) in actions(position).items()
@@ -72,6 +73,7 @@ def planned(position: Position) -> list[Outcome]:
 def contest(
     position: Position, number: int, text: TextId, ruling: Ruling, attack: Grade, defence: Grade
 ) -> Outcome:
+    """Returns the plan of an opposed roll between these two grades."""
     winner, loser = (attack, defence) if attack.total > defence.total else (defence, attack)
     sheet, wish = position.cast[winner.who], position.order("spend", winner.who)
     spend = ruling.spend or cast(Spend, wish.subject if wish else "stress")
@@ -91,6 +93,7 @@ def contest(
 
 
 def attempt(position: Position, number: int, text: TextId, ruling: Ruling, grade: Grade) -> Outcome:
+    """Returns the plan of a simple roll at this grade."""
     task = _task(position.cast[grade.who], ruling)
     count = min(ruling.rolls, task.limit - task.rolls) if task.limit else ruling.rolls
     return Outcome(

@@ -23,6 +23,8 @@ Stage = Literal["concept", "points", "vote", "settle", "aspects", "play"]
 
 
 class HouseRules(Written):
+    """Holds the settings that a campaign file may give."""
+
     boxes_per_bar: Annotated[int, Field(ge=1, le=10)] = 3
     level_cap: bool = True
     # Every character is fictional, so there is no vote.
@@ -30,7 +32,7 @@ class HouseRules(Written):
 
 
 class Entry(Frozen):
-    """A standing order. Only those with a text to publish have a number."""
+    """Holds a standing order. Only those with a text to publish have a number."""
 
     kind: str
     author: SeatId
@@ -42,18 +44,22 @@ class Entry(Frozen):
 
 
 class Suggestion(Frozen):
+    """Holds an unsigned suggestion for a seat's character."""
+
     seat: SeatId
     text: TextId
 
 
 class Advantage(Frozen):
+    """Holds the levels that one character has gained over another."""
+
     holder: str
     against: str
     level: int
 
 
 class Outcome(Frozen):
-    """A roll. Until it is thrown, `dice` and what follows from them are empty."""
+    """Holds a roll. Until it is thrown, `dice` and what follows from them are empty."""
 
     number: int
     text: TextId
@@ -74,6 +80,8 @@ class Outcome(Frozen):
 
 
 class Position(Frozen):
+    """Holds the sheets, and the orders and rulings of the turn in play."""
+
     rules: HouseRules
     team: str
     seats: tuple[SeatId, ...]
@@ -93,14 +101,16 @@ class Position(Frozen):
     over: bool = False
 
     def orders(self, kind: str, author: str | None = None) -> list[Entry]:
+        """Returns the standing orders of a kind, by anyone or by one author."""
         return [e for e in self.entries if e.kind == kind and author in (None, e.author)]
 
     def order(self, kind: str, author: str | None) -> Entry | None:
+        """Returns an author's first standing order of a kind, if there is one."""
         return next(iter(self.orders(kind, author or "")), None)
 
     @property
     def cast(self) -> dict[str, Sheet]:
-        """The sheets, with those that the GM has made in this review."""
+        """Returns the sheets, with those that the GM has made in this review."""
         known = len(self.sheets) - len(self.seats)
         made = enumerate(self.rulings.newcomers, start=known + 1)
         # The seats of a team called N are N1, N2…
@@ -111,16 +121,20 @@ class Position(Frozen):
 
     @property
     def living(self) -> list[str]:
+        """Returns the characters who are alive."""
         return [who for who, s in self.cast.items() if not s.is_dead(self.rules.boxes_per_bar)]
 
 
 class Event(Frozen):
+    """Records a change by the fields of the position that it replaces."""
+
     kind: Literal["ordered", "counted", "ruled", "rolled", "published", "amended", "rewound"]
     # The fields of the position that it replaces.
     fields: Json
 
 
 def apply(position: Position, event: Frozen) -> Position:
+    """Returns the position after an event."""
     return Position.model_validate(position.as_json() | Event.model_validate(event).fields)
 
 
@@ -134,10 +148,12 @@ def becoming(
 
 
 def refuse(code: str, **facts: Any) -> Decision:
+    """Returns a decision with one refusal."""
     return Decision(refusals=[Refusal(code, facts)])
 
 
 def opening(teams: Mapping[str, Sequence[SeatId]], rules: HouseRules) -> Position:
+    """Returns the position before the first step of making characters."""
     if len(teams) != 1:
         raise FileFaultError(["teams"], _("there must be one team: the group"))
     ((team, seats),) = teams.items()

@@ -21,6 +21,8 @@ from pbem.rulesets.stres.sheets import Sheet, Vote
 
 
 class Report(Frozen):
+    """Holds the record of a turn, with the sheets that it leaves."""
+
     turn: int
     stage: Stage
     boxes_per_bar: int
@@ -38,10 +40,12 @@ class Report(Frozen):
     over: bool
 
     def outcome(self, number: int) -> Outcome | None:
+        """Returns the roll of the action with this number, if it had one."""
         return next((outcome for outcome in self.outcomes if outcome.number == number), None)
 
 
 def obstacles(position: Position, publishing: bool) -> list[Refusal]:
+    """Returns what the review lacks before it can be rolled, or with `publishing` published."""
     found = [plans.obstacle(position, number) for number in plans.actions(position)]
     found += [orders.overfull(position, seat) for seat in position.seats]
     sheets = position.cast
@@ -77,6 +81,7 @@ def with_the_living(position: Position) -> Position:
 
 
 def report_of(position: Position) -> Report:
+    """Returns the report of a rolled turn, as it would be published now."""
     after = following(position)
     return Report(
         turn=position.turn,
@@ -100,6 +105,7 @@ def signed(position: Position) -> tuple[Entry, ...]:
 
 
 def index_of(report: Report) -> Index:
+    """Returns a report's narration, declarations and rolls."""
     declared: list[Passage] = [
         passage(entry) for entry in report.entries if report.stage == "play" and entry.text
     ]
@@ -114,7 +120,10 @@ def index_of(report: Report) -> Index:
 
 
 def recompute(position: Position, report: Report, dice: Dice) -> tuple[Report, Position] | Refusal:
-    """Who suggested what and how each voted are not on the record, so those are taken as told."""
+    """Plays a published turn again from its report.
+
+    Who suggested what and how each voted are not on the record, so those are taken as told.
+    """
     for entry in report.entries:
         if entry.author not in position.seats:
             return Refusal("unknown_player")

@@ -20,7 +20,7 @@ MAX_CHANGES = 30
 
 
 def save_review(position: Position, fields: Fields) -> Decision:
-    """A part of the review that the form does not show stays as it is."""
+    """Takes the review form as rulings. A part that the form does not show stays as it is."""
     texts, rulings = Texts(), position.rulings
     if any(len(value) > MAX_TEXT_LENGTH for value in fields.values()):
         return refuse("too_long", limit=MAX_TEXT_LENGTH)
@@ -55,11 +55,13 @@ def ruled(position: Position, rulings: Rulings, texts: Texts) -> Decision:
 
 
 def newcomer(name: str, attributes: dict[str, Any]) -> Newcomer:
+    """Returns a new character of the GM's, under a name that commands can use."""
     # With a colon it could pass for the hash of a text, and no command could name it.
     return Newcomer(name=checked_name(name.replace(":", " ")) or "", attributes=attributes)
 
 
 def amend(position: Position, order: Order) -> Decision:
+    """Decides a change to a sheet, or the end of the story, outside a report."""
     if order.kind == "concede":
         return becoming("amended", position, position.but(over=True))
     if order.kind != "adjust":

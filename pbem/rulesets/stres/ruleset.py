@@ -42,6 +42,8 @@ from pbem.rulesets.stres.report import (
 
 
 class Stres(Ruleset[Position]):
+    """Plays STRES, in which one group makes characters and then acts in the GM's scenes."""
+
     name = "stres"
     title = "STRES"
     manner = Manner(private_record=True, orders_accumulate=True)
@@ -65,9 +67,11 @@ class Stres(Ruleset[Position]):
     load_event = staticmethod(Event.model_validate)
 
     def start(self, teams: Mapping[str, Sequence[SeatId]], settings: Json) -> Position:
+        """Returns the position before the first step of making characters."""
         return opening(teams, HouseRules.model_validate(settings))
 
     def house_rules(self, settings: Json) -> Json:
+        """Returns the house rules, with a default for each that is left out."""
         rules = HouseRules.model_validate(settings)
         # A form leaves out what is false, and this one is true unless it is told otherwise.
         return rules.model_dump(mode="json") | {"level_cap": "yes" if rules.level_cap else "no"}
@@ -85,6 +89,7 @@ class Stres(Ruleset[Position]):
         return ()
 
     def decide(self, position: Position, command: Command) -> Decision:
+        """Returns the events that a command causes, or the reasons to refuse it."""
         rolled = position.outcomes is not None
         match command:
             case protocol.Rewind(earlier=earlier):
@@ -121,6 +126,7 @@ class Stres(Ruleset[Position]):
                 return becoming("published", position, following(position))
 
     def status(self, position: Position) -> Status:
+        """Returns the turn, who is called in it, and the ballot if one is open."""
         called = () if position.over else position.called
         return Status(
             turn=position.turn,
@@ -135,13 +141,16 @@ class Stres(Ruleset[Position]):
         )
 
     def standing(self, position: Position) -> list[Passage]:
+        """Returns the texts of the standing orders."""
         return [passage(entry) for entry in position.entries if entry.text]
 
     def stake(self, position: Position, seat: SeatId) -> Any:
+        """Returns the seat's standing orders."""
         # Not their suggestions: whoever writes for them could test guesses against the digest.
         return [e.as_json() for e in position.entries if e.author == seat and e.kind != "suggest"]
 
     def recompute(
         self, position: Position, report: Frozen, dice: Dice
     ) -> tuple[Frozen, Position] | Refusal:
+        """Plays a published turn again from its report."""
         return recompute(position, cast(Report, report), dice)

@@ -18,6 +18,8 @@ Count = Annotated[int, Field(ge=1, le=MAX_FIGURE)]
 
 
 class Side(Frozen):
+    """Holds who makes one side of a roll, and what the GM grants them."""
+
     who: str | None = None
     shield: bool = False
     concept: Step = 0
@@ -32,6 +34,8 @@ class Side(Frozen):
 
 
 class Ruling(Frozen):
+    """Holds how the GM has an action rolled or told."""
+
     kind: Literal["simple", "opposed", "told"] | None = None
     trait: Trait = "physical"
     own: Side = Side()
@@ -51,11 +55,15 @@ class Ruling(Frozen):
 
 
 class Newcomer(Frozen):
+    """Holds a character that the GM makes in this review."""
+
     name: str
     attributes: dict[str, Score]
 
 
 class Change(Frozen):
+    """Holds a change to one figure of a sheet, with its reason."""
+
     who: str
     figure: str
     by: Signed
@@ -63,6 +71,8 @@ class Change(Frozen):
 
 
 class Rulings(Frozen):
+    """Holds all that the GM has decided in the turn in play."""
+
     actions: dict[int, Ruling] = {}
     newcomers: tuple[Newcomer, ...] = ()
     changes: tuple[Change, ...] = ()
@@ -72,4 +82,5 @@ class Rulings(Frozen):
     scene: TextId | None = None
 
     def action(self, number: int) -> Ruling:
+        """Returns an action's ruling, which is blank if it has none."""
         return self.actions.get(number, Ruling())

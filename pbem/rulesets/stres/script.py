@@ -25,12 +25,16 @@ _KEYS: dict[str, list[Place]] = {"simple": [()], "opposed": [("attacker",), ("de
 
 
 class Character(Written):
+    """Holds a script's character: a sword and a shield for each trait."""
+
     physical: tuple[Score, Score]
     mental: tuple[Score, Score]
     social: tuple[Score, Score]
 
 
 class Party(Written):
+    """Holds one side of a script's roll."""
+
     who: Name
     modifier: Signed = 0
     helpers: list[Name] = []
@@ -40,7 +44,7 @@ class Party(Written):
 
 
 class Action(Party):
-    """A simple roll is its own party."""
+    """Holds a script's roll. A simple roll is its own party."""
 
     kind: Annotated[Literal["opposed", "simple"], AnyCase]
     trait: Annotated[Trait, AnyCase]
@@ -56,6 +60,8 @@ class Action(Party):
 
 
 class Script(HouseRules):
+    """Holds a whole script: house rules, characters and actions."""
+
     ruleset: str
     slug: Name = "example"
     characters: dict[Name, Character] = Field(min_length=1, max_length=_MAX_CHARACTERS)
@@ -64,6 +70,7 @@ class Script(HouseRules):
 
 
 def play_script(written: Json, dice_for_turn: DiceForTurn) -> Playthrough:
+    """Plays a script's actions, or raises FileFaultError with the place of its first fault."""
     script, texts, reports, results = Script.model_validate(written), Texts(), [], []
     position = _opening(script)
     for index, action in enumerate(script.actions):

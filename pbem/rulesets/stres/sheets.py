@@ -27,19 +27,23 @@ Score = Annotated[int, Field(ge=0, le=MAX_ATTRIBUTE)]
 
 
 class Aspect(Frozen):
+    """Holds a phrase that helps or hinders the rolls of one trait."""
+
     trait: Trait
     value: int
     text: TextId
 
 
 class Sequela(Frozen):
+    """Holds a lasting harm to one trait."""
+
     trait: Trait
     permanent: bool
     text: TextId
 
 
 class Task(Frozen):
-    """Levels gathered over turns, by simple rolls or in a chase."""
+    """Holds the levels gathered over turns, by simple rolls or in a chase."""
 
     trait: Trait
     needed: int
@@ -49,23 +53,28 @@ class Task(Frozen):
 
     @property
     def done(self) -> bool:
+        """Says whether it has gathered the levels that it needs."""
         return self.total >= self.needed
 
     @property
     def failed(self) -> bool:
+        """Says whether its rolls ran out first."""
         return not self.done and self.limit is not None and self.rolls >= self.limit
 
     @property
     def is_long(self) -> bool:
-        """More than one roll that either works or does not."""
+        """Says whether it is more than one roll that either works or does not."""
         return self.needed > 1 or (self.limit or 1) > 1
 
     @property
     def under_way(self) -> bool:
+        """Says whether it goes on into another turn."""
         return self.is_long and not self.done and not self.failed
 
 
 class Sheet(Frozen):
+    """Holds one character's figures, aspects and stress."""
+
     # Only the GM's characters have one; a player's goes by its seat.
     name: str | None = None
     concept: TextId | None = None
@@ -82,26 +91,30 @@ class Sheet(Frozen):
     task: Task | None = None
 
     def sword(self, trait: Trait) -> int:
+        """Returns the attribute with which a trait acts."""
         return self.attributes[PAIRS[trait][0]]
 
     def shield(self, trait: Trait) -> int:
+        """Returns the attribute with which a trait resists."""
         return self.attributes[PAIRS[trait][1]]
 
     def is_dead(self, boxes_per_bar: int) -> bool:
+        """Says whether any trait's stress has filled all its bars."""
         return max(self.stress.values()) >= BARS * boxes_per_bar
 
     def stressed(self, trait: Trait, boxes: int, boxes_per_bar: int) -> "Sheet":
+        """Returns the sheet with so many more boxes of stress in a trait."""
         filled = _within(self.stress[trait] + boxes, 0, BARS * boxes_per_bar)
         return self.but(stress=self.stress | {trait: filled})
 
     @property
     def figures(self) -> list[str]:
-        """What the GM can change. A trait's name stands for its stress."""
+        """Returns what the GM can change. A trait's name stands for its stress."""
         aspects = (f"aspect_{number}" for number in range(1, len(self.aspects) + 1))
         return [*TRAITS, *ATTRIBUTES, *(f"armour_{trait}" for trait in TRAITS), *aspects]
 
     def changed(self, figure: str, by: int, boxes_per_bar: int) -> "Sheet":
-        """One of `figures`, which stops at the ends of its range."""
+        """Returns the sheet with one of its `figures` moved, as far as its range allows."""
         if figure in ATTRIBUTES:
             score = _within(self.attributes[figure] + by, 0, MAX_ATTRIBUTE)
             return self.but(attributes=self.attributes | {figure: score})

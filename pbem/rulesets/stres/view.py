@@ -11,6 +11,8 @@ from pbem.rulesets.stres.sheets import TRAITS, Sheet, Trait
 
 
 class View(Frozen):
+    """Holds what one seat may know and do."""
+
     turn: int
     stage: Stage
     boxes_per_bar: int
@@ -31,16 +33,20 @@ class View(Frozen):
     preview: Report | None = None
 
     def orders(self, author: SeatId, *kinds: str) -> list[Entry]:
+        """Returns an author's visible orders, of these kinds or of any."""
         return [e for e in self.entries if e.author == author and (not kinds or e.kind in kinds)]
 
     def order(self, author: SeatId, *kinds: str) -> Entry | None:
+        """Returns the first such order, if there is one."""
         return next(iter(self.orders(author, *kinds)), None)
 
     def plan(self, number: int) -> Outcome | None:
+        """Returns the planned roll of the action with this number, if there is one."""
         return next((plan for plan in self.plans if plan.number == number), None)
 
 
 def view(position: Position, seat: SeatId) -> View:
+    """Returns what a seat may know of the turn in play."""
     seen = View(
         turn=position.turn,
         stage=position.stage,

@@ -17,15 +17,17 @@ _KEYWORDS = {keyword.kind: keyword for keyword in (*keywords.PLAYERS, *keywords.
 
 
 def keyword(kind: str) -> str:
+    """Returns the keyword of a kind of order."""
     return _KEYWORDS[kind].name if kind in _KEYWORDS else _("NARRATE")
 
 
 def example(kind: str) -> str:
+    """Returns an example of how to write a kind of order."""
     return _KEYWORDS[kind].example
 
 
 def term(name: str) -> str:
-    """A trait, an attribute, or a summand of a grade."""
+    """Returns the name of a trait, an attribute, or a summand of a grade."""
     return {
         "physical": _("Physical"),
         "mental": _("Mental"),
@@ -51,6 +53,7 @@ def term(name: str) -> str:
 
 
 def figure_name(figure: str) -> str:
+    """Returns the name of a figure that the GM can change."""
     kind, _bar, which = figure.partition("_")
     if kind == "aspect":
         return f"{_('Aspect')} {which}"
@@ -60,6 +63,7 @@ def figure_name(figure: str) -> str:
 
 
 def kind_name(kind: str) -> str:
+    """Returns the name of a kind of order or roll."""
     return {
         "action": _("Action"),
         "support": _("Support"),
@@ -81,6 +85,7 @@ def kind_name(kind: str) -> str:
 
 
 def stage_name(stage: str) -> str:
+    """Returns the name of a step of the game."""
     return {
         "concept": _("Concepts"),
         "points": _("Points"),
@@ -92,10 +97,12 @@ def stage_name(stage: str) -> str:
 
 
 def vote_name(vote: str) -> str:
+    """Returns the name of a choice in the secret vote."""
     return {"down": _("Down"), "same": _("Same"), "up": _("Up")}[vote]
 
 
 def spend_name(spend: str) -> str:
+    """Returns the name of what a success can be spent on."""
     return {
         "stress": _("stress"),
         "advantage": _("advantage"),
@@ -105,6 +112,7 @@ def spend_name(spend: str) -> str:
 
 
 def odds(plan: Outcome) -> str:
+    """Returns a planned roll's chances in words."""
     if plan.difficulty is not None and plan.task:
         grades, lacking = [grade.total for grade in plan.grades], plan.task.needed - plan.task.total
         chance = rolls.chance_of_gaining(lacking, grades, plan.difficulty)

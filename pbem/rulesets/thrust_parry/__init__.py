@@ -1,1 +1,1 @@
-"""Thrust & Parry (Empujar y Detener). Numbers in brackets are its fifteen rules."""
+"""Thrust & Parry (Empujar y Detener). Numbers in brackets cite the rules in docs/rules.md."""

@@ -13,6 +13,7 @@ from pbem.rulesets.thrust_parry.setup import MAX_MORALE, TEAMS, opponent
 
 
 def amend(position: Position, order: Order) -> Decision:
+    """Decides a reassignment, a change of leader, a concession or an adjustment."""
     kinds = {"reassign": _reassign, "lead": _lead, "concede": _concede, "adjust": _adjust}
     if order.kind not in kinds:
         return refuse("unknown_order")
@@ -20,11 +21,12 @@ def amend(position: Position, order: Order) -> Decision:
 
 
 def vacate(position: Position, seat: SeatId) -> Decision:
+    """Withdraws the arguments of a seat that changes hands."""
     return Decision([Withdrawn(number=a.number) for a in position.arguments if a.author == seat])
 
 
 def rewind(position: Position, earlier: Position | None) -> Decision:
-    """To just before the roll of an earlier turn, or of this one if no die was at stake."""
+    """Goes back to just before an earlier turn's roll, or this one's if no die was at stake."""
     if earlier is None and position.parries:
         return refuse("already_rolled")
     changes = {"resolutions": None, "next_number": position.next_number}

@@ -17,6 +17,7 @@ class _IllegalError(Exception):
 
 
 def recompute(position: Position, report: Report, dice: Dice) -> tuple[Report, Position] | Refusal:
+    """Plays a turn again from its report, and returns the report and position that result."""
     try:
         position = apply(_with_arguments(position, report), Ruled(rulings=_rulings_in(report)))
         position = _carried_out(position, roll(position, dice))

@@ -11,31 +11,43 @@ from pbem.rulesets.thrust_parry.setup import Team
 
 
 class Argued(Frozen):
+    """Records a new or rewritten argument."""
+
     kind: Literal["argued"] = "argued"
     argument: Argument
 
 
 class Withdrawn(Frozen):
+    """Records that an argument no longer stands."""
+
     kind: Literal["withdrawn"] = "withdrawn"
     number: int
 
 
 class Delegated(Frozen):
+    """Records who may make this turn's collaboration [14]."""
+
     kind: Literal["delegated"] = "delegated"
     to: SeatId
 
 
 class Ruled(Frozen):
+    """Records the arbiter's rulings so far, whole."""
+
     kind: Literal["ruled"] = "ruled"
     rulings: Rulings
 
 
 class Rolled(Frozen):
+    """Records how each pending thrust was resolved."""
+
     kind: Literal["rolled"] = "rolled"
     resolutions: tuple[Resolution, ...]
 
 
 class Published(Frozen):
+    """Records the end of a turn, and what the next one starts from."""
+
     kind: Literal["published"] = "published"
     morale: dict[Team, int]
     tracks: dict[str, int]
@@ -44,12 +56,14 @@ class Published(Frozen):
 
 
 class Concluded(Frozen):
+    """Records the arbiter's verdict."""
+
     kind: Literal["concluded"] = "concluded"
     result: Result
 
 
 class Reset(Frozen):
-    """An amendment or a rewind, given by its whole result."""
+    """Records an amendment or a rewind by its whole result."""
 
     kind: Literal["reset"] = "reset"
     position: Position
@@ -62,6 +76,7 @@ Event = Annotated[
 
 
 def apply(position: Position, event: Frozen) -> Position:
+    """Returns the position after an event."""
     match event:
         case Argued(argument=argument):
             cleared = _without(position, argument.number)

@@ -11,6 +11,7 @@ from pbem.rulesets.thrust_parry.words import keyword
 def explain(
     refusal: Refusal, names: Mapping[SeatId, str], label: Callable[[int], str] = "#{}".format
 ) -> str:
+    """Returns a refusal's cause and remedy. `label` names an argument by its number."""
     facts = refusal.facts
     values = {
         "name": names.get(facts.get("seat", ""), ""),

@@ -11,6 +11,8 @@ from pbem.rulesets.thrust_parry.strength import SCALE, SCOPE_STEPS, chance
 
 @dataclass(frozen=True)
 class Tally:
+    """Holds how one team's arguments have been rated, and how its dice have fallen."""
+
     parries: int
     # In steps from average, and from no change.
     mean_strength: float
@@ -21,6 +23,7 @@ class Tally:
 
 
 def tally(reports: Iterable[Report], team: Team) -> Tally:
+    """Adds up one team's ratings and luck over these reports."""
     own = [report for report in reports if report.team == team]
     rated = [
         (r.rating.strength, r.rating.scope, r.strength, r.outcome)
@@ -40,7 +43,7 @@ def tally(reports: Iterable[Report], team: Team) -> Tally:
 
 
 def chains(thrusts: Sequence[Thrust]) -> list[tuple[Thrust, int]]:
-    """The linked thrusts, each below the one that it needs, with how deep it hangs."""
+    """Returns the linked thrusts, each below the one that it needs, with how deep it hangs."""
 
     def below(number: int, depth: int) -> Iterator[tuple[Thrust, int]]:
         for thrust in thrusts:

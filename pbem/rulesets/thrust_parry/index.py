@@ -6,6 +6,7 @@ from pbem.rulesets.thrust_parry.report import Report
 
 
 def passage(written: Argument | Thrust) -> Passage:
+    """Returns an argument as the server knows it, with the form that would write it again."""
     if isinstance(written, Thrust) or written.kind == "thrust":
         return Passage(
             written.number,
@@ -19,6 +20,7 @@ def passage(written: Argument | Thrust) -> Passage:
 
 
 def index_of(report: Report) -> Index:
+    """Returns a report's narration, arguments, facts and rolls."""
     parries = [resolution.parry for resolution in report.resolved if resolution.parry]
     arguments = parries + [new.argument for new in report.new_thrusts]
     return Index(

@@ -14,6 +14,7 @@ _PRECEDENCE = ("withdraw", "desperate", "collaboration", "delegate", "parry", "t
 
 
 def read_orders(position: Position, seat: SeatId, fields: Fields) -> list[Order]:
+    """Returns the orders that turn what stands into what the form shows."""
     if button := _FILE_BUTTON.fullmatch(fields.get("file", "")):
         orders = [_argument(button[1], button[2], fields.get("text.filed", ""))]
     else:

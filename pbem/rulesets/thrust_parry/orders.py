@@ -12,10 +12,12 @@ from pbem.rulesets.thrust_parry.position import PARRY_KINDS, Argument, ArgumentK
 
 
 def refuse(code: str, **facts: Any) -> Decision:
+    """Returns a decision with one refusal."""
     return Decision(refusals=[Refusal(code, facts)])
 
 
 def give(position: Position, command: Give) -> Decision:
+    """Decides a player's order."""
     seat, order = command.seat, command.order
     if position.result != "in_progress" or position.rolled:
         return refuse("orders_closed")

@@ -22,12 +22,16 @@ from pbem.rulesets.thrust_parry.tracks import Track
 
 
 class NewThrust(Frozen):
+    """Holds a thrust of the reported turn with its ruling."""
+
     argument: Argument
     # Complete: a valid thrust has its assignee, an invalid one neither assignee nor link.
     ruling: ThrustRuling
 
 
 class MoraleChange(Frozen):
+    """Holds one change to a team's morale, and its cause [11, 13, 14]."""
+
     team: Team
     by: int
     cause: Literal["desperate", "collaboration", "arbiter"]
@@ -36,6 +40,8 @@ class MoraleChange(Frozen):
 
 
 class TrackReading(Frozen):
+    """Holds a track's value before and after the arbiter's change."""
+
     track: Track
     before: int
     shift: Shift
@@ -43,6 +49,8 @@ class TrackReading(Frozen):
 
 
 class Report(Frozen):
+    """Holds the public record of a turn."""
+
     turn: int
     rounds: int
     team: Team
@@ -60,11 +68,12 @@ class Report(Frozen):
 
     @property
     def outcomes(self) -> dict[int, Outcome]:
+        """Returns each resolved thrust's outcome, by its number."""
         return {resolution.thrust.number: resolution.outcome for resolution in self.resolved}
 
     @property
     def pending(self) -> tuple[Thrust, ...]:
-        """What the other team must answer. When the game ends, unanswered thrusts are void."""
+        """Returns what the other team must answer. When the game ends, such thrusts are void."""
         return tuple(
             Thrust(
                 number=new.argument.number,
@@ -79,6 +88,7 @@ class Report(Frozen):
 
 
 def obstacles_to_publish(position: Position) -> list[Refusal]:
+    """Returns what is wrong with the rulings that follow the roll."""
     if not position.rolled:
         return [Refusal("not_rolled")]
     rulings = {t.number: position.rulings.thrust(t.number) for t in position.thrusts}
@@ -94,6 +104,7 @@ def obstacles_to_publish(position: Position) -> list[Refusal]:
 
 
 def publish(position: Position) -> Decision:
+    """Ends the turn as its report tells."""
     if obstacles := obstacles_to_publish(position):
         return Decision(refusals=obstacles)
     report = report_of(position)
@@ -108,6 +119,7 @@ def publish(position: Position) -> Decision:
 
 
 def report_of(position: Position) -> Report:
+    """Returns the report of a rolled turn, as it would be published now."""
     changes = tuple(_morale_changes(position))
     morale = {}
     for team in TEAMS:
@@ -136,6 +148,7 @@ def report_of(position: Position) -> Report:
 
 
 def track_readings(position: Position, shifted: bool = True) -> Iterator[TrackReading]:
+    """Yields each track's reading, with this turn's change if `shifted`."""
     for track in position.setup.tracks:
         before = position.tracks[track.key]
         shift = position.rulings.tracks.get(track.key, Shift()) if shifted else Shift()

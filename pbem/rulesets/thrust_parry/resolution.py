@@ -14,6 +14,7 @@ from pbem.rulesets.thrust_parry.strength import attempt
 
 
 def cycles(dependencies: Mapping[int, Iterable[int]]) -> list[Refusal]:
+    """Returns a refusal if some thrusts wait for each other in a circle [15]."""
     try:
         TopologicalSorter(dependencies).prepare()
     except CycleError as error:
@@ -22,6 +23,7 @@ def cycles(dependencies: Mapping[int, Iterable[int]]) -> list[Refusal]:
 
 
 def obstacles_to_roll(position: Position) -> list[Refusal]:
+    """Returns what the ratings still lack before the dice can be thrown."""
     obstacles = []
     pending = {thrust.number for thrust in position.pending}
     parries = position.parries
@@ -40,6 +42,7 @@ def obstacles_to_roll(position: Position) -> list[Refusal]:
 
 
 def roll(position: Position, dice: Dice) -> Decision:
+    """Resolves the pending thrusts in order, and rolls for their parries."""
     if obstacles := obstacles_to_roll(position):
         return Decision(refusals=obstacles)
     outcomes: dict[int, Outcome] = {}

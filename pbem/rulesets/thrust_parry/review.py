@@ -30,6 +30,7 @@ _Choice = TypeVar("_Choice")
 
 
 def save_review(position: Position, fields: Fields) -> Decision:
+    """Takes the review form's fields as rulings, finished or not."""
     form = _Form(fields)
     rulings = _aftermath(position, form) if position.rolled else _ratings(position, form)
     longest = max(map(len, form.texts.values()), default=0)
@@ -41,7 +42,7 @@ def save_review(position: Position, fields: Fields) -> Decision:
 
 
 def obstacles(position: Position) -> list[Refusal]:
-    """What stands before the next step. Unlike a script, a live game owes its players reasons."""
+    """Returns what stands before the next step. Unlike a script, a live game owes reasons."""
     if position.rolled:
         return (
             obstacles_to_publish(position)

@@ -53,6 +53,8 @@ _EVENTS: TypeAdapter[Frozen] = TypeAdapter(events.Event)
 
 
 class ThrustAndParry(Ruleset[Position]):
+    """Plays Thrust & Parry, in which two teams take turns to argue and to answer."""
+
     name = "thrust-and-parry"
     title = "Thrust & Parry"
     manner = Manner(has_leaders=True)
@@ -80,9 +82,11 @@ class ThrustAndParry(Ruleset[Position]):
     load_event = staticmethod(_EVENTS.validate_python)
 
     def start(self, teams: Mapping[str, Sequence[SeatId]], settings: Json) -> Position:
+        """Returns the position before turn 1."""
         return opening(teams, HouseRules.model_validate(settings))
 
     def house_rules(self, settings: Json) -> Json:
+        """Returns the house rules, with a default for each that is left out."""
         return HouseRules.model_validate(settings).model_dump(mode="json")
 
     def setting_labels(self) -> Mapping[str, str]:
@@ -101,6 +105,7 @@ class ThrustAndParry(Ruleset[Position]):
         return _("%(players)s players, %(rounds)s rounds.", **size)
 
     def decide(self, position: Position, command: Command) -> Decision:
+        """Returns the events that a command causes, or the reasons to refuse it."""
         match command:
             case Give() if command.seat != ARBITER:
                 return give(position, command)
@@ -132,6 +137,7 @@ class ThrustAndParry(Ruleset[Position]):
                 return publish(position)
 
     def status(self, position: Position) -> Status:
+        """Returns the turn, and the team that acts in it."""
         playing = position.result == "in_progress"
         return Status(
             turn=position.turn,
@@ -145,15 +151,18 @@ class ThrustAndParry(Ruleset[Position]):
         )
 
     def standing(self, position: Position) -> list[Passage]:
+        """Returns the arguments of the turn in play."""
         return [passage(argument) for argument in position.arguments]
 
     def stake(self, position: Position, seat: SeatId) -> Any:
+        """Returns the seat's arguments and, for the leader, the delegate."""
         own = [argument.as_json() for argument in position.arguments if argument.author == seat]
         return [own, position.delegate if seat == position.setup.leader(position.team) else None]
 
     def recompute(
         self, position: Position, report: Frozen, dice: Dice
     ) -> tuple[Frozen, Position] | Refusal:
+        """Plays a published turn again from its report."""
         return audit.recompute(position, cast(Report, report), dice)
 
 

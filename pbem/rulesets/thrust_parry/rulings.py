@@ -16,20 +16,27 @@ MAX_ADJUSTMENTS = 10
 
 
 class Condition(Frozen):
+    """Names another thrust's outcome, on which an adjustment depends [15]."""
+
     thrust: int
     outcome: Outcome
 
 
 class Adjustment(Frozen):
+    """Moves a parry's strength by some steps, for a public reason [1, 15]."""
+
     by: int
     reason: TextId | None = None
     condition: Condition | None = None
 
     def applies(self, outcomes: Mapping[int, Outcome]) -> bool:
+        """Says whether its condition, if it has one, is met by these outcomes."""
         return not self.condition or outcomes.get(self.condition.thrust) == self.condition.outcome
 
 
 class Rating(Frozen):
+    """Holds the arbiter's judgement of a parry [8, 9]."""
+
     strength: BaseStrength | None = None
     scope: Scope | None = None
     reason: TextId | None = None
@@ -37,10 +44,11 @@ class Rating(Frozen):
 
     @property
     def conditions(self) -> list[Condition]:
+        """Returns the distinct conditions of its adjustments."""
         return list(dict.fromkeys(a.condition for a in self.adjustments if a.condition))
 
     def final(self, outcomes: Mapping[int, Outcome]) -> Strength | None:
-        """The strength, given how other thrusts ended; None while the rating is unfinished."""
+        """Returns the strength, given how other thrusts ended, or None while it is unfinished."""
         if self.strength is None or self.scope is None:
             return None
         adjusted = sum(a.by for a in self.adjustments if a.applies(outcomes))
@@ -48,7 +56,7 @@ class Rating(Frozen):
 
 
 class ThrustRuling(Frozen):
-    """By default a thrust is valid and goes to the opposing leader [4, 5]."""
+    """Holds the ruling on a new thrust: by default valid, and for the opposing leader [4, 5]."""
 
     invalid: Ground | None = None
     assignee: SeatId | None = None
@@ -57,13 +65,15 @@ class ThrustRuling(Frozen):
 
 
 class Shift(Frozen):
-    """A change of morale or of a track."""
+    """Holds a change of morale or of a track, with its reason."""
 
     by: int = 0
     reason: TextId | None = None
 
 
 class Rulings(Frozen):
+    """Holds all that the arbiter has ruled in the turn in play."""
+
     # Locked by the roll. Ratings go by the parry's number, preconditions by the linked thrust's.
     ratings: dict[int, Rating] = {}
     preconditions: dict[int, bool] = {}
@@ -74,12 +84,15 @@ class Rulings(Frozen):
     narration: TextId | None = None
 
     def rating(self, parry: int) -> Rating:
+        """Returns a parry's rating, which is blank if it has none."""
         return self.ratings.get(parry, Rating())
 
     def thrust(self, number: int) -> ThrustRuling:
+        """Returns a new thrust's ruling, or the default one."""
         return self.thrusts.get(number, ThrustRuling())
 
     def without(self, argument: int) -> "Rulings":
+        """Returns the rulings with none on this argument."""
         return self.model_copy(
             update={
                 "ratings": {n: r for n, r in self.ratings.items() if n != argument},

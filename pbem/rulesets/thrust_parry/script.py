@@ -32,6 +32,7 @@ _NEW_THRUST_KEYS = ("assign", "invalid", "after")
 
 
 def play_script(written: Json, dice_for_turn: DiceForTurn) -> Playthrough:
+    """Plays a script's turns, or raises FileFaultError with the place of its first fault."""
     script = Script.model_validate(written)
     game = _Game(script)
     reports, refused, turns = [], [], []

@@ -19,6 +19,8 @@ def _hex_secret(typed: str) -> str:
 
 
 class ScriptOrder(Written):
+    """Holds one order of a script, under an id of its own."""
+
     id: Name
     by: Name
     kind: Annotated[Literal[ArgumentKind, "delegate", "withdraw"], AnyCase]
@@ -28,12 +30,16 @@ class ScriptOrder(Written):
 
 
 class ScriptCondition(Written):
+    """Holds an adjustment that depends on how another thrust ends."""
+
     thrust: Name
     outcome: Annotated[Outcome, AnyCase]
     by: int
 
 
 class ScriptRuling(Written):
+    """Holds a script's ruling on a thrust or a parry."""
+
     reason: Prose = ""
     assign: Name | None = None
     invalid: Annotated[Ground, AnyCase] | None = None
@@ -47,6 +53,8 @@ class ScriptRuling(Written):
 
 
 class ScriptTurn(Written):
+    """Holds one turn's orders and rulings."""
+
     secret: Annotated[str, AfterValidator(_hex_secret)] | None = None
     orders: list[ScriptOrder] = []
     rulings: dict[Name, ScriptRuling] = {}
@@ -56,6 +64,8 @@ class ScriptTurn(Written):
 
 
 class Script(HouseRules):
+    """Holds a whole script: teams, house rules and turns."""
+
     ruleset: str
     slug: Name = "example"
     teams: dict[WrittenTeam, list[Name]]

@@ -21,10 +21,13 @@ MAX_TEAM_SIZE = 50
 
 
 def opponent(team: Team) -> Team:
+    """Returns the other team."""
     return "B" if team == "A" else "A"
 
 
 class HouseRules(Written):
+    """Holds the settings that a campaign file may give."""
+
     rounds: int = Field(ge=1, le=1000)
     morale: dict[WrittenTeam, Annotated[int, Field(ge=1, le=MAX_MORALE)]] = {}
     arguments_per_turn: int = Field(default=1, ge=1, le=10)
@@ -45,16 +48,20 @@ class HouseRules(Written):
 
 
 class Setup(Frozen):
+    """Holds the teams and the house rules that last through a campaign."""
+
     teams: dict[Team, tuple[SeatId, ...]]
     rounds: int
     arguments_per_turn: int
     tracks: tuple[Track, ...]
 
     def leader(self, team: Team) -> SeatId:
+        """Returns a team's leader [1]."""
         return self.teams[team][0]
 
 
 def set_up(teams: Mapping[Any, Sequence[SeatId]], rules: HouseRules) -> Setup:
+    """Returns a campaign's setup, or raises FileFaultError if the teams cannot play."""
     if sorted(teams) != list(TEAMS):
         raise FileFaultError(["teams"], _("there must be two teams, A and B"))
     for team, seats in teams.items():

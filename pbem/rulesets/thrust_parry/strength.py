@@ -27,7 +27,7 @@ def moved(base: BaseStrength, steps: int) -> Strength:
 
 
 def attempt(strength: Strength, die: Callable[[int], int]) -> tuple[bool, tuple[int, ...]]:
-    """Whether a parry succeeds, and the dice that it took to know."""
+    """Returns whether a parry succeeds, and the dice that it took to know [10]."""
     if strength in ("automatic_success", "automatic_failure"):
         return strength == "automatic_success", ()
     first = die(1)
@@ -41,5 +41,6 @@ def attempt(strength: Strength, die: Callable[[int], int]) -> tuple[bool, tuple[
 
 
 def chance(strength: Strength) -> Fraction:
+    """Returns the probability that a parry of this strength succeeds."""
     throws = [{1: first, 2: second} for first in range(1, 7) for second in range(1, 7)]
     return Fraction(sum(attempt(strength, throw.__getitem__)[0] for throw in throws), len(throws))

@@ -15,6 +15,8 @@ _Value = Annotated[int, Field(ge=-1000, le=1000)]
 
 
 class TrackRule(Written):
+    """Holds a track as a campaign file declares it."""
+
     name: Name
     min: _Value = 0
     max: _Value = 10
@@ -36,6 +38,8 @@ class TrackRule(Written):
 
 
 class Track(Frozen):
+    """Holds one team's track, or a shared one."""
+
     key: str
     name: str
     # None if the teams share it.
@@ -49,6 +53,7 @@ class Track(Frozen):
         return max(self.min, min(self.max, value))
 
     def is_won(self, value: int) -> bool:
+        """Says whether the value has reached the winning one, from whichever side it started."""
         if self.wins is None:
             return False
         return value >= self.wins if self.wins > self.start else value <= self.wins
@@ -58,6 +63,7 @@ class Track(Frozen):
 
 
 def tracks_of(rules: Sequence[TrackRule], teams: Sequence[str]) -> Iterator[Track]:
+    """Yields a track for each team from each rule, or one if the rule is shared."""
     for number, rule in enumerate(rules, start=1):
         for team in [None] if rule.shared else teams:
             yield Track(

@@ -21,13 +21,15 @@ from pbem.rulesets.thrust_parry.setup import Team, opponent
 
 
 class Option(Frozen):
-    """An argument that the seat may write now. A thrust with a target rewrites that thrust."""
+    """Holds an argument that the seat may write now. A thrust with a target rewrites that one."""
 
     kind: ArgumentKind
     target: int | None = None
 
 
 class View(Frozen):
+    """Holds what one seat may know and do."""
+
     turn: int
     rounds: int
     team: Team
@@ -52,16 +54,20 @@ class View(Frozen):
 
     @property
     def thrusts(self) -> list[Argument]:
+        """Returns the new thrusts that the seat may see."""
         return [argument for argument in self.arguments if argument.kind == "thrust"]
 
     def parry_of(self, thrust: int | None) -> Argument | None:
+        """Returns the parry that answers a thrust, if the seat may see one."""
         return next((a for a in self.arguments if thrust is not None and a.target == thrust), None)
 
     def ways_to_parry(self, thrust: int) -> list[ArgumentKind]:
+        """Returns the kinds of parry with which the seat may answer a thrust."""
         return [o.kind for o in self.options if o.kind != "thrust" and o.target == thrust]
 
 
 def view(position: Position, seat: SeatId) -> View:
+    """Returns what a seat may know. A team's arguments are hidden from its opponents."""
     seen = View(
         turn=position.turn,
         rounds=position.setup.rounds,
@@ -100,7 +106,7 @@ def view(position: Position, seat: SeatId) -> View:
 
 
 def awaited(position: Position) -> list[SeatId]:
-    """Those with something to decide: everyone, except in the special turn."""
+    """Returns those with something to decide: everyone, except in the special turn."""
     if not position.special:
         return list(position.members)
     involved = {thrust.assignee for thrust in position.pending}

@@ -20,6 +20,7 @@ tally = figures.tally
 
 
 def keyword(kind: str) -> str:
+    """Returns the keyword of a kind of order."""
     return {
         "thrust": _("THRUST"),
         "parry": _("PARRY"),
@@ -40,11 +41,12 @@ def keyword(kind: str) -> str:
 
 
 def heading(kind: str, target: int | None = None) -> str:
-    """An order's first line, as a player would write it."""
+    """Returns an order's first line, as a player would write it."""
     return keyword(kind) if target is None else f"{keyword(kind)} #{target}"
 
 
 def kind_name(kind: str) -> str:
+    """Returns the name of a kind of argument."""
     return {
         "thrust": _("Thrust"),
         "parry": _("Parry"),
@@ -54,6 +56,7 @@ def kind_name(kind: str) -> str:
 
 
 def kind_cost(kind: str) -> str:
+    """Returns what a kind of argument uses up and risks."""
     return {
         "thrust": _("Makes something new happen. Uses your argument."),
         "parry": _("Uses your argument. Costs nothing if it fails."),
@@ -63,6 +66,7 @@ def kind_cost(kind: str) -> str:
 
 
 def strength_name(value: Strength) -> str:
+    """Returns the name of a strength."""
     return {
         "automatic_failure": _("Automatic failure"),
         "extremely_weak": _("Extremely weak"),
@@ -89,10 +93,12 @@ def needs(value: Strength) -> str:
 
 
 def odds(value: Strength) -> str:
+    """Returns a strength's name with the dice that it needs."""
     return f"{strength_name(value)}: {needs(value)}"
 
 
 def scope_name(scope: str) -> str:
+    """Returns what a parry of this scope does to its thrust [9]."""
     return {
         "a": _("cancels the thrust entirely"),
         "b": _("accepts only small parts of it"),
@@ -103,6 +109,7 @@ def scope_name(scope: str) -> str:
 
 
 def ground_name(ground: str) -> str:
+    """Returns why a thrust is invalid on this ground [4]."""
     return {
         "a": _("contradicts what has happened"),
         "b": _("is hardly possible"),
@@ -111,10 +118,12 @@ def ground_name(ground: str) -> str:
 
 
 def outcome_name(outcome: str) -> str:
+    """Returns the name of a thrust's outcome."""
     return {"happens": _("Happens"), "modified": _("Modified"), "lapsed": _("Lapses")}[outcome]
 
 
 def condition(thrust: int, outcome: str) -> str:
+    """Returns an adjustment's condition in words."""
     return {
         "happens": _("if #%(number)s happens", number=thrust),
         "modified": _("if #%(number)s is modified", number=thrust),
@@ -123,10 +132,12 @@ def condition(thrust: int, outcome: str) -> str:
 
 
 def turn_name(turn: int, rounds: int) -> str:
+    """Returns a turn's title, such as "Turn 3 of 14"."""
     if turn > 2 * rounds:
         return _("Special turn")
     return _("Turn %(turn)s of %(turns)s", turn=turn, turns=2 * rounds)
 
 
 def round_of(turn: int, rounds: int) -> int:
+    """Returns the round that a turn belongs to. The special turn belongs to the last [2]."""
     return min((turn + 1) // 2, rounds)
