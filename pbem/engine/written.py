@@ -21,8 +21,8 @@ class FileFaultError(Exception):
         self.place = tuple(place)
 
 
-def keyword(typed: Any) -> Any:
-    """`Very strong`, `very-strong` and `VERY_STRONG` are one word."""
+def plain_spelling(typed: Any) -> Any:
+    """Returns one spelling for `Very strong`, `very-strong` and `VERY_STRONG`."""
     return fold(typed).replace(" ", "_").replace("-", "_") if isinstance(typed, str) else typed
 
 
@@ -36,7 +36,7 @@ def checked_name(typed: str) -> str | None:
     return name if 0 < len(name) <= MAX_NAME_LENGTH else None
 
 
-AnyCase = BeforeValidator(keyword)
+AnyCase = BeforeValidator(plain_spelling)
 Prose = Annotated[str, AfterValidator(canonical), Field(max_length=MAX_TEXT_LENGTH)]
 Name = Annotated[str, AfterValidator(_one_line), Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 
@@ -53,7 +53,7 @@ class Written(BaseModel):
             return {}
         if not isinstance(typed, dict):
             return typed
-        keys = [keyword(key) for key in typed]
+        keys = [plain_spelling(key) for key in typed]
         if len(set(keys)) < len(keys):
             raise ValueError(_("a key is given twice"))
         # A known key with nothing after it counts as left out.

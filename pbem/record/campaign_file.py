@@ -10,7 +10,7 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from pbem.engine.schedule import Schedule, StoryCalendar
 from pbem.engine.texts import fold
 from pbem.engine.values import Frozen, SeatId
-from pbem.engine.written import FileFaultError, Name, Place, Prose, Written, keyword
+from pbem.engine.written import FileFaultError, Name, Place, Prose, Written, plain_spelling
 from pbem.i18n import LANGUAGES, _
 from pbem.record.documents import Document
 from pbem.rulesets import default_ruleset, ruleset_named
@@ -29,7 +29,7 @@ def checked_address(typed: str) -> str:
 
 
 def checked_language(typed: str) -> str:
-    word = keyword(typed)
+    word = plain_spelling(typed)
     code = _LANGUAGE_NAMES.get(word, word.partition("_")[0])
     if code not in LANGUAGES:
         raise ValueError(_("must be one of: %(choices)s", choices=", ".join(LANGUAGES)))
@@ -39,14 +39,15 @@ def checked_language(typed: str) -> str:
 @cache
 def time_zones() -> dict[str, str]:
     return {
-        keyword(zone): zone for zone in sorted(available_timezones() - {"localtime", "Factory"})
+        plain_spelling(zone): zone
+        for zone in sorted(available_timezones() - {"localtime", "Factory"})
     }
 
 
 def checked_zone(typed: str) -> str:
-    if keyword(typed) not in time_zones():
+    if plain_spelling(typed) not in time_zones():
         raise ValueError(_("must be a time zone such as Europe/Madrid or America/Bogota"))
-    return time_zones()[keyword(typed)]
+    return time_zones()[plain_spelling(typed)]
 
 
 def _checked_slug(typed: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pbem.engine.texts import fold
 from pbem.engine.values import TEXT_FIELD, Fields, Json
-from pbem.engine.written import keyword
+from pbem.engine.written import plain_spelling
 from pbem.record.campaign_file import CampaignFile, checked_campaign
 from pbem.record.documents import MAX_DEPTH
 from pbem.rulesets import ruleset_named
@@ -52,7 +52,7 @@ def fields_of_campaign(campaign: CampaignFile) -> dict[str, str]:
 
 def hosted_by(content: Json, email: str, name: str) -> CampaignFile:
     """Whoever fills in the form is the arbiter, and the slug comes from the title."""
-    given = {keyword(key): value for key, value in content.items()}
+    given = {plain_spelling(key): value for key, value in content.items()}
     slug = "-".join(re.findall("[a-z0-9]+", fold(str(given.get("title", "")))))[:50] or "campaign"
     return checked_campaign(given | {"slug": slug, "arbiter": {"name": name, "email": email}})
 

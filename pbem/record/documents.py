@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from pbem.engine.texts import piles_accents
 from pbem.engine.values import Json
-from pbem.engine.written import FileFaultError, Place, keyword
+from pbem.engine.written import FileFaultError, Place, plain_spelling
 from pbem.i18n import _
 
 MAX_DOCUMENT_BYTES = 5_000_000
@@ -38,7 +38,9 @@ class Document:
         self.content: Json = content
 
     def get(self, key: str) -> Any:
-        return next((value for name, value in self.content.items() if keyword(name) == key), None)
+        return next(
+            (value for name, value in self.content.items() if plain_spelling(name) == key), None
+        )
 
     @contextmanager
     def faults_located(self) -> Iterator[None]:
@@ -55,7 +57,7 @@ class Document:
     def _located(self, place: Place, message: str) -> str:
         place = [step for step in place if step != "[key]"]
         path = " > ".join(str(step + 1 if isinstance(step, int) else step) for step in place)
-        key = tuple(map(keyword, place))
+        key = tuple(map(plain_spelling, place))
         while key and key not in self._lines:
             key = key[:-1]
         line = _("line %(line)s", line=self._lines[key]) if key else ""
@@ -63,7 +65,7 @@ class Document:
 
     def _plain(self, node: yaml.Node, place: tuple[str | int, ...]) -> Any:
         """Scalars stay text, so that a player called No or a secret of digits survives."""
-        self._lines.setdefault(tuple(map(keyword, place)), node.start_mark.line + 1)
+        self._lines.setdefault(tuple(map(plain_spelling, place)), node.start_mark.line + 1)
         self._values += 1
         if len(place) > MAX_DEPTH or self._values > MAX_VALUES:
             raise DocumentError(_("the file is nested too deeply or holds too many values"))
@@ -74,7 +76,7 @@ class Document:
         mapping = {}
         for key, value in node.value:
             name = _text(key) if isinstance(key, yaml.ScalarNode) else "?"
-            self._lines[tuple(map(keyword, (*place, name)))] = key.start_mark.line + 1
+            self._lines[tuple(map(plain_spelling, (*place, name)))] = key.start_mark.line + 1
             if name in mapping:
                 raise FileFaultError((*place, name), _("a key is given twice"))
             mapping[name] = self._plain(value, (*place, name))

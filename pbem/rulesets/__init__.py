@@ -6,7 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from pbem.engine.protocol import Ruleset
-from pbem.engine.written import FileFaultError, keyword
+from pbem.engine.written import FileFaultError, plain_spelling
 from pbem.i18n import _
 from pbem.rulesets.loading import UnfitError, load
 
@@ -20,7 +20,7 @@ class RulesetUnavailableError(FileFaultError):
 
 def ruleset_named(name: object) -> Ruleset[Any]:
     """Returns the ruleset of this name, or raises RulesetUnavailableError with the cause."""
-    point = _entry_points().get(keyword(str(name)))
+    point = _entry_points().get(plain_spelling(str(name)))
     if point is None:
         choices = ", ".join(ruleset.name for ruleset in installed_rulesets())
         message = _("must be one of: %(choices)s", choices=choices)
@@ -66,7 +66,7 @@ def _entry_points() -> dict[str, EntryPoint]:
     for point in sorted(
         entry_points(group=__name__), key=lambda p: (not p.value.startswith(f"{__name__}."), p.name)
     ):
-        points.setdefault(keyword(point.name), point)
+        points.setdefault(plain_spelling(point.name), point)
     return points
 
 

@@ -12,7 +12,7 @@ from pbem.engine.keywords import Keyword
 from pbem.engine.protocol import Amendment, Manner, Ruleset
 from pbem.engine.simple import SimpleRuleset
 from pbem.engine.texts import fold
-from pbem.engine.written import keyword
+from pbem.engine.written import plain_spelling
 from pbem.i18n import add_translations
 
 # The defaults of these read the view and the report of a SimpleRuleset, so other games need theirs.
@@ -72,7 +72,7 @@ def _member_faults(ruleset: Ruleset[Any], installed_as: str) -> Iterator[str]:
         listed = getattr(ruleset, member, None)
         if not isinstance(listed, list | tuple) or not all(isinstance(x, kind) for x in listed):
             yield f"{member} must be a tuple of {kind.__name__}"
-    if keyword(getattr(ruleset, "name", installed_as)) != keyword(installed_as):
+    if plain_spelling(getattr(ruleset, "name", installed_as)) != plain_spelling(installed_as):
         yield f"its name is {ruleset.name}, but its entry point's is {installed_as}"
 
 

@@ -6,18 +6,19 @@ from pbem.engine.orders import Order
 from pbem.engine.protocol import Decision
 from pbem.engine.texts import Texts, fold
 from pbem.rulesets.stres.position import Position, refuse
-from pbem.rulesets.stres.review import newcomer, ruled
+from pbem.rulesets.stres.review import decide_rulings, newcomer
 from pbem.rulesets.stres.rulings import MAX_FIGURE, Change, Ruling
 from pbem.rulesets.stres.sheets import ATTRIBUTES, MAX_ATTRIBUTE
 
 
-def rule(position: Position, order: Order, earlier: tuple[Order, ...]) -> Decision:
+def give_ruling(position: Position, order: Order, earlier: tuple[Order, ...]) -> Decision:
+    """Decides one of the GM's written commands."""
     texts, rulings = Texts(), position.rulings
     if order.kind in ("narrate", "scene"):
         # Under one keyword twice in a mail, the second text must not wipe out the first.
         parts = [o.text for o in (*earlier, order) if o.kind == order.kind]
         field = "narration" if order.kind == "narrate" else "scene"
-        return ruled(
+        return decide_rulings(
             position, rulings.but(**{field: texts.add_optional("\n\n".join(parts))}), texts
         )
     if order.kind in ("reject", "approve"):
@@ -27,7 +28,7 @@ def rule(position: Position, order: Order, earlier: tuple[Order, ...]) -> Decisi
             return refuse("unknown_number")
         others = set(rulings.rejected) - {order.target}
         rejected = others | {order.target or 0} if order.kind == "reject" else others
-        return ruled(position, rulings.but(rejected=tuple(sorted(rejected))), texts)
+        return decide_rulings(position, rulings.but(rejected=tuple(sorted(rejected))), texts)
     if position.stage != "play":
         return refuse("not_this_step")
     try:
@@ -51,7 +52,7 @@ def _change(position: Position, order: Order) -> Decision:
     others = [c for c in position.rulings.changes if (c.who, c.figure) != (who, figure)]
     change = Change(who=who, figure=figure, by=by, reason=texts.add_optional(order.text))
     changes = (*others, change) if by else tuple(others)
-    return ruled(position, position.rulings.but(changes=changes), texts)
+    return decide_rulings(position, position.rulings.but(changes=changes), texts)
 
 
 def _before_roll(position: Position, order: Order) -> Decision:
@@ -61,7 +62,7 @@ def _before_roll(position: Position, order: Order) -> Decision:
     if order.kind == "npc":
         made = newcomer(order.name or "", {name: details[name] for name in ATTRIBUTES})
         by_name = {fold(other.name): other for other in (*rulings.newcomers, made)}
-        return ruled(position, rulings.but(newcomers=tuple(by_name.values())), texts)
+        return decide_rulings(position, rulings.but(newcomers=tuple(by_name.values())), texts)
     if order.target not in [entry.number for entry in position.orders("action")]:
         return refuse("unknown_number")
     foe = _character(position, order.name)
@@ -77,4 +78,6 @@ def _before_roll(position: Position, order: Order) -> Decision:
             "reason": texts.add_optional(order.text),
         }
     )
-    return ruled(position, rulings.but(actions=rulings.actions | {order.target: ruling}), texts)
+    return decide_rulings(
+        position, rulings.but(actions=rulings.actions | {order.target: ruling}), texts
+    )

@@ -5,7 +5,14 @@ from pbem.engine.protocol import Decision, Give
 from pbem.engine.texts import Texts
 from pbem.engine.values import Refusal, SeatId
 from pbem.rulesets.stres import creation
-from pbem.rulesets.stres.position import FIRST_GM_NUMBER, Entry, Position, Stage, becoming, refuse
+from pbem.rulesets.stres.position import (
+    FIRST_GM_NUMBER,
+    Entry,
+    Position,
+    Stage,
+    decide_change,
+    refuse,
+)
 from pbem.rulesets.stres.rulings import Rulings
 from pbem.rulesets.stres.sheets import (
     ATTRIBUTES,
@@ -42,7 +49,7 @@ def give(position: Position, command: Give) -> Decision:
     if order.kind in PHRASES and len(order.text) > MAX_PHRASE_LENGTH:
         return refuse("too_long", limit=MAX_PHRASE_LENGTH)
     entry = entry_of(order, seat, texts)
-    if refusal := fault(position, entry):
+    if refusal := why_forbidden(position, entry):
         return Decision(refusals=[refusal])
     # A form withdraws the aspects that it replaces, so its new ones push none out.
     rivals = [] if order.details.get("added") else _rivals(position, entry, command.spare)
@@ -66,7 +73,7 @@ def give(position: Position, command: Give) -> Decision:
     )
     if refusal := _crowded(after, seat):
         return Decision(refusals=[refusal])
-    return becoming("ordered", position, after, texts, number=number or None)
+    return decide_change("ordered", position, after, texts, number=number or None)
 
 
 def vacate(position: Position, seat: SeatId) -> Decision:
@@ -74,7 +81,7 @@ def vacate(position: Position, seat: SeatId) -> Decision:
     if position.outcomes is not None:
         return refuse("orders_closed")
     others = [entry for entry in position.entries if entry.author != seat]
-    return becoming("ordered", position, _with_entries(position, others))
+    return decide_change("ordered", position, _with_entries(position, others))
 
 
 def entry_of(order: Order, seat: SeatId, texts: Texts) -> Entry:
@@ -93,8 +100,8 @@ def entry_of(order: Order, seat: SeatId, texts: Texts) -> Entry:
     return Entry(kind=order.kind, author=seat, text=text, subject=str(subject or ""), values=values)
 
 
-def fault(position: Position, entry: Entry) -> Refusal | None:
-    """Why this order is not allowed, whatever else stands."""
+def why_forbidden(position: Position, entry: Entry) -> Refusal | None:
+    """Returns why this order is not allowed, whatever else stands."""
     kind, values, sheet = entry.kind, entry.values, position.sheets[entry.author]
     if kind not in KINDS[position.stage]:
         return Refusal("vote_on_the_web" if position.stage == "vote" else "not_this_step")
@@ -133,15 +140,19 @@ def fault(position: Position, entry: Entry) -> Refusal | None:
     return None
 
 
-def overfull(position: Position, seat: SeatId) -> Refusal | None:
+def aspect_overflow(position: Position, seat: SeatId) -> Refusal | None:
+    """Returns a refusal if a player proposes more aspects than a trait has room for."""
     for trait in TRAITS if position.stage == "aspects" else ():
         if not creation.has_room(position, seat, trait):
             return Refusal("no_room", {"trait": trait, "seat": seat})
     return None
 
 
-def slot(entry: Entry) -> tuple[object, ...]:
-    """A player has one order for each; only positive aspects can be several."""
+def replacement_key(entry: Entry) -> tuple[object, ...]:
+    """Returns a key that an order shares with those that it would replace.
+
+    A player has one order for each key; only positive aspects can be several.
+    """
     match entry.kind:
         case "action" | "support":
             return entry.author, "action"
@@ -156,7 +167,7 @@ def slot(entry: Entry) -> tuple[object, ...]:
 
 def _crowded(position: Position, seat: SeatId) -> Refusal | None:
     """A player is not held to rejections that the GM has yet to publish."""
-    return overfull(position.but(rulings=Rulings()), seat)
+    return aspect_overflow(position.but(rulings=Rulings()), seat)
 
 
 def _unless(allowed: bool, least: int, most: int) -> Refusal | None:
@@ -164,7 +175,11 @@ def _unless(allowed: bool, least: int, most: int) -> Refusal | None:
 
 
 def _rivals(position: Position, entry: Entry, spare: frozenset[int]) -> list[Entry]:
-    same = [standing for standing in position.entries if slot(standing) == slot(entry)]
+    same = [
+        standing
+        for standing in position.entries
+        if replacement_key(standing) == replacement_key(entry)
+    ]
     if entry.kind != "aspect":
         return same
     if repeated := [standing for standing in same if standing.text == entry.text]:
@@ -182,7 +197,7 @@ def _withdraw(position: Position, seat: SeatId, order: Order) -> Decision:
     after = _with_entries(position, kept)
     if refusal := _crowded(after, seat):
         return Decision(refusals=[refusal])
-    return becoming("ordered", position, after)
+    return decide_change("ordered", position, after)
 
 
 def _with_entries(position: Position, entries: list[Entry], rewritten: int = 0) -> Position:

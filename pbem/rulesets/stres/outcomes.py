@@ -18,13 +18,14 @@ def throw(position: Position, dice: Dice) -> tuple[Outcome, ...]:
         if key in latest and position.rulings.action(plan.number).task != "new":
             plan = _going_on(plan, latest[key])
         faces = [dice(plan.number, plan.text, nth + 1) for nth in range(plan.dice_needed)]
-        outcomes.append(thrown(plan, faces))
+        outcomes.append(with_dice(plan, faces))
         if (task := outcomes[-1].task) and task.is_long:
             latest[key] = task
     return tuple(outcomes)
 
 
-def thrown(plan: Outcome, dice: Sequence[int]) -> Outcome:
+def with_dice(plan: Outcome, dice: Sequence[int]) -> Outcome:
+    """Returns a planned roll with these dice, and the level that they give."""
     if plan.difficulty is None:
         level, made = rolls.success_level(dice, plan.cap, plan.level_bonus), 1
     else:

@@ -138,9 +138,10 @@ def apply(position: Position, event: Frozen) -> Position:
     return Position.model_validate(position.as_json() | Event.model_validate(event).fields)
 
 
-def becoming(
+def decide_change(
     kind: Any, before: Position, after: Position, texts: Texts | None = None, **more: Any
 ) -> Decision:
+    """Returns the decision that turns one position into another, with no event if they agree."""
     old = before.as_json()
     fields = {name: value for name, value in after.as_json().items() if value != old[name]}
     events = [Event(kind=kind, fields=fields)] if fields else []

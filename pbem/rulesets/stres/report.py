@@ -47,7 +47,7 @@ class Report(Frozen):
 def obstacles(position: Position, publishing: bool) -> list[Refusal]:
     """Returns what the review lacks before it can be rolled, or with `publishing` published."""
     found = [plans.obstacle(position, number) for number in plans.actions(position)]
-    found += [orders.overfull(position, seat) for seat in position.seats]
+    found += [orders.aspect_overflow(position, seat) for seat in position.seats]
     sheets = position.cast
     for change in position.rulings.changes if publishing else ():
         known = change.who in sheets and change.figure in sheets[change.who].figures
@@ -58,7 +58,8 @@ def obstacles(position: Position, publishing: bool) -> list[Refusal]:
     return [refusal for refusal in found if refusal]
 
 
-def following(position: Position) -> Position:
+def next_turn(position: Position) -> Position:
+    """Returns the position that publishing this turn leads to."""
     after = aftermath(position, position.outcomes or ())
     if position.stage != "play":
         after = creation.after_step(after)
@@ -70,10 +71,11 @@ def following(position: Position) -> Position:
         rulings=Rulings(),
         outcomes=None,
     )
-    return with_the_living(after)
+    return call_survivors(after)
 
 
-def with_the_living(position: Position) -> Position:
+def call_survivors(position: Position) -> Position:
+    """Returns the position with the living called to act, or over if there are none."""
     if position.stage != "play":
         return position
     survivors = tuple(seat for seat in position.seats if seat in position.living)
@@ -82,13 +84,13 @@ def with_the_living(position: Position) -> Position:
 
 def report_of(position: Position) -> Report:
     """Returns the report of a rolled turn, as it would be published now."""
-    after = following(position)
+    after = next_turn(position)
     return Report(
         turn=position.turn,
         stage=position.stage,
         boxes_per_bar=position.rules.boxes_per_bar,
         scene=position.scene,
-        entries=signed(position),
+        entries=public_entries(position),
         suggestions=after.suggestions,
         leading=position.leading if position.stage == "vote" else {},
         rulings=position.rulings,
@@ -100,7 +102,8 @@ def report_of(position: Position) -> Report:
     )
 
 
-def signed(position: Position) -> tuple[Entry, ...]:
+def public_entries(position: Position) -> tuple[Entry, ...]:
+    """Returns the orders that can be shown with their authors: all but suggestions."""
     return tuple(entry for entry in position.entries if entry.kind != "suggest")
 
 
@@ -129,11 +132,13 @@ def recompute(position: Position, report: Report, dice: Dice) -> tuple[Report, P
             return Refusal("unknown_player")
         if entry.author not in position.called:
             return Refusal("not_your_turn")
-        refusal = orders.fault(position, entry)
+        refusal = orders.why_forbidden(position, entry)
         # The GM may have killed a character after someone declared their support.
         if refusal and refusal.code != "unknown_player":
             return refusal
-    slots = Counter(orders.slot(entry) for entry in report.entries if entry.kind != "aspect")
+    slots = Counter(
+        orders.replacement_key(entry) for entry in report.entries if entry.kind != "aspect"
+    )
     if any(count > 1 for count in slots.values()):
         return Refusal("given_twice")
     played = position.but(entries=report.entries, rulings=report.rulings)
@@ -145,4 +150,4 @@ def recompute(position: Position, report: Report, dice: Dice) -> tuple[Report, P
     for refusal in obstacles(played, publishing=True):
         return refusal
     played = played.but(outcomes=throw(played, dice))
-    return report_of(played), following(played)
+    return report_of(played), next_turn(played)

@@ -10,8 +10,8 @@ from pbem.engine.protocol import Decision
 from pbem.engine.texts import MAX_TEXT_LENGTH, Texts, fold
 from pbem.engine.values import TEXT_FIELD, Fields
 from pbem.engine.written import checked_name
-from pbem.rulesets.stres.position import FIRST_GM_NUMBER, MAX_NPCS, Position, becoming, refuse
-from pbem.rulesets.stres.report import with_the_living
+from pbem.rulesets.stres.position import FIRST_GM_NUMBER, MAX_NPCS, Position, decide_change, refuse
+from pbem.rulesets.stres.report import call_survivors
 from pbem.rulesets.stres.rulings import MAX_FIGURE, Change, Newcomer, Ruling, Rulings, Side
 from pbem.rulesets.stres.sheets import ATTRIBUTES
 
@@ -41,17 +41,18 @@ def save_review(position: Position, fields: Fields) -> Decision:
     for name in ("narration", "scene"):
         if TEXT_FIELD + name in fields:
             rulings = rulings.but(**{name: texts.add_optional(fields[TEXT_FIELD + name])})
-    return ruled(position, rulings, texts)
+    return decide_rulings(position, rulings, texts)
 
 
-def ruled(position: Position, rulings: Rulings, texts: Texts) -> Decision:
+def decide_rulings(position: Position, rulings: Rulings, texts: Texts) -> Decision:
+    """Accepts these rulings, unless they hold too many characters or changes, or a bad name."""
     after = position.but(rulings=rulings)
     names = [fold(sheet.name) for sheet in after.cast.values() if sheet.name is not None]
     if len(names) > MAX_NPCS or len(rulings.changes) > MAX_CHANGES:
         return refuse("too_many", characters=MAX_NPCS, changes=MAX_CHANGES)
     if len(set(names)) < len(names) or "" in names:
         return refuse("name_taken")
-    return becoming("ruled", position, after, texts)
+    return decide_change("ruled", position, after, texts)
 
 
 def newcomer(name: str, attributes: dict[str, Any]) -> Newcomer:
@@ -63,7 +64,7 @@ def newcomer(name: str, attributes: dict[str, Any]) -> Newcomer:
 def amend(position: Position, order: Order) -> Decision:
     """Decides a change to a sheet, or the end of the story, outside a report."""
     if order.kind == "concede":
-        return becoming("amended", position, position.but(over=True))
+        return decide_change("amended", position, position.but(over=True))
     if order.kind != "adjust":
         return refuse("not_offered")
     # The turn's rolls are checked against the sheets as the amendments before its report left them.
@@ -74,10 +75,10 @@ def amend(position: Position, order: Order) -> Decision:
     if sheet is None or figure not in sheet.figures or not 0 < abs(by) <= MAX_FIGURE:
         return refuse("unknown_figure")
     changed = sheet.changed(figure, by, position.rules.boxes_per_bar)
-    after = with_the_living(position.but(sheets=position.sheets | {who: changed}))
+    after = call_survivors(position.but(sheets=position.sheets | {who: changed}))
     standing = tuple(entry for entry in after.entries if entry.author in after.called)
     revived = [seat for seat in after.called if seat not in position.called]
-    return becoming("amended", position, after.but(entries=standing), calls=revived)
+    return decide_change("amended", position, after.but(entries=standing), calls=revived)
 
 
 def _names_strangers(position: Position, rulings: Rulings) -> bool:

@@ -18,7 +18,7 @@ from pbem.engine.protocol import (
 from pbem.engine.values import ARBITER, Frozen, Json, Refusal, SeatId
 from pbem.i18n import N_, _
 from pbem.rulesets.stres import creation, keywords, orders, review, script, view, words
-from pbem.rulesets.stres.commands import rule
+from pbem.rulesets.stres.commands import give_ruling
 from pbem.rulesets.stres.explanations import explain
 from pbem.rulesets.stres.order_form import passage, read_orders
 from pbem.rulesets.stres.outcomes import throw
@@ -27,14 +27,14 @@ from pbem.rulesets.stres.position import (
     HouseRules,
     Position,
     apply,
-    becoming,
+    decide_change,
     opening,
     refuse,
 )
 from pbem.rulesets.stres.report import (
     Report,
-    following,
     index_of,
+    next_turn,
     obstacles,
     recompute,
     report_of,
@@ -94,18 +94,18 @@ class Stres(Ruleset[Position]):
         match command:
             case protocol.Rewind(earlier=earlier):
                 before = cast(Position, earlier or position)
-                return becoming("rewound", position, before.but(outcomes=None))
+                return decide_change("rewound", position, before.but(outcomes=None))
             case _ if position.over:
                 return refuse("orders_closed")
             case protocol.Give() if command.seat != ARBITER:
                 return orders.give(position, command)
             case protocol.Give():
-                return rule(position, command.order, tuple(command.earlier))
+                return give_ruling(position, command.order, tuple(command.earlier))
             case protocol.Count() if position.stage != "vote":
                 return refuse("not_this_step")
             case protocol.Count(votes=votes):
                 leading = creation.leading_choices(position, votes)
-                return becoming("counted", position, position.but(leading=leading))
+                return decide_change("counted", position, position.but(leading=leading))
             case protocol.Vacate(seat=seat):
                 return orders.vacate(position, seat)
             case protocol.Amend(order=order):
@@ -121,9 +121,11 @@ class Stres(Ruleset[Position]):
             case _ if lacking := obstacles(position, publishing=rolled):
                 return Decision(refusals=lacking)
             case protocol.Roll(dice=dice):
-                return becoming("rolled", position, position.but(outcomes=throw(position, dice)))
+                return decide_change(
+                    "rolled", position, position.but(outcomes=throw(position, dice))
+                )
             case protocol.Publish():
-                return becoming("published", position, following(position))
+                return decide_change("published", position, next_turn(position))
 
     def status(self, position: Position) -> Status:
         """Returns the turn, who is called in it, and the ballot if one is open."""

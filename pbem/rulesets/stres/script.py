@@ -12,9 +12,9 @@ from pbem.i18n import _
 from pbem.rulesets.stres import plans
 from pbem.rulesets.stres.grades import grade_of
 from pbem.rulesets.stres.orders import MAX_OVEREXERTION
-from pbem.rulesets.stres.outcomes import thrown
+from pbem.rulesets.stres.outcomes import with_dice
 from pbem.rulesets.stres.position import Entry, HouseRules, Outcome, Position
-from pbem.rulesets.stres.report import following, report_of
+from pbem.rulesets.stres.report import next_turn, report_of
 from pbem.rulesets.stres.rulings import MAX_FIGURE, Count, Ruling, Rulings, Side, Signed
 from pbem.rulesets.stres.sheets import PAIRS, TRAITS, Score, Sheet, Trait
 
@@ -78,7 +78,7 @@ def play_script(written: Json, dice_for_turn: DiceForTurn) -> Playthrough:
         position, outcome = _play(position, action, texts, dice, ("actions", index))
         reports.append(report_of(position))
         results.append(_result(outcome))
-        position = following(position)
+        position = next_turn(position)
     characters = {
         who: {"stress": sheet.stress, "dead": who not in position.living}
         for who, sheet in position.sheets.items()
@@ -151,7 +151,7 @@ def _play(
     if len(faces) < plan.dice_needed:
         message = _("this roll needs %(count)s dice", count=plan.dice_needed)
         raise FileFaultError([*place, "dice"], message)
-    outcome = thrown(plan, faces[: plan.dice_needed])
+    outcome = with_dice(plan, faces[: plan.dice_needed])
     return position.but(outcomes=(outcome,)), outcome
 
 

@@ -5,7 +5,7 @@ from pbem.engine.values import ARBITER, Frozen, SeatId
 from pbem.rulesets.stres import creation, plans
 from pbem.rulesets.stres.orders import KINDS
 from pbem.rulesets.stres.position import Advantage, Entry, Outcome, Position, Stage, Suggestion
-from pbem.rulesets.stres.report import Report, report_of, signed
+from pbem.rulesets.stres.report import Report, public_entries, report_of
 from pbem.rulesets.stres.rulings import Rulings
 from pbem.rulesets.stres.sheets import TRAITS, Sheet, Trait
 
@@ -63,7 +63,7 @@ def view(position: Position, seat: SeatId) -> View:
         "sheets": sheets,
         "living": tuple(who for who in position.living if who in sheets),
         "advantages": position.advantages,
-        "entries": signed(position),
+        "entries": public_entries(position),
         "suggestions": creation.suggestions(position),
         "owed_negatives": {own: creation.owes_negative(unruled, own) for own in proposing},
     }

@@ -92,6 +92,6 @@ def _adjust(position: Position, order: Order) -> Decision:
             return _reset(position, {"morale": position.morale | {team: value}})
     for track in position.setup.tracks:
         if track.key == order.name:
-            value = track.held(position.tracks[track.key] + by)
+            value = track.clamped(position.tracks[track.key] + by)
             return _reset(position, {"tracks": position.tracks | {track.key: value}})
     return refuse("unknown_team")

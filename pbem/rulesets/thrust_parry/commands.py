@@ -24,7 +24,8 @@ from pbem.rulesets.thrust_parry.setup import TEAMS, opponent
 _Handler = Callable[[Position, Sequence[Order], Texts], dict[str, Any] | Refusal]
 
 
-def rule(position: Position, command: Give) -> Decision:
+def give_ruling(position: Position, command: Give) -> Decision:
+    """Decides one of the arbiter's written commands."""
     order, texts = command.order, Texts()
     if order.kind not in _HANDLERS:
         return refuse("unknown_order")
@@ -144,7 +145,7 @@ def _shift(position: Position, orders: Sequence[Order], texts: Texts) -> dict[st
     def key_of(order: Order) -> str | None:
         if is_morale:
             return order.name if order.name in TEAMS else None
-        return next((t.key for t in position.setup.tracks if t.goes_by(order.name or "")), None)
+        return next((t.key for t in position.setup.tracks if t.is_named(order.name or "")), None)
 
     key = key_of(orders[-1])
     if key is None:

@@ -153,7 +153,7 @@ def track_readings(position: Position, shifted: bool = True) -> Iterator[TrackRe
         before = position.tracks[track.key]
         shift = position.rulings.tracks.get(track.key, Shift()) if shifted else Shift()
         yield TrackReading(
-            track=track, before=before, shift=shift, value=track.held(before + shift.by)
+            track=track, before=before, shift=shift, value=track.clamped(before + shift.by)
         )
 
 

@@ -39,7 +39,7 @@ from pbem.rulesets.thrust_parry import (
     words,
 )
 from pbem.rulesets.thrust_parry.amendments import amend, rewind, vacate
-from pbem.rulesets.thrust_parry.commands import rule
+from pbem.rulesets.thrust_parry.commands import give_ruling
 from pbem.rulesets.thrust_parry.index import index_of, passage
 from pbem.rulesets.thrust_parry.orders import give, refuse
 from pbem.rulesets.thrust_parry.position import Position, Result, opening
@@ -118,7 +118,7 @@ class ThrustAndParry(Ruleset[Position]):
             case _ if position.result != "in_progress":
                 return refuse("orders_closed")
             case Give():
-                return rule(position, command)
+                return give_ruling(position, command)
             case Amend(order=order):
                 return amend(position, order)
             case Vacate(seat=seat):

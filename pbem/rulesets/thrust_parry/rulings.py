@@ -6,7 +6,13 @@ from typing import Literal
 from pbem.engine.texts import TextId
 from pbem.engine.values import Frozen, SeatId
 from pbem.rulesets.thrust_parry.setup import Team
-from pbem.rulesets.thrust_parry.strength import SCOPE_STEPS, BaseStrength, Scope, Strength, moved
+from pbem.rulesets.thrust_parry.strength import (
+    SCOPE_STEPS,
+    BaseStrength,
+    Scope,
+    Strength,
+    shifted_strength,
+)
 
 Outcome = Literal["happens", "modified", "lapsed"]
 Ground = Literal["a", "b", "c"]
@@ -52,7 +58,7 @@ class Rating(Frozen):
         if self.strength is None or self.scope is None:
             return None
         adjusted = sum(a.by for a in self.adjustments if a.applies(outcomes))
-        return moved(self.strength, SCOPE_STEPS[self.scope] + adjusted)
+        return shifted_strength(self.strength, SCOPE_STEPS[self.scope] + adjusted)
 
 
 class ThrustRuling(Frozen):

@@ -159,7 +159,7 @@ class _Game:
         )
 
     def track(self, name: str) -> str:
-        found = [track.key for track in self.position.setup.tracks if track.goes_by(name)]
+        found = [track.key for track in self.position.setup.tracks if track.is_named(name)]
         return found[0] if found else self.fail(["tracks", name], _("unknown key"))
 
     def allow_only(self, keys: Collection[str], ruling: ScriptRuling, place: Place) -> None:

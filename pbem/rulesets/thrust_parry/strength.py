@@ -22,7 +22,8 @@ LOWEST_WINNING_DIE: dict[Strength, int] = {
 }
 
 
-def moved(base: BaseStrength, steps: int) -> Strength:
+def shifted_strength(base: BaseStrength, steps: int) -> Strength:
+    """Returns the strength some steps from `base`, stopping at the automatic results [9]."""
     return SCALE[max(0, min(len(SCALE) - 1, SCALE.index(base) + steps))]
 
 

@@ -49,7 +49,8 @@ class Track(Frozen):
     start: int
     wins: int | None
 
-    def held(self, value: int) -> int:
+    def clamped(self, value: int) -> int:
+        """Returns the value held within the track's range."""
         return max(self.min, min(self.max, value))
 
     def is_won(self, value: int) -> bool:
@@ -58,7 +59,8 @@ class Track(Frozen):
             return False
         return value >= self.wins if self.wins > self.start else value <= self.wins
 
-    def goes_by(self, typed: str) -> bool:
+    def is_named(self, typed: str) -> bool:
+        """Says whether what the arbiter typed names this track."""
         return fold(typed) in (self.key, fold(f"{self.name} {self.team or ''}"))
 
 

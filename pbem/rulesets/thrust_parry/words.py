@@ -80,8 +80,8 @@ def strength_name(value: Strength) -> str:
     }[value]
 
 
-def needs(value: Strength) -> str:
-    """What the dice must show, and how likely that is."""
+def dice_needed(value: Strength) -> str:
+    """Returns what the dice must show, and how likely that is."""
     roll = {
         "automatic_failure": _("no roll"),
         "automatic_success": _("no roll"),
@@ -94,7 +94,7 @@ def needs(value: Strength) -> str:
 
 def odds(value: Strength) -> str:
     """Returns a strength's name with the dice that it needs."""
-    return f"{strength_name(value)}: {needs(value)}"
+    return f"{strength_name(value)}: {dice_needed(value)}"
 
 
 def scope_name(scope: str) -> str:
