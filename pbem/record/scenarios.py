@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pbem.engine.protocol import Ruleset
+from pbem.engine.protocol import Ruleset, players_in
 from pbem.engine.values import Json
 from pbem.record.documents import Document, DocumentError
 from pbem.rulesets import installed_rulesets
@@ -38,10 +38,9 @@ def _read(path: Path | None) -> Json | None:
     """Returns None for a faulty file, which must not keep other games' scenarios off the page."""
     try:
         content = Document(path.read_bytes()).content if path else {}
-    except DocumentError as error:
-        _log.warning("The scenario %s cannot be read: %s", path, error)
-        return None
-    if not {"title", "teams"} <= content.keys():
-        _log.warning("The scenario %s needs a title and teams", path)
-        return None
-    return content
+        if content["title"] and players_in(content):
+            return content
+        _log.warning("The scenario %s needs a title and players", path)
+    except (DocumentError, AttributeError, KeyError, TypeError) as error:
+        _log.warning("The scenario %s cannot be read: %r", path, error)
+    return None

@@ -87,7 +87,7 @@ def _keyword_faults(ruleset: Ruleset[Any]) -> Iterator[str]:
                 yield f"the keyword {each.kind} has an empty spelling"
             patterns = (each.operands, each.lookalikes, each.conjugations, each.fragments)
             try:
-                for pattern in (*patterns, *each.spellings, *each.phrases):
+                for pattern in (*patterns, each.short, *each.spellings, *each.phrases):
                     re.compile(pattern, re.I)
             except re.error as error:
                 yield f"the keyword {each.kind} has a bad pattern: {error}"

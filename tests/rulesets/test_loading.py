@@ -121,8 +121,9 @@ def test_a_plugin_ships_macros_styles_and_scenarios_of_its_own(plugin, empty_tab
         "static/rain.css": "body { color: blue; }",
         "scenarios/wet.es.yaml": "{title: Lluvia, teams: {A: {players: [{}]}}}",
         "scenarios/torn.en.yaml": "title: [",
+        "scenarios/bare.en.yaml": "{title: Bare, teams: {A: {}}}",
     }
-    with plugin("    scenarios = ('wet', 'torn')", files) as name:
+    with plugin("    scenarios = ('wet', 'torn', 'bare')", files) as name:
         create(empty_table, name)
         call = empty_table.last("ana").text
         assert "It rains." in call and "CLAIM" in call

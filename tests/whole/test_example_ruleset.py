@@ -137,6 +137,18 @@ def test_the_arbiters_mail_offers_and_takes_just_the_declared_winners(empty_tabl
     assert "Victory: Cooks." in table.last("ana").text
 
 
+def test_a_refused_text_can_be_sent_as_another_kind(empty_table):
+    table = open_tavern(empty_table, turns=1)
+    ana = table.browser("ana")
+    ana.get(ORDERS).press(
+        "I am ready", {"kind": "whopper", "text.argument": "I swallowed a storm."}
+    )
+    kept = ana.get(ORDERS).soup.find("a", string="Use this text")["href"]
+    ana.get(kept).press("Boast")
+    table.close()
+    assert "Boast #1 Ana: I swallowed a storm." in table.browser("marta").get(DESK)
+
+
 def test_the_default_builder_takes_house_rules_and_a_third_team(empty_table):
     table = open_tavern(empty_table, turns=1)
     allow_creation(table.site, "marta@example.org", True)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+from zipfile import ZipFile
 
 from tests.support.server import Server
 from tests.support.table import EXAMPLE
@@ -18,6 +19,9 @@ def test_a_wheel_built_from_the_sdist_serves_a_campaign(tmp_path, sink):
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", "dist", ROOT)
     run(sys.executable, "-m", "venv", "--without-pip", "venv")
     python, (wheel,) = tmp_path / "venv/bin/python", tmp_path.glob("dist/*.whl")
+    games = [p for p in (ROOT / "pbem/rulesets").rglob("*.*") if p.suffix != ".pyc"]
+    with ZipFile(wheel) as archive:
+        assert {p.relative_to(ROOT).as_posix() for p in games} <= set(archive.namelist())
     run(
         sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", wheel
     )

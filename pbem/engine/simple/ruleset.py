@@ -169,8 +169,9 @@ class SimpleRuleset(Ruleset[Position]):
 
     def read_orders(self, position: Position, seat: SeatId, fields: Fields) -> list[Order]:
         """Returns the form's argument, unless it is empty or already stands."""
-        kind = fields.get("kind", self.players_keywords[0].kind)
-        text = fields.get(f"{TEXT_FIELD}argument", "")
+        # The page of a kept text sends its kind as `file`.
+        kind = fields.get("file") or fields.get("kind", self.players_keywords[0].kind)
+        text = fields.get(TEXT_FIELD + ("filed" if "file" in fields else "argument"), "")
         standing = [(a.kind, a.text) for a in position.arguments if a.author == seat]
         is_new = canonical(text) and (kind, Texts().add(text)) not in standing
         return [Order(kind, text=text)] if is_new else []
