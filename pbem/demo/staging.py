@@ -1,6 +1,5 @@
 """Plays the demo's first turns through the same services that players and arbiters use."""
 
-from pathlib import Path
 from typing import Any
 
 import yaml
@@ -8,7 +7,7 @@ import yaml
 from pbem import i18n
 from pbem.i18n import _
 from pbem.record.campaign_file import checked_campaign
-from pbem.rulesets import ruleset_named
+from pbem.rulesets import installed_rulesets, ruleset_named
 from pbem.services.campaigns.creation import create_campaign
 from pbem.services.channels.web_form.voting import cast_ballot
 from pbem.services.core.errors import RefusedError
@@ -20,19 +19,20 @@ from pbem.services.intake.submit import submit
 from pbem.services.turn import review, tasks
 from pbem.services.views.seat_view import version_for
 
-_STORIES = Path(__file__).parent
-
 _STAGED = Policy(prose="refuse", proposes=False, mails="never")
 
 
 def staged_rulesets() -> list[str]:
-    """Those with a story, which is a file named by ruleset and language."""
-    return sorted({path.name.split(".")[0] for path in _STORIES.glob("*.yaml")})
+    """Returns the names of the games that ship a demo story."""
+    return [ruleset.name for ruleset in installed_rulesets() if ruleset.folder.demo_story("en")]
 
 
 def stage_demo(site: Site, ruleset: str) -> list[str]:
-    """Leaves one player awaited. Returns what to tell the newcomer."""
-    story = yaml.safe_load((_STORIES / f"{ruleset}.{i18n.language.get()}.yaml").read_bytes())
+    """Plays a game's story until one player is awaited, and returns what to tell the newcomer."""
+    path = ruleset_named(ruleset).folder.demo_story(i18n.language.get())
+    if path is None:
+        raise RefusedError(_("This game has no demo."))
+    story = yaml.safe_load(path.read_bytes())
     file = checked_campaign(story["campaign"])
     create_campaign(site, file, start=True)
     with site.writing() as transaction:

@@ -48,6 +48,8 @@ Length = Annotated[Duration, PlainValidator(lambda t: Duration.parse(str(t))), P
 
 
 class Schedule(Written):
+    """Holds the settings that say when deadlines fall."""
+
     turn_length: Length = Duration(days=3, seconds=0)
     deadline_hour: (
         Annotated[Annotated[int, Field(ge=0, le=23)], BeforeValidator(_whole_hour)] | None
@@ -91,13 +93,14 @@ class Schedule(Written):
 
 
 class StoryCalendar(Written):
-    """Rounds have a name (Day 1, Day 2), a date, or both."""
+    """Holds how the story counts time: by a name (Day 1, Day 2), a date, or both."""
 
     name: Name | None = None
     start: Annotated[date, PlainValidator(_date), PlainSerializer(str)] | None = None
     days: int = Field(default=1, ge=1, le=3660)
 
     def of_round(self, number: int) -> str:
+        """Returns a round's name and date in the story."""
         parts = [f"{self.name} {number}"] if self.name else []
         elapsed = self.days * (number - 1)
         if self.start and elapsed <= (date.max - self.start).days:

@@ -14,15 +14,15 @@ Place = Sequence[str | int]
 
 
 class FileFaultError(Exception):
-    """Something in a file cannot be used; `place` is the path of keys that leads to it."""
+    """Says that something in a file cannot be used. `place` is the path of keys to it."""
 
     def __init__(self, place: Place, message: str) -> None:
         super().__init__(message)
         self.place = tuple(place)
 
 
-def keyword(typed: Any) -> Any:
-    """`Very strong`, `very-strong` and `VERY_STRONG` are one word."""
+def plain_spelling(typed: Any) -> Any:
+    """Returns one spelling for `Very strong`, `very-strong` and `VERY_STRONG`."""
     return fold(typed).replace(" ", "_").replace("-", "_") if isinstance(typed, str) else typed
 
 
@@ -31,16 +31,19 @@ def _one_line(text: str) -> str:
 
 
 def checked_name(typed: str) -> str | None:
+    """Returns a name on one line, or None if it is empty or too long."""
     name = _one_line(typed)
     return name if 0 < len(name) <= MAX_NAME_LENGTH else None
 
 
-AnyCase = BeforeValidator(keyword)
+AnyCase = BeforeValidator(plain_spelling)
 Prose = Annotated[str, AfterValidator(canonical), Field(max_length=MAX_TEXT_LENGTH)]
 Name = Annotated[str, AfterValidator(_one_line), Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 
 
 class Written(BaseModel):
+    """Is the base of what is read from a file, and forgives the spelling of its keys."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     @model_validator(mode="before")
@@ -50,7 +53,7 @@ class Written(BaseModel):
             return {}
         if not isinstance(typed, dict):
             return typed
-        keys = [keyword(key) for key in typed]
+        keys = [plain_spelling(key) for key in typed]
         if len(set(keys)) < len(keys):
             raise ValueError(_("a key is given twice"))
         # A known key with nothing after it counts as left out.

@@ -10,10 +10,10 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from pbem.engine.schedule import Schedule, StoryCalendar
 from pbem.engine.texts import fold
 from pbem.engine.values import Frozen, SeatId
-from pbem.engine.written import FileFaultError, Name, Place, Prose, Written, keyword
+from pbem.engine.written import FileFaultError, Name, Place, Prose, Written, plain_spelling
 from pbem.i18n import LANGUAGES, _
 from pbem.record.documents import Document
-from pbem.rulesets import ruleset_named
+from pbem.rulesets import default_ruleset, ruleset_named
 
 _ADDRESS = re.compile(
     r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+(\.[a-z0-9!#$%&'*+/=?^_`{|}~-]+)*@[a-z0-9-]+(\.[a-z0-9-]+)*"
@@ -31,7 +31,7 @@ def checked_address(typed: str) -> str:
 
 def checked_language(typed: str) -> str:
     """Returns the code of a language given by code or name, or raises ValueError."""
-    word = keyword(typed)
+    word = plain_spelling(typed)
     code = _LANGUAGE_NAMES.get(word, word.partition("_")[0])
     if code not in LANGUAGES:
         raise ValueError(_("must be one of: %(choices)s", choices=", ".join(LANGUAGES)))
@@ -42,15 +42,16 @@ def checked_language(typed: str) -> str:
 def time_zones() -> dict[str, str]:
     """Returns every time zone's name, keyed by its spelling as a keyword."""
     return {
-        keyword(zone): zone for zone in sorted(available_timezones() - {"localtime", "Factory"})
+        plain_spelling(zone): zone
+        for zone in sorted(available_timezones() - {"localtime", "Factory"})
     }
 
 
 def checked_zone(typed: str) -> str:
     """Returns a time zone's official spelling, or raises ValueError."""
-    if keyword(typed) not in time_zones():
+    if plain_spelling(typed) not in time_zones():
         raise ValueError(_("must be a time zone such as Europe/Madrid or America/Bogota"))
-    return time_zones()[keyword(typed)]
+    return time_zones()[plain_spelling(typed)]
 
 
 def _checked_slug(typed: str) -> str:
@@ -109,7 +110,7 @@ class CampaignFile(CampaignSettings):
     model_config = ConfigDict(extra="allow")
 
     slug: Annotated[str, AfterValidator(_checked_slug)]
-    ruleset: str
+    ruleset: str = Field(default_factory=lambda: default_ruleset().name)
     arbiter: PersonEntry
     teams: dict[Annotated[Name, AfterValidator(str.upper)], TeamEntry] = Field(max_length=26)
 

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from pbem.engine.texts import fold
 from pbem.engine.values import TEXT_FIELD, Fields, Json
-from pbem.engine.written import keyword
+from pbem.engine.written import plain_spelling
 from pbem.record.campaign_file import CampaignFile, checked_campaign
-from pbem.record.documents import MAX_DEPTH, Document
+from pbem.record.documents import MAX_DEPTH
 from pbem.rulesets import ruleset_named
 
-SCENARIOS = ("teaching", "historical", "fantasy")
 _PROSE = ("briefing", "objectives")
 _CONTROLS = ("csrf_token", "action", "add")
 
@@ -60,16 +57,9 @@ def fields_of_campaign(campaign: CampaignFile) -> dict[str, str]:
 
 def hosted_by(content: Json, email: str, name: str) -> CampaignFile:
     """Returns the form's campaign, with this person as arbiter and a slug from its title."""
-    given = {keyword(key): value for key, value in content.items()}
+    given = {plain_spelling(key): value for key, value in content.items()}
     slug = "-".join(re.findall("[a-z0-9]+", fold(str(given.get("title", "")))))[:50] or "campaign"
     return checked_campaign(given | {"slug": slug, "arbiter": {"name": name, "email": email}})
-
-
-@cache
-def scenario(name: str, language: str) -> Json:
-    """Returns the content of a scenario that comes with pbem, in the given language."""
-    path = Path(__file__).parents[1] / "scenarios" / f"{name}.{language}.yaml"
-    return Document(path.read_bytes()).content
 
 
 def _with_lists(value: Any) -> Any:

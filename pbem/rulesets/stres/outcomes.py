@@ -10,6 +10,7 @@ from pbem.rulesets.stres.sheets import Task
 
 
 def throw(position: Position, dice: Dice) -> tuple[Outcome, ...]:
+    """Throws the dice of every planned roll, and returns the outcomes."""
     outcomes = []
     latest: dict[tuple[object, ...], Task] = {}
     for plan in planned(position):
@@ -17,13 +18,14 @@ def throw(position: Position, dice: Dice) -> tuple[Outcome, ...]:
         if key in latest and position.rulings.action(plan.number).task != "new":
             plan = _going_on(plan, latest[key])
         faces = [dice(plan.number, plan.text, nth + 1) for nth in range(plan.dice_needed)]
-        outcomes.append(thrown(plan, faces))
+        outcomes.append(with_dice(plan, faces))
         if (task := outcomes[-1].task) and task.is_long:
             latest[key] = task
     return tuple(outcomes)
 
 
-def thrown(plan: Outcome, dice: Sequence[int]) -> Outcome:
+def with_dice(plan: Outcome, dice: Sequence[int]) -> Outcome:
+    """Returns a planned roll with these dice, and the level that they give."""
     if plan.difficulty is None:
         level, made = rolls.success_level(dice, plan.cap, plan.level_bonus), 1
     else:
@@ -34,7 +36,7 @@ def thrown(plan: Outcome, dice: Sequence[int]) -> Outcome:
 
 
 def aftermath(position: Position, outcomes: Sequence[Outcome]) -> Position:
-    """The sheets and advantages that the rolls, and then the GM's changes, leave."""
+    """Returns the position that the rolls, and then the GM's changes, leave."""
     sheets, boxes, advantages = position.cast, position.rules.boxes_per_bar, []
     for outcome in outcomes:
         for grade in outcome.grades:

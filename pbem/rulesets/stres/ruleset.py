@@ -1,14 +1,24 @@
-"""STRES, as the server's ruleset protocol sees it."""
+"""STRES, as the server sees it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from pbem.engine import protocol
 from pbem.engine.keywords import Keyword
-from pbem.engine.protocol import Command, Decision, Dice, Manner, Passage, Status
+from pbem.engine.protocol import (
+    Amendment,
+    Command,
+    Decision,
+    Dice,
+    Manner,
+    Passage,
+    Ruleset,
+    Status,
+)
 from pbem.engine.values import ARBITER, Frozen, Json, Refusal, SeatId
+from pbem.i18n import N_, _
 from pbem.rulesets.stres import creation, keywords, orders, review, script, view, words
-from pbem.rulesets.stres.commands import rule
+from pbem.rulesets.stres.commands import give_ruling
 from pbem.rulesets.stres.explanations import explain
 from pbem.rulesets.stres.order_form import passage, read_orders
 from pbem.rulesets.stres.outcomes import throw
@@ -17,27 +27,33 @@ from pbem.rulesets.stres.position import (
     HouseRules,
     Position,
     apply,
-    becoming,
+    decide_change,
     opening,
     refuse,
 )
 from pbem.rulesets.stres.report import (
     Report,
-    following,
     index_of,
+    next_turn,
     obstacles,
     recompute,
     report_of,
 )
 
 
-class Stres:
+class Stres(Ruleset[Position]):
+    """Plays STRES, in which one group makes characters and then acts in the GM's scenes."""
+
     name = "stres"
     title = "STRES"
     manner = Manner(private_record=True, orders_accumulate=True)
     words: Any = words
     players_keywords: Sequence[Keyword] = keywords.PLAYERS
     arbiters_keywords: Sequence[Keyword] = keywords.ARBITER
+    amendments = (
+        Amendment("adjust", N_("Change a figure on a sheet")),
+        Amendment("concede", N_("End the story")),
+    )
 
     apply = staticmethod(apply)
     view = staticmethod(view.view)
@@ -51,30 +67,45 @@ class Stres:
     load_event = staticmethod(Event.model_validate)
 
     def start(self, teams: Mapping[str, Sequence[SeatId]], settings: Json) -> Position:
+        """Returns the position before the first step of making characters."""
         return opening(teams, HouseRules.model_validate(settings))
 
     def house_rules(self, settings: Json) -> Json:
+        """Returns the house rules, with a default for each that is left out."""
         rules = HouseRules.model_validate(settings)
         # A form leaves out what is false, and this one is true unless it is told otherwise.
         return rules.model_dump(mode="json") | {"level_cap": "yes" if rules.level_cap else "no"}
 
+    def setting_labels(self) -> Mapping[str, str]:
+        """Returns what the builder calls each house rule."""
+        return {
+            "boxes_per_bar": _("Boxes in a bar of stress"),
+            "level_cap": _("The shield caps a rolled level"),
+            "fictional": _("The players play"),
+        }
+
+    def winners(self, position: Position) -> Sequence[str]:
+        """Returns none, since the story ends with no verdict."""
+        return ()
+
     def decide(self, position: Position, command: Command) -> Decision:
+        """Returns the events that a command causes, or the reasons to refuse it."""
         rolled = position.outcomes is not None
         match command:
             case protocol.Rewind(earlier=earlier):
                 before = cast(Position, earlier or position)
-                return becoming("rewound", position, before.but(outcomes=None))
+                return decide_change("rewound", position, before.but(outcomes=None))
             case _ if position.over:
                 return refuse("orders_closed")
             case protocol.Give() if command.seat != ARBITER:
                 return orders.give(position, command)
             case protocol.Give():
-                return rule(position, command.order, tuple(command.earlier))
+                return give_ruling(position, command.order, tuple(command.earlier))
             case protocol.Count() if position.stage != "vote":
                 return refuse("not_this_step")
             case protocol.Count(votes=votes):
                 leading = creation.leading_choices(position, votes)
-                return becoming("counted", position, position.but(leading=leading))
+                return decide_change("counted", position, position.but(leading=leading))
             case protocol.Vacate(seat=seat):
                 return orders.vacate(position, seat)
             case protocol.Amend(order=order):
@@ -90,11 +121,14 @@ class Stres:
             case _ if lacking := obstacles(position, publishing=rolled):
                 return Decision(refusals=lacking)
             case protocol.Roll(dice=dice):
-                return becoming("rolled", position, position.but(outcomes=throw(position, dice)))
+                return decide_change(
+                    "rolled", position, position.but(outcomes=throw(position, dice))
+                )
             case protocol.Publish():
-                return becoming("published", position, following(position))
+                return decide_change("published", position, next_turn(position))
 
     def status(self, position: Position) -> Status:
+        """Returns the turn, who is called in it, and the ballot if one is open."""
         called = () if position.over else position.called
         return Status(
             turn=position.turn,
@@ -109,13 +143,16 @@ class Stres:
         )
 
     def standing(self, position: Position) -> list[Passage]:
+        """Returns the texts of the standing orders."""
         return [passage(entry) for entry in position.entries if entry.text]
 
     def stake(self, position: Position, seat: SeatId) -> Any:
+        """Returns the seat's standing orders."""
         # Not their suggestions: whoever writes for them could test guesses against the digest.
         return [e.as_json() for e in position.entries if e.author == seat and e.kind != "suggest"]
 
     def recompute(
         self, position: Position, report: Frozen, dice: Dice
     ) -> tuple[Frozen, Position] | Refusal:
+        """Plays a published turn again from its report."""
         return recompute(position, cast(Report, report), dice)

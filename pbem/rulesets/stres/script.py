@@ -12,9 +12,9 @@ from pbem.i18n import _
 from pbem.rulesets.stres import plans
 from pbem.rulesets.stres.grades import grade_of
 from pbem.rulesets.stres.orders import MAX_OVEREXERTION
-from pbem.rulesets.stres.outcomes import thrown
+from pbem.rulesets.stres.outcomes import with_dice
 from pbem.rulesets.stres.position import Entry, HouseRules, Outcome, Position
-from pbem.rulesets.stres.report import following, report_of
+from pbem.rulesets.stres.report import next_turn, report_of
 from pbem.rulesets.stres.rulings import MAX_FIGURE, Count, Ruling, Rulings, Side, Signed
 from pbem.rulesets.stres.sheets import PAIRS, TRAITS, Score, Sheet, Trait
 
@@ -25,12 +25,16 @@ _KEYS: dict[str, list[Place]] = {"simple": [()], "opposed": [("attacker",), ("de
 
 
 class Character(Written):
+    """Holds a script's character: a sword and a shield for each trait."""
+
     physical: tuple[Score, Score]
     mental: tuple[Score, Score]
     social: tuple[Score, Score]
 
 
 class Party(Written):
+    """Holds one side of a script's roll."""
+
     who: Name
     modifier: Signed = 0
     helpers: list[Name] = []
@@ -40,7 +44,7 @@ class Party(Written):
 
 
 class Action(Party):
-    """A simple roll is its own party."""
+    """Holds a script's roll. A simple roll is its own party."""
 
     kind: Annotated[Literal["opposed", "simple"], AnyCase]
     trait: Annotated[Trait, AnyCase]
@@ -56,6 +60,8 @@ class Action(Party):
 
 
 class Script(HouseRules):
+    """Holds a whole script: house rules, characters and actions."""
+
     ruleset: str
     slug: Name = "example"
     characters: dict[Name, Character] = Field(min_length=1, max_length=_MAX_CHARACTERS)
@@ -64,6 +70,7 @@ class Script(HouseRules):
 
 
 def play_script(written: Json, dice_for_turn: DiceForTurn) -> Playthrough:
+    """Plays a script's actions, or raises FileFaultError with the place of its first fault."""
     script, texts, reports, results = Script.model_validate(written), Texts(), [], []
     position = _opening(script)
     for index, action in enumerate(script.actions):
@@ -71,7 +78,7 @@ def play_script(written: Json, dice_for_turn: DiceForTurn) -> Playthrough:
         position, outcome = _play(position, action, texts, dice, ("actions", index))
         reports.append(report_of(position))
         results.append(_result(outcome))
-        position = following(position)
+        position = next_turn(position)
     characters = {
         who: {"stress": sheet.stress, "dead": who not in position.living}
         for who, sheet in position.sheets.items()
@@ -144,7 +151,7 @@ def _play(
     if len(faces) < plan.dice_needed:
         message = _("this roll needs %(count)s dice", count=plan.dice_needed)
         raise FileFaultError([*place, "dice"], message)
-    outcome = thrown(plan, faces[: plan.dice_needed])
+    outcome = with_dice(plan, faces[: plan.dice_needed])
     return position.but(outcomes=(outcome,)), outcome
 
 

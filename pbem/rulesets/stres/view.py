@@ -5,12 +5,14 @@ from pbem.engine.values import ARBITER, Frozen, SeatId
 from pbem.rulesets.stres import creation, plans
 from pbem.rulesets.stres.orders import KINDS
 from pbem.rulesets.stres.position import Advantage, Entry, Outcome, Position, Stage, Suggestion
-from pbem.rulesets.stres.report import Report, report_of, signed
+from pbem.rulesets.stres.report import Report, public_entries, report_of
 from pbem.rulesets.stres.rulings import Rulings
 from pbem.rulesets.stres.sheets import TRAITS, Sheet, Trait
 
 
 class View(Frozen):
+    """Holds what one seat may know and do."""
+
     turn: int
     stage: Stage
     boxes_per_bar: int
@@ -31,16 +33,20 @@ class View(Frozen):
     preview: Report | None = None
 
     def orders(self, author: SeatId, *kinds: str) -> list[Entry]:
+        """Returns an author's visible orders, of these kinds or of any."""
         return [e for e in self.entries if e.author == author and (not kinds or e.kind in kinds)]
 
     def order(self, author: SeatId, *kinds: str) -> Entry | None:
+        """Returns the first such order, if there is one."""
         return next(iter(self.orders(author, *kinds)), None)
 
     def plan(self, number: int) -> Outcome | None:
+        """Returns the planned roll of the action with this number, if there is one."""
         return next((plan for plan in self.plans if plan.number == number), None)
 
 
 def view(position: Position, seat: SeatId) -> View:
+    """Returns what a seat may know of the turn in play."""
     seen = View(
         turn=position.turn,
         stage=position.stage,
@@ -57,7 +63,7 @@ def view(position: Position, seat: SeatId) -> View:
         "sheets": sheets,
         "living": tuple(who for who in position.living if who in sheets),
         "advantages": position.advantages,
-        "entries": signed(position),
+        "entries": public_entries(position),
         "suggestions": creation.suggestions(position),
         "owed_negatives": {own: creation.owes_negative(unruled, own) for own in proposing},
     }

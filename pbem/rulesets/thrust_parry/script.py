@@ -32,6 +32,7 @@ _NEW_THRUST_KEYS = ("assign", "invalid", "after")
 
 
 def play_script(written: Json, dice_for_turn: DiceForTurn) -> Playthrough:
+    """Plays a script's turns, or raises FileFaultError with the place of its first fault."""
     script = Script.model_validate(written)
     game = _Game(script)
     reports, refused, turns = [], [], []
@@ -158,7 +159,7 @@ class _Game:
         )
 
     def track(self, name: str) -> str:
-        found = [track.key for track in self.position.setup.tracks if track.goes_by(name)]
+        found = [track.key for track in self.position.setup.tracks if track.is_named(name)]
         return found[0] if found else self.fail(["tracks", name], _("unknown key"))
 
     def allow_only(self, keys: Collection[str], ruling: ScriptRuling, place: Place) -> None:

@@ -191,7 +191,7 @@ def amend(game: Game, order: Order, reason: TextId | None) -> None:
         raise RefusedError(_("Publish the turn under review first."))
     if campaign.phase == Phase.LOBBY and order.kind != "lead":
         raise RefusedError(_("No orders are open just now."))
-    if order.kind == "reassign":
+    if any(a.changes_orders and a.kind == order.kind for a in game.ruleset.amendments):
         with changing_orders(game):
             entry, calls = amendments.make(game, order, reason)
     else:
