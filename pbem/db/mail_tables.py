@@ -8,6 +8,9 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from pbem.db.tables import Base, Seat
 from pbem.engine.values import Json
 
+# The status of a mail for a campaign that has stopped. It becomes new again when that goes on.
+AWAITS_ITS_RULESET = "waiting"
+
 
 class IncomingMail(Base):
     """Stores a mail as it arrived, before anything reads it, and then what became of it."""

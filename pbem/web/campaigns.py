@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from pbem.services.accounts.people import send_sign_in_link
 from pbem.services.campaigns.creation import start_campaign
 from pbem.services.seats import invitations, roster
-from pbem.services.views.seat_view import all_views
+from pbem.services.views.seat_view import all_views, stopped_titles
 from pbem.web.pages import back_to, link_sent, page, signed_in, site, viewed, visitor
 
 routes = Blueprint("campaigns", __name__)
@@ -17,7 +17,8 @@ def home() -> ResponseReturnValue:
     account = visitor()
     if account is None:
         return page("sign_in", next_path="/")
-    return page("home", campaigns=all_views(site(), account.id))
+    stopped = stopped_titles(site(), account.id)
+    return page("home", campaigns=all_views(site(), account.id), stopped=stopped)
 
 
 @routes.get("/c/<slug>")

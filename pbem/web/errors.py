@@ -8,7 +8,7 @@ from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException, NotFound
 
 from pbem.i18n import _
-from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.errors import CampaignStoppedError, NotFoundError, RefusedError
 from pbem.web.api.failures import failure, failure_for, is_api_request
 from pbem.web.pages import page, visitor
 
@@ -34,6 +34,18 @@ def refused(error: RefusedError) -> Response:
     if is_api_request():
         return failure(409, " ".join(error.args), "refused")
     return page("error", 409, title=_("That could not be done"), advice=" ".join(error.args))
+
+
+@routes.app_errorhandler(CampaignStoppedError)
+def stopped(_error: CampaignStoppedError) -> Response:
+    """Says that the campaign waits for its ruleset."""
+    advice = _(
+        "Its game cannot be loaded until the host mends it. "
+        "No deadline runs, and mail that you send waits to be read."
+    )
+    if is_api_request():
+        return failure(503, advice)
+    return page("error", 503, title=_("This campaign has stopped"), advice=advice)
 
 
 @routes.app_errorhandler(exc.OperationalError)

@@ -1,11 +1,12 @@
 """Loading a campaign for a person, who must have the right to it."""
 
 from sqlalchemy import select
+from sqlalchemy.orm import contains_eager
 
 from pbem.db.tables import Campaign, Phase, Seat
 from pbem.engine.values import ARBITER
 from pbem.services.core.errors import NotFoundError
-from pbem.services.core.game import Game
+from pbem.services.core.game import Game, is_playable
 from pbem.services.core.site import Transaction
 
 
@@ -42,6 +43,8 @@ def load_as_arbiter(
 def active_seats(transaction: Transaction, person_id: int) -> list[Seat]:
     """Returns the person's seats in campaigns that are in play or in their lobby."""
     query = select(Seat).filter_by(person_id=person_id).join(Campaign)
-    return list(
-        transaction.session.scalars(query.where(Campaign.phase != Phase.ENDED).order_by(Seat.id))
+    query = query.options(contains_eager(Seat.campaign))
+    seats = transaction.session.scalars(
+        query.where(Campaign.phase != Phase.ENDED).order_by(Seat.id)
     )
+    return [seat for seat in seats if is_playable(seat.campaign.ruleset)]

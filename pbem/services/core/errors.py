@@ -1,4 +1,4 @@
-"""The two ways in which a service says no."""
+"""The ways in which a service says no."""
 
 
 class NotFoundError(Exception):
@@ -7,3 +7,7 @@ class NotFoundError(Exception):
 
 class RefusedError(Exception):
     """Says that nothing was changed. Its arguments are sentences for the person who asked."""
+
+
+class CampaignStoppedError(Exception):
+    """Says that a campaign's ruleset is not installed or does not load."""

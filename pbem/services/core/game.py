@@ -16,8 +16,8 @@ from pbem.engine.texts import TextId, Texts
 from pbem.engine.values import ARBITER, Frozen, Refusal
 from pbem.orders.vocabulary import heading_of
 from pbem.record.entries import Entry
-from pbem.rulesets import ruleset_named
-from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.rulesets import RulesetUnavailableError, ruleset_named
+from pbem.services.core.errors import CampaignStoppedError, NotFoundError, RefusedError
 from pbem.services.core.site import Transaction
 
 
@@ -38,11 +38,22 @@ _SEATS = (
 )
 
 
+def is_playable(ruleset: str) -> bool:
+    """Says whether the ruleset of that name is installed and loads."""
+    try:
+        ruleset_named(ruleset)
+    except RulesetUnavailableError:
+        return False
+    return True
+
+
 class Game:
     def __init__(self, transaction: Transaction, campaign: Campaign) -> None:
         self.transaction = transaction
         self.site, self.session, self.now = transaction.site, transaction.session, transaction.now
         self.campaign = campaign
+        if not is_playable(campaign.ruleset):
+            raise CampaignStoppedError
         self.ruleset = ruleset_named(campaign.ruleset)
         self.position: Frozen = self.ruleset.load_position(campaign.position)
         self.seats = {seat.key: seat for seat in campaign.seats}

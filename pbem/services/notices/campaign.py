@@ -93,6 +93,10 @@ class DeadlineMoved(CampaignNotice):
     cause: Cause
 
 
+class RulesetReturned(CampaignNotice):
+    """Tells the channels that what they had to put by for this campaign can now be read."""
+
+
 class ClosingStalled(ArbitersNotice):
     """Tells the arbiters that orders cannot close, since a mailbox or forum cannot be read."""
 

@@ -1,14 +1,19 @@
-"""Noticing that the server was down, or that its clock was wrong. Neither is the players' fault."""
+"""Making up for what is not the players' fault: an outage, a wrong clock or a missing ruleset."""
 
+import logging
 from datetime import datetime, timedelta
 
 from sqlalchemy import select, update
 
 from pbem.db.tables import REVIEWING, Base, Campaign, Heartbeat, Phase, UtcDateTime
-from pbem.services.core.game import Game
+from pbem.services.core.channel import notify
+from pbem.services.core.game import Game, is_playable
 from pbem.services.core.rate_limits import forget_old_counts
 from pbem.services.core.site import Site, Transaction
+from pbem.services.notices.campaign import RulesetReturned
 from pbem.services.turn import clock
+
+log = logging.getLogger(__name__)
 
 _BEAT = timedelta(seconds=10)
 # A longer silence from a running server is an outage too, such as a laptop asleep.
@@ -31,19 +36,42 @@ def note_alive(site: Site, starting: bool = False) -> None:
     with site.writing() as transaction:
         session, now = transaction.session, transaction.now
         beat = session.get(Heartbeat, 1, with_for_update=True) or Heartbeat(id=1, at=now)
+        _stop_unplayable(transaction, min(beat.at, now))
         if beat.at - now >= _WRONG_CLOCK:
             _turn_instants_back(transaction, beat.at - now)
         elif starting or now - beat.at > _OUTAGE:
             _give_back_since(transaction, beat.at)
+        _restart_playable(transaction)
         forget_old_counts(transaction)
         beat.at = now
         session.add(beat)
+
+
+def _stop_unplayable(transaction: Transaction, since: datetime) -> None:
+    """Takes the campaigns whose ruleset does not load out of the sweep."""
+    session, running = transaction.session, Campaign.stopped_at.is_(None)
+    for name in session.scalars(select(Campaign.ruleset).where(running).distinct()).all():
+        if not is_playable(name):
+            log.error("the campaigns of %s stop until it loads again; try pbem doctor", name)
+            theirs = update(Campaign).filter_by(ruleset=name).where(running)
+            session.execute(theirs.values(stopped_at=since))
+
+
+def _restart_playable(transaction: Transaction) -> None:
+    stopped = select(Campaign.id, Campaign.ruleset).where(Campaign.stopped_at.is_not(None))
+    for campaign_id, name in transaction.session.execute(stopped.order_by(Campaign.id)).all():
+        if is_playable(name):
+            game = Game.load(transaction, campaign_id)
+            since, game.campaign.stopped_at = game.campaign.stopped_at or game.now, None
+            clock.give_back_for_outage(game, since, game.now - since <= _OUTAGE)
+            notify(RulesetReturned(game))
 
 
 def _give_back_since(transaction: Transaction, since: datetime) -> None:
     is_brief = transaction.now - since <= _OUTAGE
     running = select(Campaign.id).where(
         Campaign.phase.in_((Phase.ORDERS, *REVIEWING)),
+        Campaign.stopped_at.is_(None),
         Campaign.due_at <= transaction.now if is_brief else Campaign.due_at.is_not(None),
     )
     for campaign_id in transaction.session.scalars(running.order_by(Campaign.id)).all():

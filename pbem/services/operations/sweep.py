@@ -23,8 +23,9 @@ def due_jobs(site: Site) -> list[Job]:
     with site.reading() as transaction:
         session, now = transaction.session, transaction.now
         jobs = [job for channel in channels_of(site) for job in channel.due_jobs(transaction)]
-        due = select(Campaign.id, Campaign.phase).where(Campaign.due_at <= now)
+        running = Campaign.stopped_at.is_(None)
+        due = select(Campaign.id, Campaign.phase).where(Campaign.due_at <= now, running)
         for campaign_id, phase in session.execute(due.order_by(Campaign.due_at)):
             jobs.append(Job("roll" if phase == Phase.ROLLING else "close_orders", campaign_id))
-        to_remind = select(Campaign.id).where(Campaign.remind_at <= now)
+        to_remind = select(Campaign.id).where(Campaign.remind_at <= now, running)
         return jobs + [Job("remind", campaign_id) for campaign_id in session.scalars(to_remind)]

@@ -37,7 +37,10 @@ def vitals(site: Site) -> dict[str, float]:
     """Returns each figure by its name. The heartbeat's age is infinite before the first sweep."""
     with site.reading() as transaction:
         ask = transaction.session.scalar
-        beat, first_due = ask(select(Heartbeat.at)), ask(select(func.min(Campaign.due_at)))
+        beat, first_due = (
+            ask(select(Heartbeat.at)),
+            ask(select(func.min(Campaign.due_at)).filter_by(stopped_at=None)),
+        )
         stopped = select(func.count()).where(Campaign.stopped_at.is_not(None))
         figures = {
             "deadline_lag_seconds": age_in_seconds(transaction, first_due),

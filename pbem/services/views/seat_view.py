@@ -21,7 +21,7 @@ from pbem.services.core import history
 from pbem.services.core.access import load_as_reader
 from pbem.services.core.channel import channels_of, seats_not_yet_called
 from pbem.services.core.errors import NotFoundError
-from pbem.services.core.game import Game
+from pbem.services.core.game import Game, is_playable
 from pbem.services.core.preferences import zone_for, zone_of
 from pbem.services.core.site import Site
 from pbem.services.texts.proposals import shown_to
@@ -148,9 +148,19 @@ def all_views(site: Site, person_id: int) -> list[tuple[SeatView, str]]:
         query = query.options(contains_eager(Seat.campaign).selectinload(Campaign.seats))
         seats = transaction.session.scalars(query.order_by(Campaign.deadline))
         views = [
-            (view_for(Game(transaction, seat.campaign), seat), zone_of(seat)) for seat in seats
+            (view_for(Game(transaction, seat.campaign), seat), zone_of(seat))
+            for seat in seats
+            if is_playable(seat.campaign.ruleset)
         ]
     return sorted(views, key=lambda pair: (not pair[0].awaits_me, pair[0].phase == Phase.ENDED))
+
+
+def stopped_titles(site: Site, person_id: int) -> list[str]:
+    """Returns the titles of the person's campaigns whose ruleset does not load."""
+    theirs = select(Campaign.title, Campaign.ruleset).join(Seat).filter_by(person_id=person_id)
+    with site.reading() as transaction:
+        found = transaction.session.execute(theirs)
+        return [title for title, ruleset in found if not is_playable(ruleset)]
 
 
 def _members(game: Game, viewer: Seat | None) -> dict[SeatId, Member]:

@@ -121,6 +121,7 @@ def test_the_special_turn_awaits_only_those_with_something_to_answer(empty_table
     table.close()
     table.publish({"assign.1": "A3"})
     assert "Waiting for: Alba." in table.last("ana", "Turn 2: the report")
+    assert [mail.to for mail in table.mails(subject="Turn 3: your orders")] == ["alba@example.org"]
     assert "no thrusts" in table.say("alba", "THRUST\nWe flee.")
     table.say("alba", "PASS")
     assert table.mails("marta", "Turn 3 awaits")

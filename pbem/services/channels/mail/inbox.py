@@ -11,12 +11,13 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import undefer
 
 from pbem.db.database import Lock
-from pbem.db.mail_tables import IncomingMail
+from pbem.db.mail_tables import AWAITS_ITS_RULESET, IncomingMail
 from pbem.i18n import _, speaking
 from pbem.services.channels.mail.arrivals import arrival
 from pbem.services.channels.mail.screening import Screened, route, screen
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.channels.mail.sorting import act_on
+from pbem.services.core.errors import CampaignStoppedError
 from pbem.services.core.site import Job, Site, Transaction
 
 log = logging.getLogger(__name__)
@@ -83,6 +84,9 @@ def read_new_mail(site: Site) -> None:
                         update(IncomingMail).filter_by(id=mail_id).values(attempts=0)
                     )
                 raise
+            except CampaignStoppedError:
+                _set_status(site, mail_id, AWAITS_ITS_RULESET)
+                attempt = _first_attempt(site)
             except Exception:
                 log.exception("mail %s could not be read and is set aside", mail_id)
                 _quarantine(site, mail_id, tell=attempts <= MAX_ATTEMPTS + 1)
@@ -136,5 +140,9 @@ def _quarantine(site: Site, mail_id: int, tell: bool) -> None:
         raise
     except Exception:
         log.exception("the sender of mail %s could not be told", mail_id)
+    _set_status(site, mail_id, "quarantined")
+
+
+def _set_status(site: Site, mail_id: int, status: str) -> None:
     with site.database.writing_rows() as connection:
-        connection.execute(update(IncomingMail).filter_by(id=mail_id).values(status="quarantined"))
+        connection.execute(update(IncomingMail).filter_by(id=mail_id).values(status=status))

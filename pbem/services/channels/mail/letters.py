@@ -4,7 +4,7 @@ from functools import singledispatch
 
 from sqlalchemy import delete, update
 
-from pbem.db.mail_tables import OutgoingMail
+from pbem.db.mail_tables import AWAITS_ITS_RULESET, IncomingMail, OutgoingMail
 from pbem.db.tables import ASSISTANT, Phase
 from pbem.mail.envelope import Envelope
 from pbem.services.channels.mail.digest_hours import send_held_mail_now
@@ -93,6 +93,12 @@ def _extension(notice: campaign.DeadlineMoved) -> None:
 def _closed(notice: campaign.OrdersClosed | campaign.SecondChanceEnded) -> None:
     for seat in notice.readers:
         mail_seat(notice.game, seat, "closed", proposed=awaiting_a_yes(notice.game, seat))
+
+
+@write_letters.register
+def _ruleset_returned(notice: campaign.RulesetReturned) -> None:
+    waiting = update(IncomingMail).filter_by(status=AWAITS_ITS_RULESET)
+    notice.game.session.execute(waiting.values(status="new", attempts=0))
 
 
 @write_letters.register

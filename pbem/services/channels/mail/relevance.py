@@ -8,6 +8,7 @@ from pbem.engine.values import ARBITER
 from pbem.mail.bounce import read_bounce
 from pbem.orders.parser import parse
 from pbem.services.channels.mail.screening import route, screen
+from pbem.services.core.game import is_playable
 from pbem.services.core.site import Transaction
 
 
@@ -35,7 +36,11 @@ def is_for_the_game(transaction: Transaction, raw: bytes) -> bool:
     words = screen(transaction, mail).words
     role = None if transaction.session.scalar(select(arbitrates)) else False
     played = select(Campaign.ruleset).join(Seat).where(Seat.person_id == routed.sender_id)
-    readings = (parse(words, role, name) for name in transaction.session.scalars(played.distinct()))
+    readings = (
+        parse(words, role, name)
+        for name in transaction.session.scalars(played.distinct())
+        if is_playable(name)
+    )
     return any(r.orders or any(problem.text for problem in r.problems) for r in readings)
 
 

@@ -1,5 +1,7 @@
 """What an edit, a late code or a second chance does to a post's orders."""
 
+from datetime import timedelta
+
 import pytest
 
 from pbem.forums import connectors
@@ -79,6 +81,21 @@ def test_an_order_posted_before_its_code_is_not_passed_over(table, joined, clock
     assert "awaits you on the Forums page" in table.browser("marta").get(DESK).press("Preview")
     table.browser("marta").get(THREADS).press("Confirm")
     assert "I lift the elephant." in table.browser("marta").get(DESK)
+
+
+def test_a_post_that_is_read_behind_an_open_preview_holds_up_the_report(table, joined, clock):
+    forum = joined("phpbb", FakePhpbb())
+    table.say("abel", "PASS")
+    forum.write("zora", "THRUST\nWe row.")
+    clock.shift(timedelta(seconds=30))
+    forum.mischief += ["down"]
+    table.close()
+    table.browser("marta").get(DESK).press("Close orders now")
+    table.work()
+    preview = table.browser("marta").get(DESK).press("Preview")
+    wait(table, clock, 20)
+    assert "awaits you on the Forums page" in preview.press("Publish and mail")
+    assert not table.mails(subject="the report")
 
 
 @pytest.mark.parametrize("order", ["THRUST\nWe row.", "PASS"])
