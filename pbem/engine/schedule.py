@@ -67,12 +67,8 @@ class Schedule(Written):
     def deadline(self, start: datetime, zone: str) -> datetime:
         """Returns the end of a turn. Each rest day that it runs into makes it a day longer."""
         end = self.turn_length.after(start, zone).astimezone(ZoneInfo(zone))
-        earliest = start + (end.astimezone(UTC) - start) / 2
-        day = start.astimezone(ZoneInfo(zone)).date() + _DAY
-        while day <= end.date():
-            if self._rests_on(day):
-                end, earliest = end + _DAY, earliest + _DAY
-            day += _DAY
+        rest = self._rest_days_met(start, end) * _DAY
+        end, earliest = end + rest, start + (end.astimezone(UTC) - start) / 2 + rest
         if self.deadline_hour is not None:
             # The nearest such hour, unless that would leave less than half of the turn.
             hour = datetime.combine(end.date(), time(self.deadline_hour), end.tzinfo)
@@ -81,12 +77,28 @@ class Schedule(Written):
             end = min(allowed, key=lambda on_the_hour: abs(on_the_hour - end))
         return self.past_rest_days(end, zone)
 
+    def carried_over(
+        self, deadline: datetime, since: datetime, until: datetime, zone: str
+    ) -> datetime:
+        """Returns the deadline that leaves as much play from `until` as there was from `since`."""
+        first, last = (instant.astimezone(ZoneInfo(zone)).date() for instant in (since, deadline))
+        rests = sum(self._rests_on(first + n * _DAY) for n in range(1, (last - first).days + 1))
+        end = (until + (deadline - since) - rests * _DAY).astimezone(ZoneInfo(zone))
+        return self.past_rest_days(end + self._rest_days_met(until, end) * _DAY, zone)
+
     def past_rest_days(self, instant: datetime, zone: str) -> datetime:
         """Returns the instant or, if it falls on a rest day, that hour of the next day of play."""
         local = instant.astimezone(ZoneInfo(zone))
         while self._rests_on(local.date()):
             local += _DAY
         return local.astimezone(UTC)
+
+    def _rest_days_met(self, start: datetime, end: datetime) -> int:
+        """Counts the rest days after `start` that play runs into, each making it a day longer."""
+        day, met = start.astimezone(end.tzinfo).date() + _DAY, 0
+        while day <= end.date() + met * _DAY:
+            met, day = met + self._rests_on(day), day + _DAY
+        return met
 
     def _rests_on(self, day: date) -> bool:
         return any(WEEKDAYS[name] == day.weekday() for name in self.rest_days)

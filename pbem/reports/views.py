@@ -184,6 +184,7 @@ class DeskView:
     # Of the report in the making.
     pictures: Sequence[Picture] = ()
     may_correct: bool = False
+    correcting: bool = False
     may_change_orders: bool = False
     # What the verdict may name, while it is due.
     winners: Sequence[str] = ()

@@ -51,7 +51,7 @@ class Channel:
         return "none"
 
     def calls(self, game: Game) -> Sequence[Call]:
-        """Returns this turn's calls that it has sent or still means to send."""
+        """Returns the calls, or in a review the questions, that it has sent or means to send."""
         return ()
 
     def release_calls(self, game: Game) -> Sequence[Seat]:
@@ -92,16 +92,16 @@ def notify(notice: Notice) -> None:
         channel.deliver(notice)
 
 
-def calls_to_the_silent(game: Game) -> list[Call]:
-    """Returns the calls to the awaited seats that have sent nothing this turn."""
-    silent = [seat for seat in game.awaited if seat.present_turn != game.status.turn]
+def calls_to_the_awaited(game: Game) -> list[Call]:
+    """Returns the calls to the seats that are awaited, unless the arbiter has closed orders."""
+    awaited = game.awaited
+    if not awaited or (game.campaign.phase == Phase.ORDERS and game.campaign.closed_early):
+        return []
     calls = (call for channel in channels_of(game.site) for call in channel.calls(game))
-    return [call for call in calls if call.seat in silent] if silent else []
+    return [call for call in calls if call.seat in awaited]
 
 
 def seats_not_yet_called(game: Game, after: timedelta = timedelta()) -> list[Seat]:
     """Returns the awaited seats whose call has not left after so long. The clock waits for them."""
-    if game.campaign.phase != Phase.ORDERS or game.campaign.closed_early:
-        return []
-    unsent = [call for call in calls_to_the_silent(game) if call.left_at is None]
+    unsent = [call for call in calls_to_the_awaited(game) if call.left_at is None]
     return [call.seat for call in unsent if game.now - call.written_at >= after]

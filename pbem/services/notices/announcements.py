@@ -7,6 +7,8 @@ from typing import ClassVar
 from pbem.db.tables import Seat
 from pbem.engine.values import ARBITER
 from pbem.i18n import _
+from pbem.reports.rendering import moment
+from pbem.services.core.preferences import zone_of
 from pbem.services.core.rate_limits import RateLimit
 from pbem.services.notices.campaign import ArbitersNotice, CampaignNotice, SeatNotice
 
@@ -40,6 +42,18 @@ class Resumed(Announcement):
 
     def headline(self) -> str:
         return _("The campaign goes on")
+
+
+@dataclass(frozen=True)
+class SecondChanceMoved(SeatNotice, Announcement):
+    """Tells a player whose argument was sent back that they have had lost time returned."""
+
+    def headline(self) -> str:
+        until = moment(self.seat.reopened_until or self.game.now, zone_of(self.seat))
+        return _("You can now change your orders until %(deadline)s", deadline=until)
+
+    def page(self) -> str:
+        return "/orders"
 
 
 class MadePublic(Announcement):

@@ -8,10 +8,10 @@ from datetime import datetime, timedelta
 
 from pbem.db.tables import REVIEWING, Phase, Seat
 from pbem.engine.durations import Duration
-from pbem.services.core.channel import calls_to_the_silent, notify, seats_not_yet_called
+from pbem.services.core.channel import Call, calls_to_the_awaited, notify, seats_not_yet_called
 from pbem.services.core.game import Game
 from pbem.services.core.site import Job
-from pbem.services.notices.announcements import Paused, Resumed
+from pbem.services.notices.announcements import Paused, Resumed, SecondChanceMoved
 from pbem.services.notices.campaign import Cause, DeadlineMoved
 
 # A reminder comes with a quarter of the time left, or this much if that is less.
@@ -47,8 +47,10 @@ def start_phase(game: Game, previous: str) -> None:
 def is_in_time(game: Game, seat: Seat, received_at: datetime) -> bool:
     """Says whether the seat could give orders at that instant."""
     campaign = game.campaign
-    if seat.reopened_until and (campaign.paused_at or received_at <= seat.reopened_until):
-        return True
+    if until := seat.reopened_until:
+        return bool(
+            campaign.paused_at or received_at <= until or seat in seats_not_yet_called(game)
+        )
     # An opening that lies ahead was stamped by a clock that has since gone back.
     if campaign.phase != Phase.ORDERS or received_at < campaign.phase_since <= game.now:
         return False
@@ -77,16 +79,20 @@ def prolong_if_owed(game: Game, at: datetime) -> bool:
 
 
 def give_back_for_late_calls(game: Game) -> bool:
-    """Adds the time that the turn's calls took to leave, once all have. Returns whether it did."""
-    campaign = game.campaign
-    if campaign.phase != Phase.ORDERS or campaign.paused_at or campaign.closed_early:
+    """Adds the time that the calls took to leave, once all have. Returns whether it did."""
+    campaign, calls = game.campaign, calls_to_the_awaited(game)
+    if campaign.paused_at or not calls or any(call.left_at is None for call in calls):
         return False
-    calls = calls_to_the_silent(game)
-    if not calls or any(call.left_at is None for call in calls):
-        return False
-    counted_from = campaign.time_returned_at or campaign.phase_since
-    spans = [(max(call.written_at, counted_from), call.left_at or game.now) for call in calls]
-    return _give_back(game, *max(spans, key=lambda span: span[1] - span[0]), "calls")
+    if campaign.phase == Phase.ORDERS:
+        since, until = _longest_wait(game, calls, game.now)
+        return _give_back(game, campaign.deadline or game.now, since, until, "calls")
+    for call in calls:
+        since, until = _longest_wait(game, [call], game.now)
+        if until - since >= _LOOK_AGAIN:
+            _delay_second_chance(game, call.seat, until - since)
+    campaign.time_returned_at = game.now
+    _await_review_step(game)
+    return True
 
 
 def give_back_for_outage(game: Game, since: datetime, is_brief: bool) -> None:
@@ -95,15 +101,26 @@ def give_back_for_outage(game: Game, since: datetime, is_brief: bool) -> None:
     if campaign.paused_at:
         return
     if campaign.phase == Phase.ORDERS and not campaign.closed_early and game.awaited:
-        was_open = campaign.closes_at is not None and since <= campaign.closes_at
-        if was_open and (not is_brief or _is_overdue(game, game.now)):
-            _give_back(game, max(since, campaign.phase_since), game.now, "outage")
-    for seat in game.players:
-        until = seat.reopened_until
-        if until and since <= until and (not is_brief or until <= game.now):
-            seat.reopened_until = game.now + max(until - since, _reprieve(game))
+        deadline = _deadline_with_stuck_calls(game, since)
+        closes_at = _with_grace(game, deadline)
+        if since <= closes_at and (not is_brief or closes_at < game.now):
+            _give_back(game, deadline, max(since, campaign.phase_since), game.now, "outage")
     if campaign.phase in REVIEWING:
+        for seat in game.awaited:
+            until = seat.reopened_until or since
+            if since <= until and (not is_brief or until <= game.now):
+                _delay_second_chance(game, seat, game.now - since)
         _await_review_step(game)
+
+
+def second_chances_over(game: Game, at: datetime) -> list[Seat]:
+    """Returns the reopened seats whose time was up at that instant, and waits on for the rest."""
+    if seats_not_yet_called(game):
+        game.campaign.due_at = game.now + _LOOK_AGAIN
+        return []
+    give_back_for_late_calls(game)
+    _await_review_step(game)
+    return [seat for seat in game.awaited if seat.reopened_until and seat.reopened_until <= at]
 
 
 def await_players(game: Game) -> None:
@@ -134,14 +151,18 @@ def extend(game: Game, length: Duration) -> None:
     left = (campaign.deadline or game.now) - (campaign.paused_at or game.now)
     campaign.closed_early = False
     start = game.now + max(left, timedelta())
-    _move_deadline(game, length.after(start, campaign.timezone), "arbiter")
+    deadline = length.after(start, campaign.timezone)
+    _move_deadline(game, game.schedule.past_rest_days(deadline, campaign.timezone), "arbiter")
 
 
 def reopen_seat(game: Game, seat: Seat, length: Duration) -> None:
     """Gives one seat that long to change its orders, while the rest are under review."""
     if game.campaign.paused_at:
         # Only what is left of the pause may be added to this seat's time.
-        _delay_reopenings(game, game.now - game.campaign.paused_at)
+        for other in game.awaited:
+            other.reopened_until = (other.reopened_until or game.now) + (
+                game.now - game.campaign.paused_at
+            )
         game.campaign.paused_at = game.now
     seat.reopened_until = length.after(game.now, game.campaign.timezone)
     _await_review_step(game)
@@ -159,6 +180,8 @@ def close_seats(game: Game, seats: Sequence[Seat]) -> None:
 def pause(game: Game) -> None:
     """Stops the clock. Open orders stay open, and a roll that was asked for is still made."""
     campaign = game.campaign
+    if campaign.phase == Phase.ORDERS and seats_not_yet_called(game):
+        _set_deadline(game, _deadline_with_stuck_calls(game, game.now))
     campaign.paused_at, campaign.remind_at = game.now, None
     if campaign.phase != Phase.ROLLING:
         campaign.due_at, campaign.stalled = None, False
@@ -171,16 +194,21 @@ def resume(game: Game) -> None:
     campaign = game.campaign
     since, campaign.paused_at = campaign.paused_at or game.now, None
     game.add_to_journal("resumed")
+    campaign.time_returned_at = game.now
     if campaign.phase == Phase.ORDERS:
-        left = max((campaign.deadline or since) - since, min(_reprieve(game), game.now - since))
-        _return_time(game, game.now + left, "resumed")
+        if not campaign.closed_early:
+            deadline = _carried_over(game, campaign.deadline or since, since, game.now)
+            _set_deadline(game, _leaving(game, deadline, min(_reprieve(game), game.now - since)))
         await_players(game)
+        goes_on = game.awaited and not campaign.closed_early
+        notify(DeadlineMoved(game, "resumed") if goes_on else Resumed(game))
         return
-    _delay_reopenings(game, game.now - since)
+    notify(Resumed(game))
     if campaign.phase in REVIEWING:
+        for seat in game.awaited:
+            _delay_second_chance(game, seat, game.now - since)
         _await_review_step(game)
     campaign.remind_at = game.one_turn_later()
-    notify(Resumed(game))
 
 
 def take_reminder(game: Game) -> bool:
@@ -203,9 +231,10 @@ def _await_review_step(game: Game) -> None:
         campaign.due_at = None if campaign.paused_at else min(ends, default=None)
 
 
-def _delay_reopenings(game: Game, delay: timedelta) -> None:
-    for seat in game.players:
-        seat.reopened_until = seat.reopened_until and seat.reopened_until + delay
+def _delay_second_chance(game: Game, seat: Seat, lost: timedelta) -> None:
+    until = (seat.reopened_until or game.now) + lost
+    seat.reopened_until = max(until, game.now + min(_reprieve(game), lost))
+    notify(SecondChanceMoved(game, seat))
 
 
 def _is_overdue(game: Game, at: datetime) -> bool:
@@ -226,20 +255,50 @@ def _reprieve(game: Game) -> timedelta:
     return min(_SHORTEST_REPRIEVE, _turn_length(game))
 
 
-def _give_back(game: Game, since: datetime, until: datetime, cause: Cause) -> bool:
+def _longest_wait(game: Game, calls: Sequence[Call], until: datetime) -> tuple[datetime, datetime]:
+    """Returns the longest span, up to `until`, for which a call has waited and is still owed."""
+    settled = game.campaign.time_returned_at
+    starts = [min(max(call.written_at, settled or call.written_at), until) for call in calls]
+    ends = [min(call.left_at or until, until) for call in calls]
+    spans = [(start, max(start, end)) for start, end in zip(starts, ends, strict=True)]
+    return max(spans, key=lambda span: span[1] - span[0])
+
+
+def _deadline_with_stuck_calls(game: Game, until: datetime) -> datetime:
+    """Returns the deadline with the time added that calls had been stuck for by `until`."""
+    deadline = game.campaign.deadline or game.now
+    stuck = [call for call in calls_to_the_awaited(game) if (call.left_at or game.now) >= until]
+    return _carried_over(game, deadline, *_longest_wait(game, stuck, until)) if stuck else deadline
+
+
+def _give_back(
+    game: Game, deadline: datetime, since: datetime, until: datetime, cause: Cause
+) -> bool:
     """Adds a span in which players could not act to their turn, unless it was too short to tell."""
-    deadline, lost = game.campaign.deadline or game.now, until - since
+    lost, left = until - since, _with_grace(game, deadline) - until
     noticeable = min(_SHORTEST_REPRIEVE, _turn_length(game) * _NOTICEABLE_SHARE)
-    if lost <= timedelta() or lost < min(noticeable, deadline - until):
+    if lost <= timedelta() or lost < min(noticeable, left):
         return False
-    _return_time(game, max(deadline + lost, game.now + _reprieve(game)), cause)
+    game.campaign.time_returned_at = game.now
+    deadline = _carried_over(game, deadline, since, until)
+    _move_deadline(game, _leaving(game, deadline, _reprieve(game)), cause)
     return True
 
 
-def _return_time(game: Game, deadline: datetime, cause: Cause) -> None:
-    """What is given back is exact, so the deadline may leave its usual hour, but no rest day."""
-    game.campaign.time_returned_at = game.now
-    _move_deadline(game, game.schedule.past_rest_days(deadline, game.campaign.timezone), cause)
+def _carried_over(game: Game, deadline: datetime, since: datetime, until: datetime) -> datetime:
+    """Returns the deadline that leaves as much play from `until` as there was from `since`."""
+    return game.schedule.carried_over(deadline, since, until, game.campaign.timezone)
+
+
+def _leaving(game: Game, deadline: datetime, at_least: timedelta) -> datetime:
+    """Returns the deadline, or a later one if orders would close sooner than that from now."""
+    shortfall = game.now + at_least - _with_grace(game, deadline)
+    return deadline + max(shortfall, timedelta())
+
+
+def _with_grace(game: Game, deadline: datetime) -> datetime:
+    grace = game.schedule.grace
+    return grace.after(deadline, game.campaign.timezone) if grace else deadline
 
 
 def _move_deadline(game: Game, deadline: datetime, cause: Cause) -> None:
@@ -248,9 +307,8 @@ def _move_deadline(game: Game, deadline: datetime, cause: Cause) -> None:
 
 
 def _set_deadline(game: Game, deadline: datetime) -> None:
-    campaign, grace = game.campaign, game.schedule.grace
-    campaign.deadline = deadline
-    campaign.closes_at = grace.after(deadline, campaign.timezone) if grace else deadline
+    campaign = game.campaign
+    campaign.deadline, campaign.closes_at = deadline, _with_grace(game, deadline)
     campaign.stalled = campaign.closing_anyway = False
     if campaign.paused_at:
         campaign.paused_at = game.now

@@ -12,7 +12,7 @@ from pbem.engine.texts import TextId
 from pbem.i18n import _
 from pbem.record.entries import Opened, Reported, Verdict
 from pbem.record.turn_dice import turn_dice
-from pbem.services.core.channel import channels_of, notify
+from pbem.services.core.channel import calls_to_the_awaited, channels_of, notify
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.notices import campaign as notices
@@ -101,7 +101,8 @@ def close_when_due(game: Game) -> None:
             campaign.stalled = True
             notify(notices.ClosingStalled(game))
     elif campaign.phase != Phase.ORDERS:
-        _end_second_chances(game, [s for s in game.awaited if s.reopened_until == due_at])
+        if over := clock.second_chances_over(game, due_at):
+            _end_second_chances(game, over)
     elif not clock.prolong_if_owed(game, game.now):
         _close_orders(game)
 
@@ -256,11 +257,13 @@ def _open_orders(game: Game) -> None:
 
 def _close_orders(game: Game) -> None:
     campaign, unready, turn = game.campaign, game.awaited, game.status.turn
+    halfway = campaign.phase_since + (game.now - campaign.phase_since) / 2
+    called_late = [call.seat for call in calls_to_the_awaited(game) if call.written_at > halfway]
     for seat in unready:
         bounced_at = seat.person.bounced_at
         was_unreachable = bounced_at is not None and bounced_at >= campaign.phase_since
         is_excused = campaign.closed_early or seat.is_away(game.now) or was_unreachable
-        if seat.present_turn != turn and not is_excused:
+        if seat.present_turn != turn and not is_excused and seat not in called_late:
             seat.missed_turns = sorted({*seat.missed_turns, turn})
     shelve_drafts(game)
     count_ballots(game)

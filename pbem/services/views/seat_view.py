@@ -216,6 +216,7 @@ def _desk(game: Game, arbiter: Seat, latest: int) -> DeskView:
         questions=[q for q in history.questions(game, arbiter, 1, latest) if not q.answer],
         pictures=history.pictures(game, turn, turn, drafts_too=True).get(turn, []),
         may_correct=game.may_correct,
+        correcting=game.campaign.correcting,
         may_change_orders=game.may_change_orders,
         winners=game.ruleset.winners(game.position) if game.status.needs_verdict else (),
     )

@@ -1,13 +1,14 @@
 """A player's time runs only while they can act."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import select
 
-from pbem.db.tables import Campaign
+from pbem.db.tables import Campaign, Heartbeat
 from pbem.services.accounts.people import send_sign_in_link
 from pbem.services.operations.heartbeat import note_alive
+from tests.services.seats.test_seats import offer
 from tests.support.mails import address
 from tests.support.server import Sink
 from tests.support.table import DESK, EVERYONE, HOME, ORDERS, TEAM_A
@@ -203,3 +204,111 @@ def test_a_clock_that_goes_back_as_a_turn_opens_makes_no_order_late(table, clock
     assert "[Recorded]" in table.say("ana", "THRUST\nWe set out.")
     clock.shift(MINUTE)
     assert "[Recorded]" in table.say("ana", "THRUST\nWe set out at dawn.")
+
+
+@pytest.fixture
+def stuck(make_table, clock):
+    """Turn 2 has opened for team B while no mail can leave. Returns the table and its sink."""
+    sink = Sink()
+    with sink.running():
+        table = make_table(smtp_url=sink.url).create()
+        marta = browser_of(table, sink, "marta")
+        marta.get(DESK).press("Close orders now")
+        table.work()
+    marta.get(DESK).press("Preview").press("Publish and mail")
+    note_alive(table.site)
+    table.work()
+    return table, sink
+
+
+def time_left_once_mail_leaves(table, sink, clock):
+    with Sink(sink.port).running():
+        wait(table, clock, 15 * MINUTE)
+    return campaign(table).deadline - datetime.now(UTC)
+
+
+def test_an_outage_does_not_wipe_out_what_stuck_calls_are_owed(stuck, clock):
+    table, sink = stuck
+    wait(table, clock, 68 * HOUR)
+    with table.site.writing() as transaction:
+        transaction.session.get(Heartbeat, 1).at = transaction.now
+    clock.shift(90 * MINUTE)
+    note_alive(table.site, starting=True)
+    assert abs(time_left_once_mail_leaves(table, sink, clock) - 3 * DAY) < 20 * MINUTE
+
+
+def test_nor_does_a_pause_or_a_first_try_from_the_web(stuck, clock):
+    table, sink = stuck
+    wait(table, clock, 4 * DAY)
+    for name in ("berta", "bruno", "blas"):
+        form = browser_of(table, sink, name).get(ORDERS)
+        form.press("pero" if name == "blas" else "wait for me", {"text.thrust.new": name})
+    table.work()
+    marta = browser_of(table, sink, "marta")
+    assert "Close orders now" not in marta.get(DESK).press("Pause")
+    clock.shift(20 * MINUTE)
+    marta.get(DESK).press("Resume")
+    assert abs(time_left_once_mail_leaves(table, sink, clock) - 3 * DAY) < 20 * MINUTE
+
+
+def test_a_second_chance_starts_when_its_question_leaves(make_table, clock):
+    sink = Sink()
+    with sink.running():
+        table = make_table(smtp_url=sink.url).create()
+        marta, ana = browser_of(table, sink, "marta"), browser_of(table, sink, "ana")
+        ana.get(ORDERS).press("wait for me", {"text.thrust.new": "We fly."})
+        marta.get(DESK).press("Close orders now")
+        table.work()
+    marta.get(DESK).press("Send #1 back", {"text.question.1": "How?", "length.1": "2h"})
+    wait(table, clock, HOUR, times=3)
+    assert "not been able to mail the call to Ana" in marta.get(DESK)
+    with Sink(sink.port).running() as back:
+        wait(table, clock, 15 * MINUTE)
+        assert "until Monday, March 1, 2027, 23:15" in back.to("ana")[-1].subject
+        wait(table, clock, 2 * HOUR + MINUTE)
+    assert "text.thrust.1" not in ana.get(ORDERS).fields()
+
+
+def test_a_digest_reader_hears_at_once_that_a_pause_is_over(table, clock):
+    table.say("abel", "DIGEST daily")
+    table.browser("marta").get(DESK).press("Pause")
+    clock.shift(7 * DAY)
+    table.browser("marta").get(DESK).press("Resume")
+    assert "The pause is over" in table.last("abel")
+
+
+def test_no_more_time_is_promised_if_everyone_got_ready_in_the_pause(table):
+    table.browser("marta").get(DESK).press("Pause")
+    for name in TEAM_A:
+        table.say(name, "PASS")
+    table.browser("marta").get(DESK).press("Resume")
+    assert table.mails("marta", "review") and not table.mails(subject="more time")
+
+
+def test_time_that_is_given_back_is_not_spent_on_rest_days(empty_table, clock):
+    table = empty_table.create(rest_days=["saturday", "sunday"])
+    table.browser("marta").get(DESK).press("Pause")
+    clock.shift(4 * DAY)
+    table.browser("marta").get(DESK).press("Resume")
+    assert "Wednesday, March 10, 2027, 18:00" in table.last("ana", "more time")
+
+
+def test_a_brief_stop_does_not_start_the_grace_again(empty_table, clock):
+    table = empty_table.create(grace="12h")
+    table.say("abel", "PASS")
+    before = campaign(table).closes_at
+    clock.shift(3 * DAY + 2 * HOUR)
+    table.browser("marta").get(DESK).press("Pause").press("Resume")
+    note_alive(table.site)
+    clock.shift(3 * MINUTE)
+    note_alive(table.site, starting=True)
+    assert about(campaign(table).closes_at - before, timedelta())
+
+
+def test_a_player_who_came_in_at_the_last_minute_has_missed_nothing(table, clock):
+    table.say("abel", "PASS")
+    wait(table, clock, 3 * DAY - 10 * MINUTE)
+    offer(table, "A1", "Nora")
+    table.work()
+    wait(table, clock, HOUR)
+    assert campaign(table).missed == {"Alba": [1]}

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from pbem.db.mail_tables import OutgoingMail
-from pbem.db.tables import Seat
+from pbem.db.tables import Phase, Seat
 from pbem.services.channels.mail.outbox import write_to_seat
 from pbem.services.core.channel import Call
 from pbem.services.core.game import Game
@@ -11,21 +11,28 @@ from pbem.services.views.seat_view import RECAP_TURNS
 
 
 def calls_of(game: Game) -> list[Call]:
-    """Returns each player's first call of this turn, if it has left or may yet.
+    """Returns each player's first call of this turn, or latest question, if it has left or may yet.
 
     One that waits for a digest does so by its reader's choice, and one that only its reader's
     server refuses must not hold up the table. The arbiter has been told of that.
     """
     seats = {seat.person_id: seat for seat in game.players if seat.occupant}
-    is_call = (OutgoingMail.kind == "call") & OutgoingMail.seat_id.in_(s.id for s in seats.values())
+    is_ours = OutgoingMail.seat_id.in_([seat.id for seat in seats.values()])
+    if game.campaign.phase == Phase.ORDERS:
+        is_call = (is_ours & (OutgoingMail.kind == "call")) | (OutgoingMail.kind == "digest")
+        is_call &= OutgoingMail.written_at >= game.campaign.phase_since
+        order = OutgoingMail.id.asc()
+    else:
+        is_call = is_ours & (OutgoingMail.kind == "sent_back")
+        is_call &= OutgoingMail.turn == game.status.turn
+        order = OutgoingMail.id.desc()
     query = select(OutgoingMail.person_id, OutgoingMail.written_at, OutgoingMail.sent_at).where(
         OutgoingMail.person_id.in_(seats),
-        OutgoingMail.written_at >= game.campaign.phase_since,
-        is_call | (OutgoingMail.kind == "digest"),
+        is_call,
         OutgoingMail.sent_at.is_not(None) | OutgoingMail.due_at.is_not(None),
     )
     first: dict[Seat, Call] = {}
-    for person_id, written_at, sent_at in game.session.execute(query.order_by(OutgoingMail.id)):
+    for person_id, written_at, sent_at in game.session.execute(query.order_by(order)):
         seat = seats[person_id]
         if not (seat.person.bounced_at and seat.person.bounced_at >= written_at):
             first.setdefault(seat, Call(seat, written_at, sent_at))

@@ -173,7 +173,11 @@ def _note_as_sent(transaction: Transaction, mail_id: int) -> list[int]:
     now = transaction.now
     mail = transaction.connection.execute(_SENT, {"mail": mail_id, "now": now}).first()
     count_as_sent(transaction, mail.kind if mail else "")
-    if mail is None or mail.kind not in ("call", "digest") or now - mail.written_at < _LATE:
+    if (
+        mail is None
+        or mail.kind not in ("call", "digest", "sent_back")
+        or now - mail.written_at < _LATE
+    ):
         return []
     return [seat.campaign_id for seat in active_seats(transaction, mail.person_id)]
 

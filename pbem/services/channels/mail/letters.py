@@ -86,7 +86,11 @@ def _reminder(notice: campaign.ReminderDue) -> None:
 @write_letters.register
 def _extension(notice: campaign.DeadlineMoved) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, "extension", cause=notice.cause)
+        # Other moves only add time, but a player must not sleep through the end of a pause.
+        is_urgent = notice.cause == "resumed" and seat in notice.game.awaited
+        (write_to_seat if is_urgent else mail_seat)(
+            notice.game, seat, "extension", cause=notice.cause
+        )
 
 
 @write_letters.register
