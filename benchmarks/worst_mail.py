@@ -126,8 +126,8 @@ def main(megabytes, repeats):
 
 def read(site, mail):
     began = time.process_time()
-    with site.reading() as work:
-        screened = screen(work, mail)
+    with site.reading() as transaction:
+        screened = screen(transaction, mail)
     with speaking("en"):
         reading = parser.parse(screened.words, arbiter=False)
     seconds = time.process_time() - began

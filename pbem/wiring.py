@@ -10,9 +10,9 @@ from sqlalchemy import URL
 
 from pbem.config import SHORTEST_SECRET, Settings
 from pbem.db.database import Database
-from pbem.forums.http import Web
+from pbem.forums.http import GuardedClient
 from pbem.mail.addresses import GameAddress
-from pbem.mail.mailbox import Mailbox
+from pbem.mail.mailbox import CaptureFolder
 from pbem.mail.signing import DkimSigner
 from pbem.mail.transport import SmtpTransport
 from pbem.services.channels.api.channel import ApiChannel
@@ -31,7 +31,7 @@ def open_site(settings: Settings, serving: bool = False, migrating: bool = True)
     database = Database(settings.database_url or _private_sqlite(settings.sqlite_file))
     if migrating:
         database.migrate()
-    mail, forums = _mail_setup(settings), ForumSetup(Web(settings.forum_networks))
+    mail, forums = _mail_setup(settings), ForumSetup(GuardedClient(settings.forum_networks))
     return Site(
         database=database,
         base_url=_base_url(settings, serving),
@@ -44,7 +44,7 @@ def open_site(settings: Settings, serving: bool = False, migrating: bool = True)
 
 def _mail_setup(settings: Settings) -> MailSetup:
     address = GameAddress(settings.mail_address, settings.plus_addressing)
-    mailbox = Mailbox(settings.data_dir / "mailbox")
+    mailbox = CaptureFolder(settings.data_dir / "mailbox")
     smtp, key = settings.smtp_url, settings.dkim_key
     return MailSetup(
         address=address,

@@ -15,7 +15,7 @@ from pbem.cli.files import Unusable
 from pbem.cli.opening import opened_site
 from pbem.cli.rulesets import ADVICE, unavailable_games
 from pbem.mail.imap import MailboxError, open_mailbox
-from pbem.mail.refusals import RefusedError
+from pbem.mail.refusals import SmtpRefusedError
 from pbem.mail.servers import is_loopback
 from pbem.mail.signing import DkimSigner
 from pbem.mail.transport import UnreachableError
@@ -125,7 +125,7 @@ def _mail(site: Site, wait: float) -> Iterator[Finding]:
 def _sending(site: Site, trip: RoundTrip) -> tuple[Finding, Probe | None]:
     try:
         probe = trip.send(to_reply_address=False)
-    except (UnreachableError, RefusedError) as error:
+    except (UnreachableError, SmtpRefusedError) as error:
         return Finding(
             "FAIL", f"Mail cannot be sent: {error}", _advice_for(error, "PBEM_SMTP_URL")
         ), None
@@ -143,7 +143,7 @@ def _round_trip(site: Site, trip: RoundTrip, wait: float) -> Iterator[Finding]:
     if mail_setup(site).address.plus_addressing:
         try:
             plus = trip.send(to_reply_address=True)
-        except (UnreachableError, RefusedError) as error:
+        except (UnreachableError, SmtpRefusedError) as error:
             yield Finding("FAIL", f"Mail to a plus address is refused: {error}", _NO_PLUS)
     give_up = time.monotonic() + wait
     while not trip.all_are_back() and time.monotonic() < give_up:

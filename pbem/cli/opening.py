@@ -10,7 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from pbem.cli.files import Unusable
 from pbem.config import Settings
 from pbem.i18n import _
-from pbem.record.documents import describe
+from pbem.record.documents import describe_fault
 from pbem.services.core.errors import NotFoundError, RefusedError
 from pbem.services.core.site import Site
 from pbem.wiring import open_site
@@ -21,7 +21,7 @@ def load_settings(**overrides: Any) -> Settings:
     try:
         return Settings(**overrides)
     except ValidationError as error:
-        faults = [f"PBEM_{str(f['loc'][0]).upper()}: {describe(f)}" for f in error.errors()]
+        faults = [f"PBEM_{str(f['loc'][0]).upper()}: {describe_fault(f)}" for f in error.errors()]
         raise Unusable("\n".join(faults)) from None
 
 

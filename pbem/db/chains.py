@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from pbem.db.tables import Campaign, JournalEntry, RecordEntry, StoredText
 from pbem.engine.texts import TextId
 from pbem.engine.values import Json
-from pbem.record.chain import link
+from pbem.record.chain import next_hash
 from pbem.record.entries import Entry, Recast, Reported
 
 _IDS_PER_QUERY = 500
@@ -28,7 +28,7 @@ def add_to_journal(session: Session, campaign: Campaign, at: datetime, entry: Js
     """Appends an entry to the campaign's private journal, and moves the chain's head."""
     entry = {"at": at.isoformat(), **entry}
     campaign.journal_length += 1
-    campaign.journal_head = link(campaign.journal_head, entry)
+    campaign.journal_head = next_hash(campaign.journal_head, entry)
     place = {"campaign_id": campaign.id, "number": campaign.journal_length}
     session.connection().execute(_JOURNAL, {**place, "entry": entry, "hash": campaign.journal_head})
 
@@ -40,7 +40,7 @@ def add_to_record(session: Session, campaign: Campaign, entry: Entry) -> None:
     if isinstance(entry, Reported):
         campaign.turns_published = entry.turn
     campaign.was_recast = campaign.was_recast or isinstance(entry, Recast)
-    campaign.record_head = link(campaign.record_head, written)
+    campaign.record_head = next_hash(campaign.record_head, written)
     session.add(
         RecordEntry(
             campaign_id=campaign.id,

@@ -73,7 +73,7 @@ class Database:
         with self._one_writer, self._writer.begin() as connection:
             yield connection
 
-    def hold(self, transaction: Session | Connection, lock: Lock, shared: bool = False) -> None:
+    def lock(self, transaction: Session | Connection, lock: Lock, shared: bool = False) -> None:
         """Waits for the lock, and keeps it until the transaction ends."""
         if not self._sqlite:
             take = func.pg_advisory_xact_lock_shared if shared else func.pg_advisory_xact_lock
@@ -83,10 +83,10 @@ class Database:
         """Waits until the transactions that now hold the lock have ended."""
         if not self._sqlite:
             with self.engine.begin() as connection:
-                self.hold(connection, lock)
+                self.lock(connection, lock)
 
     @contextmanager
-    def alone(self, lock: Lock) -> Iterator[bool]:
+    def try_lock(self, lock: Lock) -> Iterator[bool]:
         """Tries for the lock without waiting, and yields whether it was taken.
 
         The lock lasts until the block ends, and dies with its holder.
@@ -107,7 +107,7 @@ class Database:
         from alembic import command
 
         with self.writing_rows() as connection:
-            self.hold(connection, Lock.MIGRATION)
+            self.lock(connection, Lock.MIGRATION)
             command.upgrade(alembic_config(connection), "head")
 
     def close(self) -> None:

@@ -30,7 +30,7 @@ def load(database: Database, backup: BackupReader, when_empty: Callable[[], None
     """
     header = backup.header
     with database.writing_rows() as connection:
-        database.hold(connection, Lock.MIGRATION)
+        database.lock(connection, Lock.MIGRATION)
         if not is_known(connection, header.revision):
             raise BackupError(
                 f"it was made by a newer pbem ({header.release}, revision {header.revision}); "

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from pbem.forums import discourse, phpbb, smf, webhooks
-from pbem.forums.http import Web
-from pbem.forums.places import checked_place
-from pbem.forums.posts import ForumError, Harvest, Kind, Place
+from pbem.forums.http import GuardedClient
+from pbem.forums.places import checked_target
+from pbem.forums.posts import ForumError, ForumTarget, Kind, ThreadReading
 from pbem.forums.webhooks import is_signed
 
-__all__ = ["PAUSE", "checked_place", "is_signed", "publish", "read_thread", "was_published"]
+__all__ = ["PAUSE", "checked_target", "is_signed", "publish", "read_thread", "was_published"]
 
 # The least time between two posts.
 PAUSE: dict[Kind, timedelta] = {
@@ -20,33 +20,33 @@ PAUSE: dict[Kind, timedelta] = {
     "webhook": timedelta(0),
 }
 
-_READERS: dict[Kind, Callable[[Web, Place, int], Harvest]] = {
+_READERS: dict[Kind, Callable[[GuardedClient, ForumTarget, int], ThreadReading]] = {
     "discourse": discourse.read_thread,
     "phpbb": phpbb.read_thread,
     "smf": smf.read_thread,
 }
-_PUBLISHERS: dict[Kind, Callable[[Web, Place, str], None]] = {
+_PUBLISHERS: dict[Kind, Callable[[GuardedClient, ForumTarget, str], None]] = {
     "discourse": discourse.publish,
     "discord": webhooks.publish_to_discord,
     "webhook": webhooks.publish_signed,
 }
 
 
-def read_thread(web: Web, place: Place, since: int) -> Harvest:
+def read_thread(web: GuardedClient, place: ForumTarget, since: int) -> ThreadReading:
     """Returns the visible posts numbered `since` or more; for 0, only the newest."""
     if place.kind not in _READERS:
         raise ForumError("address")
     return _READERS[place.kind](web, place, since)
 
 
-def publish(web: Web, place: Place, text: str) -> None:
+def publish(web: GuardedClient, place: ForumTarget, text: str) -> None:
     """Posts a text to a thread or webhook, if its kind can be posted to."""
     if place.kind not in _PUBLISHERS:
         raise ForumError("address")
     _PUBLISHERS[place.kind](web, place, text)
 
 
-def was_published(web: Web, place: Place, text: str) -> bool | None:
+def was_published(web: GuardedClient, place: ForumTarget, text: str) -> bool | None:
     """Returns whether a post that got no answer arrived, or None if there is no telling."""
     if place.kind == "discourse":
         return discourse.was_published(web, place, text)

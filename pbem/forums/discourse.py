@@ -8,8 +8,8 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from pbem.forums.http import Web
-from pbem.forums.posts import ForumError, Harvest, Place, Post
+from pbem.forums.http import GuardedClient
+from pbem.forums.posts import ForumError, ForumTarget, Post, ThreadReading
 from pbem.forums.responses import past_time
 from pbem.orders.markup import from_markdown
 
@@ -60,7 +60,7 @@ class _Page(BaseModel):
     post_stream: _Entries
 
 
-def read_thread(web: Web, place: Place, since: int) -> Harvest:
+def read_thread(web: GuardedClient, place: ForumTarget, since: int) -> ThreadReading:
     """Returns the topic's visible posts from number `since`, reading back from the newest."""
     ids = _post_ids(web, place)
     entries: list[_Entry] = []
@@ -71,10 +71,10 @@ def read_thread(web: Web, place: Place, since: int) -> Harvest:
             missed = False
             break
     wanted = {entry.post_number: entry for entry in entries if entry.post_number >= since}
-    return Harvest([_post(wanted[n]) for n in sorted(wanted) if wanted[n].is_visible], missed)
+    return ThreadReading([_post(wanted[n]) for n in sorted(wanted) if wanted[n].is_visible], missed)
 
 
-def publish(web: Web, place: Place, text: str) -> None:
+def publish(web: GuardedClient, place: ForumTarget, text: str) -> None:
     """Adds a post to the topic, as the user of the place's API key."""
     forum, _, topic = place.url.rpartition("/t/")
     body = json.dumps({"topic_id": int(topic), "raw": text}).encode()
@@ -84,7 +84,7 @@ def publish(web: Web, place: Place, text: str) -> None:
         raise ForumError("no_answer")
 
 
-def was_published(web: Web, place: Place, text: str) -> bool:
+def was_published(web: GuardedClient, place: ForumTarget, text: str) -> bool:
     """Returns whether this text is among our posts in the topic's last two pages."""
     pages = islice(_pages_from_newest(web, place, _post_ids(web, place)), 2)
     return any(
@@ -96,23 +96,25 @@ def was_published(web: Web, place: Place, text: str) -> bool:
     )
 
 
-def _headers(place: Place) -> dict[str, str]:
+def _headers(place: ForumTarget) -> dict[str, str]:
     keys = {"Api-Key": place.key, "Api-Username": place.username} if place.key else {}
     return {"Accept": "application/json", **{name: keys[name] for name in keys if keys[name]}}
 
 
-def _get(web: Web, place: Place, path: str, shape: type[_Shape]) -> _Shape:
+def _get(web: GuardedClient, place: ForumTarget, path: str, shape: type[_Shape]) -> _Shape:
     try:
         return shape.model_validate_json(web.get(place.url + path, _headers(place)).body)
     except ValidationError:
         raise ForumError("unreadable") from None
 
 
-def _post_ids(web: Web, place: Place) -> list[int]:
+def _post_ids(web: GuardedClient, place: ForumTarget) -> list[int]:
     return _get(web, place, ".json", _Topic).post_stream.stream
 
 
-def _pages_from_newest(web: Web, place: Place, ids: list[int]) -> Iterator[list[_Entry]]:
+def _pages_from_newest(
+    web: GuardedClient, place: ForumTarget, ids: list[int]
+) -> Iterator[list[_Entry]]:
     """By id, because numbered pages shift when a post is deleted."""
     for end in range(len(ids), 0, -PAGE_LENGTH):
         query = "".join(f"post_ids%5B%5D={each}&" for each in ids[max(0, end - PAGE_LENGTH) : end])

@@ -19,7 +19,7 @@ _REDIRECTS = {301, 302, 303, 307, 308}
 _USUAL_HEADERS = {"User-Agent": "pbem", "Accept-Encoding": "gzip"}
 
 
-class Web:
+class GuardedClient:
     """Makes HTTP requests to public or allowed addresses only, within limits of size and time.
 
     Every failure is a ForumError, a status other than success included.

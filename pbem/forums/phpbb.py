@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element
 
 from pbem.forums.feeds import child_text, parse_feed
 from pbem.forums.html_words import unescaped, words_of_html
-from pbem.forums.http import Web
-from pbem.forums.posts import ForumError, Harvest, Place, Post
+from pbem.forums.http import GuardedClient
+from pbem.forums.posts import ForumError, ForumTarget, Post, ThreadReading
 from pbem.forums.responses import past_time
 
 _POST_ID = re.compile(r"#p([0-9]{1,12})$")
@@ -15,14 +15,14 @@ _POST_ID = re.compile(r"#p([0-9]{1,12})$")
 _STATISTICS = re.compile(r"[^—]*+—.*</p>\s*<hr ?/?>", re.S)
 
 
-def read_thread(web: Web, place: Place, since: int) -> Harvest:
+def read_thread(web: GuardedClient, place: ForumTarget, since: int) -> ThreadReading:
     """Returns the posts from number `since` that the topic's feed still holds."""
     forum, _, topic = place.url.rpartition("/viewtopic.php?t=")
     feed = parse_feed(web.get(f"{forum}/app.php/feed/topic/{topic}").text(), "feed")
     posts = sorted(map(_post, feed.findall("entry")), key=lambda post: post.number)
     # The feed's length is a setting, so a short one does not prove that it is the whole topic.
     missed = bool(posts) and 0 < since < posts[0].number
-    return Harvest([post for post in posts if post.number >= since], missed)
+    return ThreadReading([post for post in posts if post.number >= since], missed)
 
 
 def _post(entry: Element) -> Post:

@@ -3,7 +3,7 @@
 import re
 
 from pbem.forums.guard import split_url
-from pbem.forums.posts import ForumError, Kind, Place
+from pbem.forums.posts import ForumError, ForumTarget, Kind
 
 _ID = r"([1-9][0-9]{0,11})"
 # A slug is never all digits, so /t/12/7 is post 7 of topic 12.
@@ -17,7 +17,7 @@ _DISCORD = re.compile(r"/api(?:/v[0-9]+)?/webhooks/[0-9]+/[\w-]+")
 _DISCORD_THREAD = re.compile(r"(?:^|&)(thread_id=[0-9]+)(?:&|$)")
 
 
-def checked_place(kind: Kind, url: str, key: str = "", username: str = "") -> Place:
+def checked_target(kind: Kind, url: str, key: str = "", username: str = "") -> ForumTarget:
     """Returns the place that a typed address means, or raises ForumError if it is none."""
     origin, target = split_url(url.strip())
     path, _, query = target.partition("?")
@@ -25,7 +25,7 @@ def checked_place(kind: Kind, url: str, key: str = "", username: str = "") -> Pl
     plain = target if kind == "webhook" else _plain_target(kind, path, query)
     if plain is None or not f"{key}{username}".isprintable():
         raise ForumError("address")
-    return Place(kind, f"{origin}{plain}", key, username)
+    return ForumTarget(kind, f"{origin}{plain}", key, username)
 
 
 def _plain_target(kind: Kind, path: str, query: str) -> str | None:

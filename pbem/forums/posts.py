@@ -20,7 +20,7 @@ Cause = Literal[
 
 
 @dataclass(frozen=True)
-class Place:
+class ForumTarget:
     """Names a thread or webhook, with the credentials for it."""
 
     kind: Kind
@@ -49,7 +49,7 @@ class Post:
 
 
 @dataclass(frozen=True)
-class Harvest:
+class ThreadReading:
     """Holds the posts that one reading of a thread found."""
 
     # Oldest first.

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 
 from pbem.forums.feeds import child_text, parse_feed, parse_id
 from pbem.forums.html_words import split_at_tags, unescaped, words_of_html
-from pbem.forums.http import Web
-from pbem.forums.posts import ForumError, Harvest, Place, Post
+from pbem.forums.http import GuardedClient
+from pbem.forums.posts import ForumError, ForumTarget, Post, ThreadReading
 from pbem.forums.responses import past_time
 from pbem.forums.smf_printpage import PrintedPost, Stamp, possible_starts, printed_posts, stamp
 
@@ -20,7 +20,7 @@ _NOT_LETTER = re.compile(r"\W")
 _DOUBTFUL_LETTERS = 8
 
 
-def read_thread(web: Web, place: Place, since: int) -> Harvest:
+def read_thread(web: GuardedClient, place: ForumTarget, since: int) -> ThreadReading:
     """Returns the topic's posts from number `since`.
 
     Those that the feed cut short are completed from the print page, where that is unambiguous.
@@ -40,7 +40,7 @@ def read_thread(web: Web, place: Place, since: int) -> Harvest:
             for n, (post, item) in enumerate(zip(posts, items, strict=True))
         ]
     missed = len(recent) >= FEED_LENGTH and 0 < since < _number(recent[0])
-    return Harvest([post for post in posts if post.number >= since], missed)
+    return ThreadReading([post for post in posts if post.number >= since], missed)
 
 
 def _number(item: Element) -> int:
@@ -77,7 +77,7 @@ def _may_be_cut(body: str) -> bool:
     return unescaped("".join(piece.text for piece in split_at_tags(body))).rstrip().endswith("...")
 
 
-def _print_page(web: Web, url: str) -> list[PrintedPost]:
+def _print_page(web: GuardedClient, url: str) -> list[PrintedPost]:
     try:
         return printed_posts(web.get(url).text())
     except ForumError as error:

@@ -4,13 +4,13 @@ import hmac
 import json
 from datetime import UTC, datetime
 
-from pbem.forums.http import Web
-from pbem.forums.posts import Place
+from pbem.forums.http import GuardedClient
+from pbem.forums.posts import ForumTarget
 
 _SUPPRESS_EMBEDS = 1 << 2
 
 
-def publish_to_discord(web: Web, place: Place, text: str) -> None:
+def publish_to_discord(web: GuardedClient, place: ForumTarget, text: str) -> None:
     """Sends a text to a Discord webhook, with mentions and link previews switched off."""
     message = {"content": text, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
     # Unless it is asked to wait, Discord does not say that a message was lost.
@@ -18,7 +18,7 @@ def publish_to_discord(web: Web, place: Place, text: str) -> None:
     web.post(url, json.dumps(message).encode())
 
 
-def publish_signed(web: Web, place: Place, text: str) -> None:
+def publish_signed(web: GuardedClient, place: ForumTarget, text: str) -> None:
     """Sends JSON to a webhook, with a timestamp and a signature over both."""
     timestamp = str(int(datetime.now(UTC).timestamp()))
     signature = _signature(place.key, f"{timestamp}.{text}".encode())

@@ -17,7 +17,7 @@ _BOUNDARY = "=_pbem"
 
 
 @dataclass(frozen=True)
-class Letter:
+class OutgoingMessage:
     """Holds all that is needed to compose one outgoing mail."""
 
     token: str
@@ -35,7 +35,7 @@ class Letter:
     unsubscribe_url: str | None = None
 
 
-def compose(letter: Letter, game: GameAddress) -> bytes:
+def compose(letter: OutgoingMessage, game: GameAddress) -> bytes:
     """Returns the mail as bytes for SMTP, with its headers and its plain and HTML parts."""
     message = MIMEPart(policy=_POLICY)
     message["From"] = Address(_inert(letter.sender_name), addr_spec=game.address)

@@ -50,7 +50,7 @@ class ImapReader:
         self._folders = list(dict.fromkeys(filter(None, [self.junk, folder])))
         self._examined: tuple[str, int] | None = None
 
-    def news(
+    def new_arrivals(
         self, bookmarks: Mapping[str, Bookmark], since: datetime
     ) -> tuple[Iterator[Arrival], dict[str, Bookmark]]:
         """Returns the mails past the bookmarks, oldest first, and the bookmarks to keep after.

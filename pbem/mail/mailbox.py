@@ -10,7 +10,7 @@ from pbem.mail.transport import UnreachableError
 
 
 @dataclass(frozen=True)
-class Mailbox:
+class CaptureFolder:
     """Captures outgoing mail as files in a folder, in place of an SMTP server."""
 
     folder: Path

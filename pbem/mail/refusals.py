@@ -19,7 +19,7 @@ _HOSTS_WORDS = re.compile(
 )
 
 
-class RefusedError(Exception):
+class SmtpRefusedError(Exception):
     """Reports that this mail did not leave, though others still may."""
 
     def __init__(self, status: str, fault: Fault, permanent: bool = False, said: str = "") -> None:
@@ -30,7 +30,7 @@ class RefusedError(Exception):
         self.permanent = permanent
 
 
-def refusal(code: int, said: str, recipient: str, to_rcpt: bool) -> RefusedError:
+def refusal(code: int, said: str, recipient: str, to_rcpt: bool) -> SmtpRefusedError:
     """Returns the error for an SMTP refusal, with whose fault it is and whether it is final.
 
     `to_rcpt` says that the answer was to RCPT, so the server had not yet seen the message.
@@ -41,8 +41,10 @@ def refusal(code: int, said: str, recipient: str, to_rcpt: bool) -> RefusedError
     # What the host can mend, or only has to wait out, is never the end of a mail.
     permanent = code >= 500 and fault != "host"
     if enhanced:
-        return RefusedError(f"{code} {enhanced[0]}", fault, permanent, said[enhanced.end() + 1 :])
-    return RefusedError(str(code), fault, permanent, said)
+        return SmtpRefusedError(
+            f"{code} {enhanced[0]}", fault, permanent, said[enhanced.end() + 1 :]
+        )
+    return SmtpRefusedError(str(code), fault, permanent, said)
 
 
 def _fault(code: int, detail: str, words: str, to_rcpt: bool) -> Fault:

@@ -5,7 +5,7 @@ import ssl
 from contextlib import suppress
 from typing import Protocol
 
-from pbem.mail.refusals import RefusedError, refusal
+from pbem.mail.refusals import SmtpRefusedError, refusal
 from pbem.mail.servers import MailServer
 
 _CONNECT_SECONDS = 30
@@ -38,7 +38,7 @@ class SmtpTransport:
     def send(self, sender: str, recipient: str, message: bytes, name: str) -> None:
         """Sends one mail, connecting first if need be.
 
-        Raises RefusedError if this mail failed, and UnreachableError if any other would too.
+        Raises SmtpRefusedError if this mail failed, and UnreachableError if any other would too.
         """
         # smtplib drops its socket when a server hangs up after a refusal.
         client = self._client if self._client and self._client.sock else self._connect()
@@ -57,7 +57,7 @@ class SmtpTransport:
         except OSError as error:
             # It may be this mail that the server chokes on, so the others get their turn.
             client.close()
-            raise RefusedError("connection lost", "message", said=f"({error})") from error
+            raise SmtpRefusedError("connection lost", "message", said=f"({error})") from error
 
     def close(self) -> None:
         """Ends the connection, if there is one, and ignores a server that has already gone."""

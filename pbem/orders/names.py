@@ -11,15 +11,15 @@ from pbem.engine.texts import fold
 _ARTICLES = {"el", "la", "los", "las", "the", "de", "del", "of"}
 
 
-def telling_words(name: str) -> list[str]:
+def distinctive_words(name: str) -> list[str]:
     """Returns the words of a name that tell it from others, folded."""
     return [word for word in re.findall(r"[^\W_]+", fold(name)) if word not in _ARTICLES]
 
 
 def is_part_of(typed: str, name: str) -> bool:
     """Says whether `typed` is the name, or some words of it in a row."""
-    wanted = telling_words(typed)
-    return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(telling_words(name))} "
+    wanted = distinctive_words(typed)
+    return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(distinctive_words(name))} "
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,9 @@ class Names:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(w for name in (*self.table, *self.arbiters) for w in telling_words(name))
+        return frozenset(
+            w for name in (*self.table, *self.arbiters) for w in distinctive_words(name)
+        )
 
     def knows(self, typed: str) -> bool:
         """Says whether this is a name here or, with no campaign, is written like one."""

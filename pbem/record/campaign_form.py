@@ -55,7 +55,7 @@ def fields_of_campaign(campaign: CampaignFile) -> dict[str, str]:
     return fields_of(own | settings | {"ruleset": ruleset_named(campaign.ruleset).name})
 
 
-def hosted_by(content: Json, email: str, name: str) -> CampaignFile:
+def campaign_from_form(content: Json, email: str, name: str) -> CampaignFile:
     """Returns the form's campaign, with this person as arbiter and a slug from its title."""
     given = {plain_spelling(key): value for key, value in content.items()}
     slug = "-".join(re.findall("[a-z0-9]+", fold(str(given.get("title", "")))))[:50] or "campaign"

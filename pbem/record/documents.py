@@ -55,7 +55,7 @@ class Document:
         except ValidationError as error:
             # A misspelt key explains the missing one, so it goes first.
             faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-            lines = [self._located(fault["loc"], describe(fault)) for fault in faults[:10]]
+            lines = [self._located(fault["loc"], describe_fault(fault)) for fault in faults[:10]]
             raise DocumentError("\n".join(lines)) from error
 
     def _located(self, place: Place, message: str) -> str:
@@ -127,7 +127,7 @@ def _text(node: yaml.ScalarNode) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def describe(fault: ErrorDetails) -> str:
+def describe_fault(fault: ErrorDetails) -> str:
     """Returns one of pydantic's faults as a phrase in the reader's language."""
     limits = fault.get("ctx", {})
     match fault["type"]:

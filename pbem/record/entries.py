@@ -11,7 +11,7 @@ from pbem.engine.values import Frozen, Json, SeatId
 Hex256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
-class Player(Frozen):
+class CastMember(Frozen):
     """Names who plays a seat, and as which character."""
 
     seat: SeatId
@@ -20,11 +20,11 @@ class Player(Frozen):
     character: TextId | None
 
 
-class Side(Frozen):
+class CastTeam(Frozen):
     """Names a team and its players."""
 
     name: TextId
-    players: tuple[Player, ...]
+    players: tuple[CastMember, ...]
 
 
 class Started(Frozen):
@@ -36,7 +36,7 @@ class Started(Frozen):
     title: TextId
     briefing: TextId | None
     arbiter: TextId
-    teams: dict[str, Side]
+    teams: dict[str, CastTeam]
     position: Json
 
 
@@ -108,8 +108,8 @@ class Recast(Frozen):
 
     kind: Literal["recast"] = "recast"
     turn: int
-    before: Player
-    after: Player
+    before: CastMember
+    after: CastMember
 
 
 class Retitled(Frozen):
@@ -155,7 +155,7 @@ Entry = (
 ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="kind")])
 
 
-class Sealed(Frozen):
+class HashedEntry(Frozen):
     """Pairs an entry with the chain's hash up to and including it."""
 
     entry: Json
@@ -166,6 +166,6 @@ class Export(Frozen):
     """Carries a campaign's whole public record and its texts, for checking with no server."""
 
     format: Literal[1]
-    entries: list[Sealed]
+    entries: list[HashedEntry]
     head: str
     texts: dict[TextId, str]

@@ -11,7 +11,7 @@ from pbem.engine.texts import TextId, text_id, text_ids_in
 from pbem.engine.values import Json
 from pbem.engine.written import FileFaultError
 from pbem.i18n import _
-from pbem.record.chain import GENESIS, link
+from pbem.record.chain import GENESIS, next_hash
 from pbem.record.documents import DocumentError
 from pbem.record.entries import ENTRY, Export, Opened, Reported, Started
 from pbem.record.replay import MismatchError, Replay
@@ -70,7 +70,7 @@ def verify(export: Export, known_seals: Iterable[str] = ()) -> Verified:
                 raise MismatchError(_("this entry is out of place"))
             else:
                 game.follow(entry)
-            head = link(head, sealed.entry)
+            head = next_hash(head, sealed.entry)
             if head != sealed.hash:
                 raise MismatchError(_("its hash does not follow from its content and the past"))
         except (MismatchError, FileFaultError) as error:

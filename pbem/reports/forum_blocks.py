@@ -49,7 +49,7 @@ def passages(markup: str) -> list[list[Block]]:
     return [passage for passage in reader.passages if passage]
 
 
-def tidy(lines: Iterable[Line]) -> list[Line]:
+def tidy_lines(lines: Iterable[Line]) -> list[Line]:
     """No space at the ends of a line, and no empty line but one between paragraphs."""
     kept: list[Line] = []
     for line in map(_trimmed, lines):
@@ -126,7 +126,7 @@ class _Reader(HTMLParser):
 
     def _finish(self, kind: str) -> None:
         byline = " ".join((self._attributes.get("title") or "").split())
-        lines = tidy([[Run(byline, bold=True)], *self._lines] if byline else self._lines)
+        lines = tidy_lines([[Run(byline, bold=True)], *self._lines] if byline else self._lines)
         if not lines:
             return
         if not self._in_section:

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from pbem.i18n import _
-from pbem.reports.forum_blocks import HEADINGS, Block, Line, Run, passages, tidy
+from pbem.reports.forum_blocks import HEADINGS, Block, Line, Run, passages, tidy_lines
 from pbem.reports.forum_markup import DIALECTS, Dialect, Flavour
 from pbem.reports.rendering import brief, render
 
@@ -92,7 +92,9 @@ def _written_in_parts(block: Block, dialect: Dialect, room: int) -> Iterator[str
 
     def first(count: int) -> str:
         lines = groupby(words[:count], lambda word: word[0])
-        return write(tidy([*opening, *([run for _n, run in line] for _number, line in lines)]))
+        return write(
+            tidy_lines([*opening, *([run for _n, run in line] for _number, line in lines)])
+        )
 
     while any(run.text.strip() for _number, run in words):
         counts = range(1, min(len(words), room) + 1)

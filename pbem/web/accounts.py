@@ -13,7 +13,7 @@ from pbem.services.accounts.calendar import calendar_link
 from pbem.services.channels.mail import other_addresses as addresses
 from pbem.services.channels.mail.mailed_orders import address_in_agreement, agree_by_link
 from pbem.services.core.errors import RefusedError
-from pbem.web.pages import link_sent, page, signed_in, site, tell, visitor
+from pbem.web.pages import flash_messages, link_sent, page, signed_in, site, visitor
 
 routes = Blueprint("accounts", __name__)
 
@@ -59,7 +59,7 @@ def settings() -> ResponseReturnValue:
             if request.form["language"] in i18n.LANGUAGES
             else account.speaks
         )
-        tell("good", [_("Saved.")])
+        flash_messages("good", [_("Saved.")])
         return redirect(url_for(".settings"), 303)
     others = addresses.list_other_addresses(site(), account.id)
     return page("settings", calendar=calendar_link(site(), account), other_addresses=others)
@@ -70,7 +70,7 @@ def other_addresses() -> ResponseReturnValue:
     account = signed_in()
     if removed := request.form.get("remove"):
         addresses.remove_other_address(site(), account.id, removed)
-        tell("good", [_("Saved.")])
+        flash_messages("good", [_("Saved.")])
     else:
         try:
             addresses.request_other_address(site(), account.id, request.form.get("other", ""))
@@ -78,7 +78,7 @@ def other_addresses() -> ResponseReturnValue:
             others = addresses.list_other_addresses(site(), account.id)
             shown = {"calendar": calendar_link(site(), account), "other_addresses": others}
             return page("settings", 422, refusal.args, **shown)
-        tell(
+        flash_messages(
             "good",
             [_("To add it, agree to the mail on its way to %(address)s.", address=account.email)],
         )
@@ -102,7 +102,7 @@ def agree_to_address(key: str) -> ResponseReturnValue:
 @routes.post("/settings/address")
 def request_address() -> ResponseReturnValue:
     people.request_address_change(site(), signed_in().id, request.form.get("email", ""))
-    tell("good", [_("A link is on its way to the new address. Open it in this browser.")])
+    flash_messages("good", [_("A link is on its way to the new address. Open it in this browser.")])
     return redirect(url_for(".settings"), 303)
 
 
@@ -115,7 +115,7 @@ def confirm_address(key: str) -> ResponseReturnValue:
         )
         return page("confirm", question=question)
     session["person"] = [account.id, people.change_address(site(), account, key)]
-    tell("good", [_("Saved.")])
+    flash_messages("good", [_("Saved.")])
     return redirect(url_for(".settings"), 303)
 
 

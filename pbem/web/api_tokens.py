@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from pbem.i18n import _
 from pbem.services.channels.api.tokens import make_token, revoke_token, tokens_of
 from pbem.services.core.errors import RefusedError
-from pbem.web.pages import back_to, page, signed_in, site, tell, viewed
+from pbem.web.pages import back_to, flash_messages, page, signed_in, site, view_context
 
 routes = Blueprint("api_tokens", __name__, url_prefix="/c/<slug>")
 
@@ -19,7 +19,7 @@ def tokens(slug: str) -> ResponseReturnValue:
         return _tokens_page(slug)
     if revoked := request.form.get("revoke", 0, type=int) % 2**31:
         revoke_token(site(), signed_in().id, slug, revoked)
-        tell("good", [_("The token is revoked.")])
+        flash_messages("good", [_("The token is revoked.")])
         return back_to(".tokens", slug)
     try:
         made = make_token(site(), signed_in().id, slug, request.form.get("name", ""))
@@ -34,4 +34,4 @@ def tokens(slug: str) -> ResponseReturnValue:
 def _tokens_page(slug: str, made: str | None = None, refusals: Sequence[str] = ()) -> Response:
     listed = tokens_of(site(), signed_in().id, slug)
     status = 422 if refusals else 200
-    return page("api_tokens", status, refusals, **viewed(slug), tokens=listed, made=made)
+    return page("api_tokens", status, refusals, **view_context(slug), tokens=listed, made=made)

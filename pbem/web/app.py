@@ -33,7 +33,7 @@ from pbem.web import (
     upkeep,
 )
 from pbem.web.monitoring import monitoring
-from pbem.web.proxies import behind
+from pbem.web.proxies import trust_proxies
 
 MAX_REQUEST_BYTES = 10_000_000
 
@@ -71,7 +71,7 @@ def create_app(
     trusted_proxies: Networks = (),
 ) -> Flask:
     app = _App(__name__)
-    app.wsgi_app = behind(trusted_proxies, app.wsgi_app)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = trust_proxies(trusted_proxies, app.wsgi_app)  # type: ignore[method-assign, assignment]
     app.extensions["pbem"] = site
     app.config.update(
         SECRET_KEY=site.secret_key,

@@ -14,7 +14,7 @@ from pbem.engine.written import FileFaultError
 from pbem.i18n import _
 from pbem.record import campaign_form
 from pbem.record.campaign_file import CampaignFile, CampaignSettings
-from pbem.record.documents import Document, DocumentError, describe
+from pbem.record.documents import Document, DocumentError, describe_fault
 from pbem.record.scenarios import scenarios
 from pbem.rulesets import default_ruleset, installed_rulesets, ruleset_named
 from pbem.services.accounts.people import Account
@@ -22,7 +22,16 @@ from pbem.services.campaigns import creation
 from pbem.services.campaigns.settings import change_settings, settings_of
 from pbem.services.core.errors import RefusedError
 from pbem.services.story import pictures
-from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed, uploaded
+from pbem.web.pages import (
+    arbiter_context,
+    back_to,
+    flash_messages,
+    form_text,
+    page,
+    signed_in,
+    site,
+    uploaded,
+)
 from pbem.web.places import place_in_form
 
 routes = Blueprint("builder", __name__)
@@ -60,7 +69,9 @@ def build() -> ResponseReturnValue:
         return _form(fields | {fields.pop("add"): ""})
     try:
         content = campaign_form.content_of(fields)
-        file = campaign_form.hosted_by(content, account.email, fields.get("arbiter.name", ""))
+        file = campaign_form.campaign_from_form(
+            content, account.email, fields.get("arbiter.name", "")
+        )
         return back_to("campaigns.overview", creation.build_campaign(site(), account.id, file))
     except (ValidationError, FileFaultError, RefusedError) as error:
         return _form(fields, _faults(error, _ruleset_of(fields)))
@@ -69,7 +80,7 @@ def build() -> ResponseReturnValue:
 @routes.route("/c/<slug>/settings", methods=["GET", "POST"])
 def settings(slug: str) -> ResponseReturnValue:
     """Shows and saves the settings that can still change in play."""
-    seen, person_id = at_desk(slug, reports=1), signed_in().id
+    seen, person_id = arbiter_context(slug, reports=1), signed_in().id
     if request.method != "POST":
         fields = campaign_form.fields_of(settings_of(site(), person_id, slug))
         return page("campaign_settings", **seen, fields=fields)
@@ -87,7 +98,7 @@ def settings(slug: str) -> ResponseReturnValue:
             posted={},
         )
     change_settings(site(), person_id, slug, chosen)
-    tell("good", [_("Saved.")])
+    flash_messages("good", [_("Saved.")])
     return back_to(".settings", slug)
 
 
@@ -98,7 +109,7 @@ def briefing_picture(slug: str) -> ResponseReturnValue:
         pictures.detach(site(), signed_in().id, slug, removed)
     else:
         pictures.attach(
-            site(), signed_in().id, slug, False, uploaded("picture"), typed("description")
+            site(), signed_in().id, slug, False, uploaded("picture"), form_text("description")
         )
     return back_to(".settings", slug)
 
@@ -116,7 +127,7 @@ def _creator() -> Account:
 
 
 def _hosted(content: Json, account: Account) -> CampaignFile:
-    return campaign_form.hosted_by(content, account.email, account.name)
+    return campaign_form.campaign_from_form(content, account.email, account.name)
 
 
 def _starting_point(account: Account) -> Fields:
@@ -154,7 +165,7 @@ def _faults(
     labels = ruleset.setting_labels()
     if isinstance(error, ValidationError):
         return [
-            f"{place_in_form(fault['loc'], labels)}: {describe(fault)}."
+            f"{place_in_form(fault['loc'], labels)}: {describe_fault(fault)}."
             for fault in error.errors()[:10]
         ]
     if isinstance(error, FileFaultError):

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from pbem.reports.forum_markup import DIALECTS
 from pbem.services.channels.forums.bulletins import posts_to_copy
 from pbem.services.channels.forums.feed import feed_of
-from pbem.web.pages import page, site, viewed, visitor_id
+from pbem.web.pages import page, site, view_context, visitor_id
 
 routes = Blueprint("bulletins", __name__, url_prefix="/c/<slug>")
 
@@ -17,7 +17,7 @@ def posts(slug: str) -> ResponseReturnValue:
     flavour = next((known for known in DIALECTS if known == wanted), None) or abort(404)
     return page(
         "bulletins",
-        **viewed(slug),
+        **view_context(slug),
         posts=posts_to_copy(site(), visitor_id(), slug, flavour, turn),
         flavours=[(known, dialect.name) for known, dialect in DIALECTS.items()],
         flavour=flavour,

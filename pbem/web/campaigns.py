@@ -7,7 +7,7 @@ from pbem.services.accounts.people import send_sign_in_link
 from pbem.services.campaigns.creation import start_campaign
 from pbem.services.seats import invitations, roster
 from pbem.services.views.seat_view import all_views, stopped_titles
-from pbem.web.pages import back_to, link_sent, page, signed_in, site, viewed, visitor
+from pbem.web.pages import back_to, link_sent, page, signed_in, site, view_context, visitor
 
 routes = Blueprint("campaigns", __name__)
 
@@ -23,7 +23,7 @@ def home() -> ResponseReturnValue:
 
 @routes.get("/c/<slug>")
 def overview(slug: str) -> ResponseReturnValue:
-    return page("overview", **viewed(slug, reports=1))
+    return page("overview", **view_context(slug, reports=1))
 
 
 @routes.post("/c/<slug>/accept")
@@ -46,7 +46,7 @@ def start(slug: str) -> ResponseReturnValue:
 
 @routes.route("/join/<token>", methods=["GET", "POST"])
 def join(token: str) -> ResponseReturnValue:
-    offer, account = roster.offer_behind(site(), token), visitor()
+    offer, account = roster.offer_for_token(site(), token), visitor()
     if request.method != "POST":
         return page("join", offer=offer)
     if account is None:

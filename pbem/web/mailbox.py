@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, abort
 from flask.typing import ResponseReturnValue
 
-from pbem.mail.mailbox import Mailbox
+from pbem.mail.mailbox import CaptureFolder
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.links import sign, unsign
 from pbem.services.core.site import Site
@@ -41,7 +41,7 @@ def mail(key: str, name: str, part: str) -> ResponseReturnValue:
     return Response(body, mimetype=f"text/{part}", headers={"Content-Security-Policy": policy})
 
 
-def _unlocked(key: str) -> Mailbox:
+def _unlocked(key: str) -> CaptureFolder:
     _holder, expired = unsign(site(), "mailbox", key)
     box = mail_setup(site()).mailbox
     return box if box and not expired else abort(404)

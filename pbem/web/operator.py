@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from pbem import i18n
 from pbem.services.channels.mail import trouble
 from pbem.services.operations import vitals
-from pbem.web.pages import page, site, tell
+from pbem.web.pages import flash_messages, page, site
 
 routes = Blueprint("operator", __name__, url_prefix="/operator/<key>")
 
@@ -44,5 +44,5 @@ def read_again(key: str, mail_id: int) -> ResponseReturnValue:
 
 def _retried(key: str, count: int) -> ResponseReturnValue:
     nothing = "Nothing to bring forward: it is done, or due within a minute."
-    tell("good", [f"Queued again: {count}." if count else nothing])
+    flash_messages("good", [f"Queued again: {count}." if count else nothing])
     return redirect(url_for("operator.overview", key=key), 303)

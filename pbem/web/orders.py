@@ -12,9 +12,9 @@ from pbem.i18n import _
 from pbem.reports.prose import as_markdown
 from pbem.services.channels.web_form.orders import (
     Writer,
+    join_argument_parts,
     order_form,
     save_draft,
-    shaped,
     submit_order_form,
 )
 from pbem.services.channels.web_form.proposals import settle_by_button
@@ -22,7 +22,7 @@ from pbem.services.channels.web_form.voting import cast_ballot
 from pbem.services.core.errors import RefusedError
 from pbem.services.texts.kept import kept_for
 from pbem.services.views.kept_text import kept_text
-from pbem.web.pages import back_to, page, signed_in, site, tell, viewed
+from pbem.web.pages import back_to, flash_messages, page, signed_in, site, view_context
 
 routes = Blueprint("orders", __name__)
 
@@ -32,7 +32,7 @@ routes = Blueprint("orders", __name__)
 def form(slug: str, seat: str | None = None) -> ResponseReturnValue:
     writer, fields = Writer(signed_in().id, slug, seat), request.form.to_dict()
     if request.method != "POST":
-        if seat is None and viewed(slug)["view"].me.is_arbiter:
+        if seat is None and view_context(slug)["view"].me.is_arbiter:
             return back_to("review.desk", slug)
         return _form_page(writer)
     try:
@@ -43,9 +43,9 @@ def form(slug: str, seat: str | None = None) -> ResponseReturnValue:
     except RefusedError as refusal:
         return _form_page(writer, [*refusal.args, _("Nothing was recorded. Your text is kept.")])
     if receipt.answers:
-        tell("good", [_("Recorded, as shown below. A receipt is on its way by mail.")])
+        flash_messages("good", [_("Recorded, as shown below. A receipt is on its way by mail.")])
     else:
-        tell("good", [_("What you sent is already recorded.")])
+        flash_messages("good", [_("What you sent is already recorded.")])
     return redirect(url_for(".form", slug=slug, seat=seat), 303)
 
 
@@ -54,16 +54,16 @@ def proposal(slug: str, proposal_id: int) -> ResponseReturnValue:
     choice = request.form.get("choice", "")
     try:
         is_new = settle_by_button(site(), signed_in().id, slug, proposal_id, choice)
-        tell("good", [_("Done.") if is_new else _("That text had already been settled.")])
+        flash_messages("good", [_("Done.") if is_new else _("That text had already been settled.")])
     except RefusedError as refusal:
-        tell("bad", refusal.args)
+        flash_messages("bad", refusal.args)
     return back_to(".form", slug)
 
 
 @routes.post("/c/<slug>/ballot")
 def vote(slug: str) -> ResponseReturnValue:
     cast_ballot(site(), signed_in().id, slug, request.form)
-    tell("good", [_("Your ballot is cast.")])
+    flash_messages("good", [_("Your ballot is cast.")])
     return back_to("campaigns.overview", slug)
 
 
@@ -80,7 +80,11 @@ def kept(kept_id: int) -> ResponseReturnValue:
 
 
 def _previews(fields: Fields) -> dict[str, str]:
-    prose = {name: text for name, text in shaped(fields).items() if name.startswith(TEXT_FIELD)}
+    prose = {
+        name: text
+        for name, text in join_argument_parts(fields).items()
+        if name.startswith(TEXT_FIELD)
+    }
     return {name: as_markdown(canonical(text)) for name, text in prose.items()}
 
 

@@ -51,19 +51,19 @@ def visitor_id() -> int | None:
     return account.id if account else None
 
 
-def viewed(slug: str, reports: int = 0, until: int | None = None) -> dict[str, Any]:
+def view_context(slug: str, reports: int = 0, until: int | None = None) -> dict[str, Any]:
     """The visitor's view of a campaign and their zone, as a page's context."""
     view, zone = campaign_view(site(), visitor_id(), slug, reports, until)
     return {"view": view, "zone": zone}
 
 
-def at_desk(slug: str, reports: int = 0) -> dict[str, Any]:
+def arbiter_context(slug: str, reports: int = 0) -> dict[str, Any]:
     signed_in()
-    seen = viewed(slug, reports)
+    seen = view_context(slug, reports)
     return seen if seen["view"].me.is_arbiter else abort(404)
 
 
-def typed(name: str) -> str:
+def form_text(name: str) -> str:
     return request.form.get(TEXT_FIELD + name, "")
 
 
@@ -76,11 +76,11 @@ def back_to(endpoint: str, slug: str) -> ResponseReturnValue:
 
 
 def link_sent() -> ResponseReturnValue:
-    tell("good", [_("If that address is welcome here, a link is on its way to it.")])
+    flash_messages("good", [_("If that address is welcome here, a link is on its way to it.")])
     return redirect(url_for("campaigns.home"), 303)
 
 
-def tell(tone: str, messages: Sequence[str]) -> None:
+def flash_messages(tone: str, messages: Sequence[str]) -> None:
     for message in messages[:_MAX_NOTICES]:
         flash(message, tone)
 

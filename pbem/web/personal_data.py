@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from pbem.i18n import _
 from pbem.services.accounts.calendar import calendar_feed
 from pbem.services.accounts.personal_data import erase_person, personal_data
-from pbem.web.pages import signed_in, site, tell
+from pbem.web.pages import flash_messages, signed_in, site
 
 routes = Blueprint("personal_data", __name__)
 
@@ -31,5 +31,5 @@ def export() -> ResponseReturnValue:
 def erase() -> ResponseReturnValue:
     erase_person(site(), signed_in().id, request.form.get("words") == "erase")
     session.clear()
-    tell("good", [_("Your account is deleted.")])
+    flash_messages("good", [_("Your account is deleted.")])
     return redirect(url_for("campaigns.home"), 303)

@@ -9,7 +9,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from pbem.config import Networks
 
 
-def behind(proxies: Networks, app: WSGIApplication) -> WSGIApplication:
+def trust_proxies(proxies: Networks, app: WSGIApplication) -> WSGIApplication:
     believing = ProxyFix(app, x_for=1, x_proto=1)
 
     def choose(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -14,7 +14,16 @@ from pbem.services.talk.questions import answer
 from pbem.services.texts.kept import kept_for
 from pbem.services.turn import review
 from pbem.services.views.seat_view import ALL, RECAP_TURNS, all_views
-from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed, uploaded
+from pbem.web.pages import (
+    arbiter_context,
+    back_to,
+    flash_messages,
+    form_text,
+    page,
+    signed_in,
+    site,
+    uploaded,
+)
 
 routes = Blueprint("review", __name__)
 
@@ -37,11 +46,11 @@ def desk(slug: str) -> ResponseReturnValue:
         fields[box] = f"{fields[box]} {citation}".strip()
     version = review.save_review(site(), _desk(slug), fields)
     if picture := uploaded("picture"):
-        pictures.attach(site(), person_id, slug, True, picture, typed("description"))
+        pictures.attach(site(), person_id, slug, True, picture, form_text("description"))
     if removed := request.form.get("detach", 0, type=int) % 2**31:
         pictures.detach(site(), person_id, slug, removed)
     if number := request.form.get("send_back", 0, type=int):
-        question, length = typed(f"question.{number}"), fields.get(f"length.{number}", "")
+        question, length = form_text(f"question.{number}"), fields.get(f"length.{number}", "")
         review.send_back(site(), person_id, slug, number, question, length)
     elif number := request.form.get("search", 0, type=int):
         words = fields.get(f"words.{number}", "")
@@ -54,9 +63,9 @@ def desk(slug: str) -> ResponseReturnValue:
         try:
             review.request_roll(site(), replace(_desk(slug), version=version))
         except RefusedError as refusal:
-            tell("bad", refusal.args)
+            flash_messages("bad", refusal.args)
     else:
-        tell("good", [_("Saved.")])
+        flash_messages("good", [_("Saved.")])
     return back_to(".desk", slug)
 
 
@@ -68,15 +77,15 @@ def autosave(slug: str) -> ResponseReturnValue:
 @routes.get("/c/<slug>/review/search")
 def search(slug: str) -> ResponseReturnValue:
     """The results alone, for the page's script."""
-    found = facts.search(at_desk(slug, ALL)["view"], request.args.get("words", ""))
+    found = facts.search(arbiter_context(slug, ALL)["view"], request.args.get("words", ""))
     return page("found", found=found, box=request.args.get("box", ""))
 
 
 @routes.get("/c/<slug>/review/preview")
 def preview(slug: str) -> ResponseReturnValue:
-    seen = at_desk(slug, reports=1)
+    seen = arbiter_context(slug, reports=1)
     if seen["view"].phase != "narration" or seen["view"].desk.obstacles:
-        tell("bad", seen["view"].desk.obstacles)
+        flash_messages("bad", seen["view"].desk.obstacles)
         return back_to(".desk", slug)
     return page("preview", **seen)
 
@@ -84,13 +93,13 @@ def preview(slug: str) -> ResponseReturnValue:
 @routes.post("/c/<slug>/review/publish")
 def publish(slug: str) -> ResponseReturnValue:
     turn = review.publish_report(site(), _desk(slug))
-    tell("good", [_("Published. The report is on its way to everyone.")])
+    flash_messages("good", [_("Published. The report is on its way to everyone.")])
     return redirect(url_for("story.report", slug=slug, turn=turn), 303)
 
 
 @routes.post("/c/<slug>/review/verdict")
 def verdict(slug: str) -> ResponseReturnValue:
-    review.give_verdict(site(), _desk(slug), request.form.get("winner", ""), typed("verdict"))
+    review.give_verdict(site(), _desk(slug), request.form.get("winner", ""), form_text("verdict"))
     return back_to("campaigns.overview", slug)
 
 
@@ -107,15 +116,15 @@ def deadline(slug: str) -> ResponseReturnValue:
             review.stop_waiting(site(), signed_in().id, slug)
         case _:
             review.extend_deadline(site(), _desk(slug), request.form.get("length", ""))
-            tell("good", [_("The turn is extended, and everyone is being told.")])
+            flash_messages("good", [_("The turn is extended, and everyone is being told.")])
     return back_to(".desk", slug)
 
 
 @routes.post("/c/<slug>/review/trim")
 def trim(slug: str) -> ResponseReturnValue:
     number = request.form.get("number", type=int)
-    cutting.cut_passage(site(), signed_in().id, slug, False, number, typed("trim"))
-    tell("good", [_("Trimmed. Its author is being told.")])
+    cutting.cut_passage(site(), signed_in().id, slug, False, number, form_text("trim"))
+    flash_messages("good", [_("Trimmed. Its author is being told.")])
     return back_to(".desk", slug)
 
 
@@ -127,14 +136,14 @@ def held(slug: str, number: int) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/review/questions/<int(max=2147483647):question_id>")
 def question(slug: str, question_id: int) -> ResponseReturnValue:
-    answer(site(), signed_in().id, slug, question_id, typed("answer"))
+    answer(site(), signed_in().id, slug, question_id, form_text("answer"))
     return back_to(".desk", slug)
 
 
 @routes.errorhandler(RefusedError)
 def refused(refusal: RefusedError) -> ResponseReturnValue:
     slug = (request.view_args or {})["slug"]
-    view = at_desk(slug)["view"]
+    view = arbiter_context(slug)["view"]
     turn = request.form.get("version", "").partition(".")[0]
     # A double tap on a phone asks twice for what has just been done.
     moved_on = view.phase in ("orders", "verdict", "ended")
@@ -142,7 +151,7 @@ def refused(refusal: RefusedError) -> ResponseReturnValue:
         return redirect(url_for("story.report", slug=slug, turn=view.turns_published), 303)
     rolled = view.phase in ("rolling", "narration")
     if request.form.get("action") == "roll" and rolled and turn == str(view.turn):
-        tell("good", [_("The dice have been rolled, so the ratings are locked.")])
+        flash_messages("good", [_("The dice have been rolled, so the ratings are locked.")])
         return back_to(".desk", slug)
     return _desk_page(slug, refusal.args)
 
@@ -152,8 +161,8 @@ def _desk(slug: str) -> review.Desk:
 
 
 def _desk_page(slug: str, refusals: Sequence[str] = ()) -> ResponseReturnValue:
-    seen = at_desk(slug, RECAP_TURNS)
+    seen = arbiter_context(slug, RECAP_TURNS)
     words = request.args.get("words", "")
-    found = facts.search(at_desk(slug, ALL)["view"], words) if words else None
+    found = facts.search(arbiter_context(slug, ALL)["view"], words) if words else None
     kept = kept_for(site(), signed_in().id, slug)
     return page("desk", 422 if refusals else 200, refusals, **seen, kept=kept, found=found)

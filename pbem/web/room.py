@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from pbem.i18n import _
 from pbem.services.seats.absences import declare_absence
 from pbem.services.talk.notes import notes_for, post_note
-from pbem.web.pages import back_to, page, signed_in, site, tell, typed, viewed
+from pbem.web.pages import back_to, flash_messages, form_text, page, signed_in, site, view_context
 
 routes = Blueprint("room", __name__, url_prefix="/c/<slug>")
 
@@ -15,9 +15,9 @@ routes = Blueprint("room", __name__, url_prefix="/c/<slug>")
 def room(slug: str) -> ResponseReturnValue:
     person_id = signed_in().id
     if request.method == "POST":
-        post_note(site(), person_id, slug, request.form.get("audience", ""), typed("note"))
+        post_note(site(), person_id, slug, request.form.get("audience", ""), form_text("note"))
         return back_to(".room", slug)
-    notes, seen = notes_for(site(), person_id, slug), viewed(slug)
+    notes, seen = notes_for(site(), person_id, slug), view_context(slug)
     return page("messages" if seen["view"].me.is_arbiter else "room", **seen, notes=notes)
 
 
@@ -25,5 +25,5 @@ def room(slug: str) -> ResponseReturnValue:
 def absence(slug: str) -> ResponseReturnValue:
     first, last, stand_in = (request.form.get(name, "") for name in ("first", "last", "stand_in"))
     declare_absence(site(), signed_in().id, slug, first, last, stand_in)
-    tell("good", [_("Saved.")])
+    flash_messages("good", [_("Saved.")])
     return back_to(".room", slug)

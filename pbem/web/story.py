@@ -15,7 +15,15 @@ from pbem.services.campaigns.export import export_for
 from pbem.services.story import pictures
 from pbem.services.talk.questions import ask
 from pbem.services.views.seat_view import ALL
-from pbem.web.pages import page, signed_in, site, tell, typed, viewed, visitor_id
+from pbem.web.pages import (
+    flash_messages,
+    form_text,
+    page,
+    signed_in,
+    site,
+    view_context,
+    visitor_id,
+)
 
 routes = Blueprint("story", __name__, url_prefix="/c/<slug>")
 
@@ -24,13 +32,13 @@ _TURN = "/turns/<int(max=99999):turn>"
 
 @routes.get(_TURN)
 def report(slug: str, turn: int) -> ResponseReturnValue:
-    seen = viewed(slug, reports=1, until=turn)
+    seen = view_context(slug, reports=1, until=turn)
     return page("report", **seen, version=_version(seen["view"]))
 
 
 @routes.get(f"{_TURN}/rolls/<int:number>")
 def roll(slug: str, turn: int, number: int) -> ResponseReturnValue:
-    seen = viewed(slug, reports=1, until=turn)
+    seen = view_context(slug, reports=1, until=turn)
     version = _version(seen["view"])
     rolled = next((r for r in version.index.rolls if r.number == number), None) or abort(404)
     digest = hex_digest(rolled.text)
@@ -42,24 +50,24 @@ def roll(slug: str, turn: int, number: int) -> ResponseReturnValue:
 
 @routes.post(f"{_TURN}/questions/<int:number>")
 def question(slug: str, turn: int, number: int) -> ResponseReturnValue:
-    ask(site(), signed_in().id, slug, turn, number, typed("question"))
-    tell("good", [_("Your question is on its way to the arbiter.")])
+    ask(site(), signed_in().id, slug, turn, number, form_text("question"))
+    flash_messages("good", [_("Your question is on its way to the arbiter.")])
     return redirect(url_for(".report", slug=slug, turn=turn), 303)
 
 
 @routes.get("/timeline")
 def timeline(slug: str) -> ResponseReturnValue:
-    return page("timeline", **viewed(slug, reports=ALL))
+    return page("timeline", **view_context(slug, reports=ALL))
 
 
 @routes.get("/catch-up")
 def catch_up(slug: str) -> ResponseReturnValue:
-    return page("catch_up", **viewed(slug, reports=ALL))
+    return page("catch_up", **view_context(slug, reports=ALL))
 
 
 @routes.get("/cast")
 def cast(slug: str) -> ResponseReturnValue:
-    return page("cast", **viewed(slug))
+    return page("cast", **view_context(slug))
 
 
 @routes.get("/chronicle")
@@ -70,7 +78,7 @@ def chronicle(slug: str) -> ResponseReturnValue:
         content = pictures.picture(site(), visitor_id(), slug, picture_id)
         return f"data:{pictures.MEDIA_TYPE};base64,{b64encode(content).decode()}"
 
-    seen = viewed(slug, reports=ALL)
+    seen = view_context(slug, reports=ALL)
     sheets = [Path(__file__).parent / "static" / "pbem.css", *seen["view"].ruleset.folder.styles]
     styles = Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
     response = page("chronicle", **seen, styles=styles, embedded=embedded)

@@ -15,7 +15,16 @@ from pbem.services.channels.forums import (
 )
 from pbem.services.channels.forums.places import NAMES
 from pbem.services.core.errors import RefusedError
-from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed, viewed
+from pbem.web.pages import (
+    arbiter_context,
+    back_to,
+    flash_messages,
+    form_text,
+    page,
+    signed_in,
+    site,
+    view_context,
+)
 
 routes = Blueprint("threads", __name__)
 
@@ -38,7 +47,7 @@ def link(slug: str) -> ResponseReturnValue:
         linking.link_thread(site(), signed_in().id, slug, asked)
     except RefusedError as refusal:
         return _threads_page(slug, 409, refusal.args)
-    tell("good", [_("Saved.")])
+    flash_messages("good", [_("Saved.")])
     return back_to(".threads", slug)
 
 
@@ -63,23 +72,25 @@ def tend(slug: str, thread_id: int) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/threads/paste")
 def paste(slug: str) -> ResponseReturnValue:
-    pasted = site(), signed_in().id, slug, typed("posts"), request.form.get("markup", "")
+    pasted = site(), signed_in().id, slug, form_text("posts"), request.form.get("markup", "")
     if request.form.get("action") != "confirm":
         posts = pasting.preview_paste(*pasted)
-        seen, (text, markup) = at_desk(slug), pasted[-2:]
+        seen, (text, markup) = arbiter_context(slug), pasted[-2:]
         return page("paste", posts=posts, text=text, markup=markup, **seen)
     if flawed := pasting.take_paste(*pasted, request.form):
         told = ", ".join(dict.fromkeys(flawed))
-        tell("bad", [_("Not all was recorded. A receipt tells why to: %(names)s.", names=told)])
+        flash_messages(
+            "bad", [_("Not all was recorded. A receipt tells why to: %(names)s.", names=told)]
+        )
     else:
-        tell("good", [_("Saved.")])
+        flash_messages("good", [_("Saved.")])
     return back_to("review.desk", slug)
 
 
 @routes.post("/hooks/<int(max=2147483647):thread_id>")
 def hook(thread_id: int) -> ResponseReturnValue:
     signature = request.headers.get("X-Discourse-Event-Signature", "")
-    following.nudge(site(), thread_id, request.get_data(), signature)
+    following.receive_webhook(site(), thread_id, request.get_data(), signature)
     return "", 204
 
 
@@ -93,5 +104,5 @@ def _threads_page(
         threads=overview.threads_for(site(), signed_in().id, slug),
         kinds=list(NAMES.items()),
         base_url=site().base_url,
-        **viewed(slug),
+        **view_context(slug),
     )

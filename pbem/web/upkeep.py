@@ -10,14 +10,22 @@ from pbem.services.seats import roster
 from pbem.services.story import cutting, facts
 from pbem.services.turn import interventions
 from pbem.services.views.seat_view import ALL
-from pbem.web.pages import at_desk, back_to, page, signed_in, site, tell, typed
+from pbem.web.pages import (
+    arbiter_context,
+    back_to,
+    flash_messages,
+    form_text,
+    page,
+    signed_in,
+    site,
+)
 
 routes = Blueprint("upkeep", __name__, url_prefix="/c/<slug>")
 
 
 @routes.get("/seats")
 def seats(slug: str) -> ResponseReturnValue:
-    return page("seats", **at_desk(slug))
+    return page("seats", **arbiter_context(slug))
 
 
 @routes.post("/seats/<seat>")
@@ -26,7 +34,7 @@ def seat(slug: str, seat: str) -> ResponseReturnValue:
     match form.get("action"):
         case "recast":
             character = form.get("character", "")
-            roster.recast(site(), person_id, slug, seat, character, typed(f"objectives.{seat}"))
+            roster.recast(site(), person_id, slug, seat, character, form_text(f"objectives.{seat}"))
         case "lead":
             order = Order("lead", name=seat)
             interventions.amend(site(), person_id, slug, form.get("record", ""), order, "")
@@ -36,7 +44,7 @@ def seat(slug: str, seat: str) -> ResponseReturnValue:
             roster.offer_seat(
                 site(), person_id, slug, seat, form.get("name", ""), form.get("email", "")
             )
-    tell("good", [_("Saved.")])
+    flash_messages("good", [_("Saved.")])
     return back_to(".seats", slug)
 
 
@@ -45,36 +53,38 @@ def established(slug: str) -> ResponseReturnValue:
     if request.method == "POST":
         fact_id = request.form.get("fact", 0, type=int) % 2**31
         action = request.form.get("action", "")
-        facts.tend_fact(site(), signed_in().id, slug, fact_id, action, typed(f"fact.{fact_id}"))
+        facts.change_fact(
+            site(), signed_in().id, slug, fact_id, action, form_text(f"fact.{fact_id}")
+        )
         return back_to(".established", slug)
-    seen, words = at_desk(slug, ALL), request.args.get("words", "")
+    seen, words = arbiter_context(slug, ALL), request.args.get("words", "")
     return page("facts", **seen, found=facts.search(seen["view"], words) if words else None)
 
 
 @routes.route("/interventions", methods=["GET", "POST"])
 def intervene(slug: str) -> ResponseReturnValue:
     if request.method != "POST":
-        return page("interventions", **at_desk(slug))
+        return page("interventions", **arbiter_context(slug))
     form = request.form
     action = form.get("action", "")
     who = site(), signed_in().id, slug, form.get("record", "")
     if action == "rewind":
-        interventions.rewind(*who, form.get("how") == "reopen", typed(action))
+        interventions.rewind(*who, form.get("how") == "reopen", form_text(action))
         return back_to("review.desk", slug)
     if action == "blank":
         number = form.get("number", "").strip("# ")
         within = int(number) if number.isdecimal() and len(number) < 10 else None
         try:
-            cutting.cut_passage(*who[:3], True, within, typed(action))
+            cutting.cut_passage(*who[:3], True, within, form_text(action))
         except RefusedError as refusal:
-            return page("interventions", 422, refusal.args, **at_desk(slug))
-        tell("good", [_("Blanked. It is on the record, and its author is being told.")])
+            return page("interventions", 422, refusal.args, **arbiter_context(slug))
+        flash_messages("good", [_("Blanked. It is on the record, and its author is being told.")])
         return back_to(".intervene", slug)
     if action == "note":
-        interventions.annotate(*who, form.get("turn", 0, type=int), typed(action))
+        interventions.annotate(*who, form.get("turn", 0, type=int), form_text(action))
     else:
         by = {"by": form.get("by", 0, type=int)}
         order = Order(action, form.get("target", type=int), name=form.get("name"), details=by)
-        interventions.amend(*who, order, typed(action))
-    tell("good", [_("It is on the record, and everyone is being told.")])
+        interventions.amend(*who, order, form_text(action))
+    flash_messages("good", [_("It is on the record, and everyone is being told.")])
     return back_to("campaigns.overview", slug)

@@ -14,7 +14,7 @@ from sqlalchemy import update
 from pbem.db.backup import save
 from pbem.db.forum_tables import Thread
 from pbem.db.mail_tables import MailSource
-from pbem.forums.http import Web
+from pbem.forums.http import GuardedClient
 from pbem.services.channels.forums.setup import forum_setup
 from pbem.services.operations.heartbeat import note_alive
 from tests.support import stres
@@ -51,8 +51,10 @@ def fill(table):
     table.browser("zoe").get("/settings").press("Yes: Delete my account", {"words": "keep"})
 
     note_alive(table.site)
-    with table.site.writing() as work:
-        work.session.add(MailSource(name="pbem@mail.example.org/INBOX", due_at=work.now))
+    with table.site.writing() as transaction:
+        transaction.session.add(
+            MailSource(name="pbem@mail.example.org/INBOX", due_at=transaction.now)
+        )
     table.work()
     return table
 
@@ -67,16 +69,16 @@ def open_a_vote(table):
 
 def link_a_thread(table):
     """With a post that awaits the arbiter, and others of ours that the forum did not take."""
-    forum_setup(table.site).web = Web(LOOPBACK)
+    forum_setup(table.site).client = GuardedClient(LOOPBACK)
     with FakeDiscourse().running() as forum:
         link(table, "discourse", forum)
         forum.mischief += ["gone"]
         table.work()
         forum.write("onlooker", "THRUST\nMay I play?")
-        with table.site.writing() as work:
-            work.session.execute(update(Thread).values(read_at=work.now))
+        with table.site.writing() as transaction:
+            transaction.session.execute(update(Thread).values(read_at=transaction.now))
         table.work()
-    forum_setup(table.site).web = Web()
+    forum_setup(table.site).client = GuardedClient()
 
 
 def main(release):

@@ -6,7 +6,7 @@ from sqlalchemy import inspect, select
 
 from pbem.db.database import Database
 from pbem.db.tables import Base, Campaign, JournalEntry
-from pbem.record.chain import GENESIS, link
+from pbem.record.chain import GENESIS, next_hash
 from pbem.rulesets import ruleset_named
 
 
@@ -37,7 +37,7 @@ def test_the_journal_is_a_chain_that_replays_to_the_stored_position(table):
     rules, head = ruleset_named(campaign.ruleset), GENESIS
     position = rules.load_position(rows[0].entry["position"])
     for row in rows:
-        assert row.hash == (head := link(head, row.entry))
+        assert row.hash == (head := next_hash(head, row.entry))
         if row.entry["kind"] == "game":
             position = rules.apply(position, rules.load_event(row.entry["event"]))
     assert (position.as_json(), head) == (campaign.position, campaign.journal_head)

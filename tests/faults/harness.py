@@ -100,8 +100,8 @@ def _is_idle(stack):
     stack.restart_the_dead()
     unread = exists().where(IncomingMail.status == "new")
     unsent = exists().where(OutgoingMail.due_at.is_not(None))
-    with stack.site.reading() as work:
-        return not work.session.scalar(select(unread | unsent))
+    with stack.site.reading() as transaction:
+        return not transaction.session.scalar(select(unread | unsent))
 
 
 def main():

@@ -18,10 +18,10 @@ _DEATH_SECONDS = 3
 
 def violations(stack, campaigns):
     for people in campaigns:
-        with stack.site.reading() as work:
-            game = Game.load(work, people.slug)
+        with stack.site.reading() as transaction:
+            game = Game.load(transaction, people.slug)
             query = select(JournalEntry.entry).filter_by(campaign_id=game.campaign.id)
-            journal = work.session.scalars(query.order_by(JournalEntry.number)).all()
+            journal = transaction.session.scalars(query.order_by(JournalEntry.number)).all()
             yield from _orders(stack, people, game, journal)
             yield from _turns(stack, people, game, journal)
         try:
@@ -29,8 +29,8 @@ def violations(stack, campaigns):
                 yield f"{people.slug}: the export lacks a turn"
         except MismatchError as error:
             yield f"{people.slug}: the export does not verify: {error}"
-    with stack.site.reading() as work:
-        for mail_id in work.session.scalars(
+    with stack.site.reading() as transaction:
+        for mail_id in transaction.session.scalars(
             select(IncomingMail.id).filter_by(status="quarantined")
         ):
             yield f"mail {mail_id} was quarantined"

@@ -77,8 +77,8 @@ class People:
         }
 
         def appoint():
-            with site.reading() as work:
-                chief = Game.load(work, self.slug).arbiter.person_id
+            with site.reading() as transaction:
+                chief = Game.load(transaction, self.slug).arbiter.person_id
             offer_seat(site, chief, self.slug, "assistant", "aide", self.address("aide"))
 
         for step in (

@@ -2,13 +2,13 @@ from contextlib import ExitStack
 
 import pytest
 
-from pbem.forums.http import Web
+from pbem.forums.http import GuardedClient
 from tests.support.forum_server import LOOPBACK
 
 
 @pytest.fixture
 def web():
-    return Web(LOOPBACK)
+    return GuardedClient(LOOPBACK)
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.forums.connectors import checked_place
+from pbem.forums.connectors import checked_target
 from pbem.forums.posts import ForumError
 
 SITE = "https://forum.test"
@@ -22,9 +22,9 @@ SITE = "https://forum.test"
     ],
 )
 def test_an_address_is_taken_as_people_paste_it(kind, pasted, kept):
-    place = checked_place(kind, f" {SITE}{pasted}\n")
+    place = checked_target(kind, f" {SITE}{pasted}\n")
     assert place.url == SITE + kept
-    assert checked_place(kind, place.url) == place
+    assert checked_target(kind, place.url) == place
 
 
 @pytest.mark.parametrize(
@@ -38,9 +38,9 @@ def test_an_address_is_taken_as_people_paste_it(kind, pasted, kept):
 )
 def test_an_address_that_names_no_thread_is_refused(kind, path):
     with pytest.raises(ForumError, match="address"):
-        checked_place(kind, SITE + path)
+        checked_target(kind, SITE + path)
 
 
 def test_a_key_cannot_add_a_header():
     with pytest.raises(ForumError, match="address"):
-        checked_place("discourse", f"{SITE}/t/12", "key\r\nOther: header")
+        checked_target("discourse", f"{SITE}/t/12", "key\r\nOther: header")

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.forums.connectors import PAUSE, checked_place, is_signed, publish, was_published
-from pbem.forums.http import Web
+from pbem.forums.connectors import PAUSE, checked_target, is_signed, publish, was_published
+from pbem.forums.http import GuardedClient
 from pbem.forums.posts import ForumError
 from tests.support.forum_server import LOOPBACK
 from tests.support.forums import FakeDiscord, FakeDiscourse, FakeReceiver
@@ -21,7 +21,7 @@ def forum(serve):
 
 @pytest.fixture
 def topic(forum):
-    return checked_place("discourse", forum.url, forum.key, forum.username)
+    return checked_target("discourse", forum.url, forum.key, forum.username)
 
 
 def test_discourse_takes_the_next_post_after_the_pause(web, forum, topic, clock):
@@ -45,13 +45,13 @@ def test_after_no_answer_discourse_tells_whether_the_post_arrived(
     forum.write("ana", REPORT)
     forum.mischief.append(trick)
     with pytest.raises(ForumError, match="no_answer"):
-        publish(Web(LOOPBACK, 0.5), topic, REPORT)
+        publish(GuardedClient(LOOPBACK, 0.5), topic, REPORT)
     assert was_published(web, topic, REPORT) is arrived
 
 
 def test_discord_is_told_to_mention_nobody_and_embed_nothing(serve, web):
     discord = serve(FakeDiscord())
-    place = checked_place("discord", f"{discord.url}?thread_id=5")
+    place = checked_target("discord", f"{discord.url}?thread_id=5")
     publish(web, place, "@everyone")
     [request] = discord.requests
     assert request.query == "thread_id=5&wait=true"
@@ -69,14 +69,14 @@ def test_discord_refusals_are_told_apart(serve, web):
     seen = []
     for _ in range(3):
         with pytest.raises(ForumError) as raised:
-            publish(web, checked_place("discord", discord.url), "x" * 2001)
+            publish(web, checked_target("discord", discord.url), "x" * 2001)
         seen.append((raised.value.cause, raised.value.retry_after))
     assert seen == [("busy", timedelta(seconds=2.5)), ("gone", None), ("rejected", None)]
 
 
 def test_a_webhook_is_signed_with_its_time(serve, web):
     receiver = serve(FakeReceiver())
-    place = checked_place("webhook", receiver.url, "secret")
+    place = checked_target("webhook", receiver.url, "secret")
     publish(web, place, '{"turn": "uñ"}')
     [(headers, body)] = receiver.received
     signed = hmac.new(b"secret", headers["Pbem-Timestamp"].encode() + b"." + body, "sha256")

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pbem.forums import discourse
-from pbem.forums.connectors import checked_place, read_thread
+from pbem.forums.connectors import checked_target, read_thread
 from pbem.forums.html_words import words_of_html
 from pbem.forums.posts import ForumError
 from pbem.orders.parser import QUOTATION
@@ -21,7 +21,7 @@ each_smf = pytest.mark.parametrize("version", ["2.0", "2.1"])
 def read(web):
     def read(forum, since=0):
         [kind] = [kind for kind, fake in FAKES.items() if isinstance(forum, fake)]
-        return read_thread(web, checked_place(kind, forum.url), since)
+        return read_thread(web, checked_target(kind, forum.url), since)
 
     return read
 
@@ -88,7 +88,7 @@ def test_a_forum_in_trouble_gives_no_posts(serve, read, kind, trick, cause):
 def test_a_malformed_answer_is_unreadable(serve, web, kind, body):
     server = serve(Scripted(Reply(200, body)))
     with pytest.raises(ForumError, match="unreadable"):
-        read_thread(web, checked_place(kind, server.origin + FAKES[kind].path), 0)
+        read_thread(web, checked_target(kind, server.origin + FAKES[kind].path), 0)
 
 
 def test_discourse_is_paged_back_as_far_as_needed_and_allowed(serve, read, monkeypatch):
@@ -115,7 +115,7 @@ def test_a_private_topic_needs_the_key(serve, read, web):
     fill(forum, 1)
     with pytest.raises(ForumError, match="denied"):
         read(forum)
-    place = checked_place("discourse", forum.url, forum.key, forum.username)
+    place = checked_target("discourse", forum.url, forum.key, forum.username)
     assert reach(read_thread(web, place, 0)) == (1, 1, False)
 
 

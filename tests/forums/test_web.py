@@ -7,7 +7,7 @@ import pytest
 
 from pbem.forums import http, transfer
 from pbem.forums.guard import may_contact, split_url
-from pbem.forums.http import Web
+from pbem.forums.http import GuardedClient
 from pbem.forums.posts import ForumError
 from tests.support.certificates import Certificates
 from tests.support.forum_server import LOOPBACK, Reply, Scripted, as_json
@@ -75,7 +75,7 @@ def test_only_plain_web_addresses_are_taken(url):
 
 def test_loopback_is_refused_unless_allowed(serve, web):
     server = serve(Scripted(HELLO))
-    assert failure(Web().get, server.url).cause == "private"
+    assert failure(GuardedClient().get, server.url).cause == "private"
     assert server.requests == []
     assert web.get(server.url).body == b"hello"
 
@@ -103,7 +103,7 @@ def test_the_next_address_of_a_name_is_tried(serve, name_leads_to):
     with socket.socket() as closed:
         closed.bind(("127.0.0.2", server.port))
         name_leads_to(["127.0.0.2", "127.0.0.1"])
-        web = Web([ip_network("127.0.0.0/30")])
+        web = GuardedClient([ip_network("127.0.0.0/30")])
         assert web.get(f"http://forum.test:{server.port}/").body == b"hello"
 
 
@@ -228,7 +228,7 @@ def test_a_server_that_drips_is_given_up_on(serve, start):
             yield b"x"
 
     server = serve(Scripted(Reply(None, drip())))
-    assert failure(Web(LOOPBACK, 0.3).get, server.url).cause == "no_answer"
+    assert failure(GuardedClient(LOOPBACK, 0.3).get, server.url).cause == "no_answer"
 
 
 def test_a_port_that_takes_no_connection_is_unreachable(web):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pbem.record.chain import GENESIS, link
+from pbem.record.chain import GENESIS, next_hash
 from pbem.record.documents import DocumentError
 from pbem.record.replay import MismatchError
 from pbem.record.verification import read_export, verify
@@ -28,7 +28,7 @@ def checked(export, *seals):
 def resealed(export):
     head = GENESIS
     for sealed in export["entries"]:
-        head = sealed["hash"] = link(head, sealed["entry"])
+        head = sealed["hash"] = next_hash(head, sealed["entry"])
     return export | {"head": head}
 
 

@@ -15,8 +15,8 @@ DOCUMENT = document("http://localhost")
 
 
 def id_of(table, name):
-    with table.site.reading() as work:
-        return work.session.scalar(select(Person.id).filter_by(email=address(name)))
+    with table.site.reading() as transaction:
+        return transaction.session.scalar(select(Person.id).filter_by(email=address(name)))
 
 
 def make_token(browser, name="My bot"):

@@ -24,8 +24,8 @@ def database_url(request):
 
 
 def posted(table, write, *arguments, flavour="markdown"):
-    with table.site.reading() as work:
-        return "\n".join(write(Game.load(work, "last-ferry"), flavour, *arguments))
+    with table.site.reading() as transaction:
+        return "\n".join(write(Game.load(transaction, "last-ferry"), flavour, *arguments))
 
 
 def boxes(page):

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import event
 
 from pbem.cli.logs import DiscreetFormatter
-from pbem.mail.mailbox import Mailbox
+from pbem.mail.mailbox import CaptureFolder
 from pbem.mail.refusals import refusal
 from pbem.mail.transport import UnreachableError
 from pbem.services.channels.mail import inbox
@@ -50,7 +50,7 @@ def test_metrics_tell_how_long_work_has_waited(table, clock, monkeypatch):
     call = table.last("ana")
     note_alive(table.site)
     assert set(metrics(table).values()) == {0}
-    monkeypatch.setattr(Mailbox, "send", raising(UnreachableError("down")))
+    monkeypatch.setattr(CaptureFolder, "send", raising(UnreachableError("down")))
     table.answers(call.reply(f"THRUST\n{PLAN}"))
     clock.shift(100)
     table.receive(call.reply("READY"))
@@ -75,7 +75,7 @@ def test_the_operator_retries_mail_without_seeing_it(table, monkeypatch):
     call = table.last("ana")
     with monkeypatch.context() as broken:
         refused = refusal(554, f"5.6.0 Spam: {PLAN}", call.to, to_rcpt=False)
-        broken.setattr(Mailbox, "send", raising(refused))
+        broken.setattr(CaptureFolder, "send", raising(refused))
         broken.setattr(inbox, "screen", raising(ValueError(PLAN)))
         assert table.answers(call.reply(f"THRUST\n{PLAN}"), sender=call.message["Reply-To"]) == []
     operator = table.new_browser()
@@ -101,7 +101,7 @@ def test_the_operator_retries_mail_without_seeing_it(table, monkeypatch):
 
 @only_sqlite
 def test_a_retry_leaves_alone_what_a_sender_may_be_holding(table, clock, monkeypatch):
-    monkeypatch.setattr(Mailbox, "send", raising(UnreachableError("down")))
+    monkeypatch.setattr(CaptureFolder, "send", raising(UnreachableError("down")))
     table.answers(table.last("ana").reply("PASS"))
     assert retry_sending(table.site, None) == 0
     for _try in range(6):

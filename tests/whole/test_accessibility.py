@@ -90,8 +90,8 @@ def test_no_page_has_a_serious_violation_or_overflows(table, chromium):
     with FakePhpbb().running() as forum:
         link(table, "phpbb", forum)
         forum.write("onlooker", "THRUST\nWe all go home.")
-        with table.site.writing() as work:
-            work.session.execute(update(Thread).values(read_at=work.now))
+        with table.site.writing() as transaction:
+            transaction.session.execute(update(Thread).values(read_at=transaction.now))
         assert table.mails("marta", "Forum posts await you")
         check(berta, THREADS, f"{HOME}/posts", f"{HOME}/tokens")
         berta.get_by_label("Name of the program").fill("My bot")
@@ -130,10 +130,12 @@ def test_no_page_has_a_serious_violation_or_overflows(table, chromium):
         table.work()
         arbiter.get("/c/short/review").press("Preview").press("Publish")
     check(marta, "/c/short/review")
-    with table.site.writing() as work:
+    with table.site.writing() as transaction:
         refused = update(OutgoingMail).values(sent_at=None, error="550 5.1.1 No such user")
-        work.session.execute(refused.filter_by(id=1))
-        work.session.execute(update(IncomingMail).filter_by(id=1).values(status="quarantined"))
+        transaction.session.execute(refused.filter_by(id=1))
+        transaction.session.execute(
+            update(IncomingMail).filter_by(id=1).values(status="quarantined")
+        )
     check(stranger, operator_link(table.site))
 
     assert faults == []

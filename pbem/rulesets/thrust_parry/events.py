@@ -38,7 +38,7 @@ class Ruled(Frozen):
     rulings: Rulings
 
 
-class Rolled(Frozen):
+class DiceRolled(Frozen):
     """Records how each pending thrust was resolved."""
 
     kind: Literal["rolled"] = "rolled"
@@ -70,7 +70,7 @@ class Reset(Frozen):
 
 
 Event = Annotated[
-    Argued | Withdrawn | Delegated | Ruled | Rolled | Published | Concluded | Reset,
+    Argued | Withdrawn | Delegated | Ruled | DiceRolled | Published | Concluded | Reset,
     Field(discriminator="kind"),
 ]
 
@@ -91,7 +91,7 @@ def apply(position: Position, event: Frozen) -> Position:
             return position.model_copy(update={"delegate": seat})
         case Ruled(rulings=rulings):
             return position.model_copy(update={"rulings": rulings})
-        case Rolled(resolutions=resolutions):
+        case DiceRolled(resolutions=resolutions):
             return position.model_copy(update={"resolutions": resolutions})
         case Published():
             return Position(

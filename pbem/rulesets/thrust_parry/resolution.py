@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from pbem.engine.protocol import Decision, Dice
 from pbem.engine.values import Refusal
-from pbem.rulesets.thrust_parry.events import Rolled
+from pbem.rulesets.thrust_parry.events import DiceRolled
 from pbem.rulesets.thrust_parry.position import Position, Resolution, Thrust
 from pbem.rulesets.thrust_parry.rulings import Outcome
 from pbem.rulesets.thrust_parry.strength import attempt
@@ -50,7 +50,7 @@ def roll(position: Position, dice: Dice) -> Decision:
     for thrust in _in_order(position):
         resolutions.append(_resolve(position, thrust, outcomes, dice))
         outcomes[thrust.number] = resolutions[-1].outcome
-    return Decision([Rolled(resolutions=tuple(resolutions))])
+    return Decision([DiceRolled(resolutions=tuple(resolutions))])
 
 
 def _dependencies(position: Position) -> dict[int, list[int]]:

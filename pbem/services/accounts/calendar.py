@@ -3,18 +3,18 @@
 from pbem.i18n import _, speaking
 from pbem.services.accounts.people import Account, account
 from pbem.services.core.errors import NotFoundError
-from pbem.services.core.links import sign_for_good, unsign_for_good
+from pbem.services.core.links import sign_permanent, unsign_permanent
 from pbem.services.core.site import Site
 from pbem.services.views.seat_view import all_views
 
 
 def calendar_link(site: Site, owner: Account) -> str:
-    key = sign_for_good(site, "calendar", [owner.id, owner.feed_nonce])
+    key = sign_permanent(site, "calendar", [owner.id, owner.feed_nonce])
     return f"{site.base_url}/calendar/{key}.ics"
 
 
 def calendar_feed(site: Site, key: str) -> bytes:
-    person_id, feed_nonce = unsign_for_good(site, "calendar", key)
+    person_id, feed_nonce = unsign_permanent(site, "calendar", key)
     owner = account(site, person_id, None)
     if owner is None or owner.feed_nonce != feed_nonce:
         raise NotFoundError

@@ -14,7 +14,7 @@ from pbem.record.campaign_file import checked_address, checked_language, checked
 from pbem.services.accounts.registry import person_registered_at
 from pbem.services.core.channel import notify
 from pbem.services.core.errors import NotFoundError, RefusedError
-from pbem.services.core.links import unsign, unsign_for_good
+from pbem.services.core.links import unsign, unsign_permanent
 from pbem.services.core.preferences import usual_language
 from pbem.services.core.rate_limits import RateLimit
 from pbem.services.core.site import Site, Transaction
@@ -25,7 +25,7 @@ from pbem.services.notices.accounts import (
     SignInRequested,
 )
 from pbem.services.notices.delivery import choose_delivery
-from pbem.services.seats.invitations import person_at
+from pbem.services.seats.invitations import find_or_create_person
 
 SIGN_IN_LINKS = RateLimit("sign-in links", 5)
 NEWCOMERS = RateLimit("newcomers", 200)
@@ -89,7 +89,7 @@ def send_sign_in_link(site: Site, email: str, path: str, welcome: bool = False) 
             # The lock makes the count hold across processes.
             transaction.session.refresh(person, with_for_update={"key_share": True})
         elif (welcome or site.open_creation) and NEWCOMERS.take(transaction):
-            person = person_at(transaction, address)
+            person = find_or_create_person(transaction, address)
             person.language = i18n.language.get()
         if person and SIGN_IN_LINKS.take(transaction, person.id):
             notify(SignInRequested(transaction, person, path))
@@ -98,7 +98,7 @@ def send_sign_in_link(site: Site, email: str, path: str, welcome: bool = False) 
 def allow_creation(site: Site, address: str, allowed: bool) -> None:
     """For the operator."""
     with site.writing() as transaction:
-        person = person_at(transaction, address)
+        person = find_or_create_person(transaction, address)
         person.may_create = allowed
         if allowed:
             person.language = person.language or i18n.language.get()
@@ -128,7 +128,7 @@ def set_preferences(site: Site, person_id: int, fields: Fields) -> None:
 
 def stop_optional_mail(site: Site, key: str) -> None:
     """The link in a mail's header never expires, and can do nothing but this."""
-    person_id, switch = unsign_for_good(site, "stop", key)
+    person_id, switch = unsign_permanent(site, "stop", key)
     with site.writing() as transaction:
         person = transaction.session.get(Person, person_id)
         if person is None:

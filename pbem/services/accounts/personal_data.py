@@ -22,7 +22,7 @@ from pbem.services.core.channel import channels_of
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.site import Site
-from pbem.services.seats.roster import give_up
+from pbem.services.seats.roster import vacate_seat
 from pbem.services.texts.drafts import put_draft
 
 
@@ -104,7 +104,7 @@ def _leave(game: Game, person_id: int) -> None:
         if seat.key == ARBITER:
             # With no arbiter, an ended campaign must stay ended.
             game.campaign.last_rolled = None
-        give_up(game, seat)
+        vacate_seat(game, seat)
         put_draft(game, seat, {}, 0)
 
 

@@ -9,7 +9,7 @@ from pbem.engine.values import ARBITER
 from pbem.i18n import _, speaking
 from pbem.record.campaign_file import CampaignFile
 from pbem.record.chain import GENESIS
-from pbem.record.entries import Side, Started
+from pbem.record.entries import CastTeam, Started
 from pbem.rulesets import ruleset_named
 from pbem.services.campaigns.settings import apply_settings
 from pbem.services.core.access import load_as_arbiter
@@ -18,7 +18,7 @@ from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.site import Site, Transaction
 from pbem.services.notices.announcements import CalledOff
-from pbem.services.seats.invitations import check_quota, invite, person_at, player_entry
+from pbem.services.seats.invitations import check_quota, find_or_create_person, invite, player_entry
 from pbem.services.turn import lifecycle
 
 MAX_OPEN_CAMPAIGNS = 20
@@ -96,14 +96,16 @@ def _create(transaction: Transaction, file: CampaignFile, slug: str, starting: b
             team: file.teams[team].name or _("Team %(team)s", team=team)
             for team in sorted(file.teams)
         }
-    arbiter = person_at(transaction, file.arbiter.email, file.arbiter)
+    arbiter = find_or_create_person(transaction, file.arbiter.email, file.arbiter)
     seats = [Seat(key=ARBITER, occupant=arbiter, name=file.arbiter.name, accepted=True)]
     for team in names:
         seats += [
             Seat(
                 key=key,
                 team=team,
-                occupant=person_at(transaction, player.email, player) if player.email else None,
+                occupant=find_or_create_person(transaction, player.email, player)
+                if player.email
+                else None,
                 name=player.name or "" if player.email else "",
                 character=player.character,
                 objectives=player.objectives,
@@ -135,7 +137,7 @@ def _create(transaction: Transaction, file: CampaignFile, slug: str, starting: b
 def _record_start(game: Game) -> None:
     campaign = game.campaign
     teams = {
-        team: Side(
+        team: CastTeam(
             name=game.store_setting(name) or "",
             players=tuple(player_entry(game, seat) for seat in game.players if seat.team == team),
         )

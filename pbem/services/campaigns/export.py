@@ -5,7 +5,7 @@ from sqlalchemy import select
 from pbem.db.chains import load_texts
 from pbem.db.tables import RecordEntry
 from pbem.engine.texts import text_ids_in
-from pbem.record.entries import Export, Sealed
+from pbem.record.entries import Export, HashedEntry
 from pbem.record.verification import blanked_texts
 from pbem.services.core.access import load_as_reader
 from pbem.services.core.errors import NotFoundError
@@ -35,7 +35,7 @@ def _export(game: Game) -> Export:
     texts = load_texts(game.session, game.campaign, mentioned)
     return Export(
         format=1,
-        entries=[Sealed(entry=row.entry, hash=row.hash) for row in rows],
+        entries=[HashedEntry(entry=row.entry, hash=row.hash) for row in rows],
         head=rows[-1].hash,
         texts={identifier: texts[identifier] for identifier in mentioned if identifier in texts},
     )

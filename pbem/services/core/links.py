@@ -32,7 +32,7 @@ class Links:
     # These share the sign-in path, so that they too are taken out of quoted mail.
     def stopping(self, switch: str) -> str:
         return self.plain(
-            f"{SIGN_IN_PATH}stop/{sign_for_good(self.site, 'stop', [self.person.id, switch])}"
+            f"{SIGN_IN_PATH}stop/{sign_permanent(self.site, 'stop', [self.person.id, switch])}"
         )
 
     def confirming(self, address: str) -> str:
@@ -48,11 +48,11 @@ def sign(site: Site, purpose: str, content: Any) -> str:
     return URLSafeTimedSerializer(site.secret_key, salt=purpose).dumps(content)
 
 
-def sign_for_good(site: Site, purpose: str, content: Any) -> str:
+def sign_permanent(site: Site, purpose: str, content: Any) -> str:
     return URLSafeSerializer(site.secret_key, salt=purpose).dumps(content)
 
 
-def unsign_for_good(site: Site, purpose: str, key: str) -> Any:
+def unsign_permanent(site: Site, purpose: str, key: str) -> Any:
     try:
         return URLSafeSerializer(site.secret_key, salt=purpose).loads(key)
     except BadData as error:

@@ -23,7 +23,7 @@ from pbem.services.intake.submission import Intake
 from pbem.services.notices.announcements import LateTextArrived, SeatDeclined
 from pbem.services.seats.invitations import take_seat
 from pbem.services.talk.notes import audiences, team_audience
-from pbem.services.texts.proposals import add_proposal, orders_of, proposals_of, shown
+from pbem.services.texts.proposals import add_proposal, orders_of, proposal_view, proposals_of
 from pbem.services.texts.readings import is_secret_step, legal_readings, try_orders
 
 # An answer to an invitation says more than yes or no once it has this many words.
@@ -45,7 +45,7 @@ def propose(intake: Intake, state: ProposalState, reading: Order) -> Proposal:
     # What decides the turn is asked before what is only an aside.
     asked = intake.receipt.question
     if asked is None or (asked.state == ProposalState.PRIVATE and is_argument):
-        intake.receipt.question = shown(game, row)
+        intake.receipt.question = proposal_view(game, row)
     return row
 
 
@@ -134,7 +134,7 @@ def _adds_to(intake: Intake, earlier: Proposal, text: str) -> bool:
         intake.receipt.remarks.append(_("I did not understand your answer, so I ask again."))
     else:
         return False
-    intake.receipt.question = shown(intake.game, earlier)
+    intake.receipt.question = proposal_view(intake.game, earlier)
     return True
 
 
@@ -215,7 +215,7 @@ def _pass_on(intake: Intake, text: str, audience: str | None) -> None:
                 and may_be_meant
                 and not (is_question(text, intake.names) or is_excuse(text))
             ):
-                offer = shown(game, row)
+                offer = proposal_view(game, row)
                 intake.receipt.convertible = replace(offer, readings=additions or offer.readings)
                 intake.receipt.would_replace = not additions
     intake.receipt.answers.append(answer)

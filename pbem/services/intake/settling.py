@@ -20,7 +20,7 @@ from pbem.services.intake.submission import Intake, Policy, Submission
 from pbem.services.notices.announcements import TextDiscarded
 from pbem.services.notices.campaign import ReviewChanged, SubmissionAnswered
 from pbem.services.texts.kept import keep
-from pbem.services.texts.proposals import orders_of, proposals_of, set_orders, shown
+from pbem.services.texts.proposals import orders_of, proposal_view, proposals_of, set_orders
 from pbem.services.texts.readings import (
     latest_published,
     legal_readings,
@@ -77,7 +77,7 @@ def settle(intake: Intake, row: Proposal, reply: Reply) -> None:
             intake, row, order, waiting, is_guess=kind is None and row.state != ProposalState.LATE
         )
     else:
-        receipt.question = shown(game, row) if row.state in AWAITING_A_YES else None
+        receipt.question = proposal_view(game, row) if row.state in AWAITING_A_YES else None
 
 
 def restore(intake: Intake, row: Proposal | None = None) -> None:
@@ -98,7 +98,7 @@ def restore(intake: Intake, row: Proposal | None = None) -> None:
     if host:
         host.text = restored
         intake.keep("loose", restored)
-        intake.receipt.question = shown(game, host)
+        intake.receipt.question = proposal_view(game, host)
     elif rewrite:
         intake.receipt.answers.append(replace(_give(intake, rewrite), replaced=False))
     # What else was left out of the same text now belongs after the longer one.
@@ -162,7 +162,7 @@ def ask_what_is_open(intake: Intake) -> None:
     was_asked = answered is not None and answered.question is not None
     rows = [row for row in rows if row.state != ProposalState.PRIVATE or was_asked]
     if rows and not receipt.audience:
-        receipt.question = shown(game, rows[-1])
+        receipt.question = proposal_view(game, rows[-1])
 
 
 def accept_for(game: Game, row: Proposal, reply: Reply) -> Answer:
@@ -173,7 +173,7 @@ def accept_for(game: Game, row: Proposal, reply: Reply) -> Answer:
         raise RefusedError(_("Choose from the lists."))
     settle(intake, row, reply)
     if not intake.receipt.recorded:
-        choices = [game.heading(order) for order in shown(game, row).readings]
+        choices = [game.heading(order) for order in proposal_view(game, row).readings]
         raise RefusedError(
             *intake.receipt.refusals,
             _("It could be: %(choices)s.", choices=", ".join(choices) or "—"),
@@ -273,7 +273,7 @@ def _ask_anew(intake: Intake, row: Proposal, waiting: list[Order]) -> None:
         return
     if readings := legal_readings(intake.game, intake.seat, row.text):
         set_orders(row, [readings[0], *waiting])
-        intake.receipt.question = shown(intake.game, row)
+        intake.receipt.question = proposal_view(intake.game, row)
     else:
         row.state = ProposalState.SET_ASIDE
 

@@ -8,7 +8,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from pbem.db.tables import Campaign, Heartbeat
 from pbem.services.core.channel import channels_of
 from pbem.services.core.errors import NotFoundError
-from pbem.services.core.links import sign_for_good, unsign_for_good
+from pbem.services.core.links import sign_permanent, unsign_permanent
 from pbem.services.core.site import Site, Transaction
 
 LINK_HOURS = 12
@@ -16,11 +16,11 @@ LINK_HOURS = 12
 
 def operator_link(site: Site) -> str:
     ends = datetime.now(UTC) + timedelta(hours=LINK_HOURS)
-    return f"{site.base_url}/operator/{sign_for_good(site, 'operator', int(ends.timestamp()))}"
+    return f"{site.base_url}/operator/{sign_permanent(site, 'operator', int(ends.timestamp()))}"
 
 
 def admit_operator(site: Site, key: str) -> None:
-    if unsign_for_good(site, "operator", key) < datetime.now(UTC).timestamp():
+    if unsign_permanent(site, "operator", key) < datetime.now(UTC).timestamp():
         raise NotFoundError
 
 

@@ -10,7 +10,7 @@ from pbem.engine.written import checked_name
 from pbem.i18n import _
 from pbem.marks import new_token
 from pbem.record.campaign_file import PersonEntry, PlayerEntry
-from pbem.record.entries import Player, Recast
+from pbem.record.entries import CastMember, Recast
 from pbem.services.core.access import load_as_member
 from pbem.services.core.channel import notify
 from pbem.services.core.errors import RefusedError
@@ -23,7 +23,7 @@ from pbem.services.notices.campaign import Invited, TableFull
 INVITATIONS = RateLimit("invitations", 150, timedelta(days=1))
 
 
-def person_at(
+def find_or_create_person(
     transaction: Transaction, email: str, wishes: PersonEntry | PlayerEntry | None = None
 ) -> Person:
     person = transaction.session.scalar(select(Person).filter_by(email=email))
@@ -66,12 +66,12 @@ def take_seat(game: Game, seat: Seat) -> None:
         notify(TableFull(game))
 
 
-def player_entry(game: Game, seat: Seat) -> Player:
+def player_entry(game: Game, seat: Seat) -> CastMember:
     name, character = game.store_name(seat), game.store_setting(seat.character or "")
-    return Player(seat=seat.key, name=name, character=character)
+    return CastMember(seat=seat.key, name=name, character=character)
 
 
-def record_recast(game: Game, before: Player, seat: Seat) -> None:
+def record_recast(game: Game, before: CastMember, seat: Seat) -> None:
     """Arguments that have already closed stay in the name of whoever made them."""
     phase, turn = game.campaign.phase, game.status.turn
     after = player_entry(game, seat)
@@ -80,7 +80,7 @@ def record_recast(game: Game, before: Player, seat: Seat) -> None:
         game.add_to_record(Recast(turn=since, before=before, after=after))
 
 
-def claim_turn(game: Game, seat: Seat) -> None:
+def claim_authorship(game: Game, seat: Seat) -> None:
     """A holder who writes in a turn from before their time is that turn's author."""
     recasts = entries(game, Recast) if game.campaign.was_recast else []
     own, turn = [recast for recast in recasts if recast.after.seat == seat.key], game.status.turn
@@ -88,7 +88,7 @@ def claim_turn(game: Game, seat: Seat) -> None:
         game.add_to_record(own[-1].model_copy(update={"turn": turn}))
 
 
-def free_name(game: Game, typed: str, seat: Seat | None) -> str:
+def checked_unused_name(game: Game, typed: str, seat: Seat | None) -> str:
     name = checked_name(typed)
     if name is None:
         raise RefusedError(_("Give a name of up to 120 characters."))

@@ -24,7 +24,7 @@ from pbem.services.notices.announcements import (
     SeatLost,
 )
 from pbem.services.seats import invitations
-from pbem.services.seats.invitations import free_name, player_entry, record_recast
+from pbem.services.seats.invitations import checked_unused_name, player_entry, record_recast
 from pbem.services.texts.drafts import keep_displaced, return_as_drafts, shelve_draft
 from pbem.services.turn import clock, lifecycle
 
@@ -51,7 +51,7 @@ def offer_seat(site: Site, person_id: int, slug: str, key: str, name: str, email
             transaction.session.flush()
         seat = game.seats[key] if key == ASSISTANT else game.player(key)
         newcomer = _newcomer(game, person_id, email) if email.strip() else None
-        name = free_name(game, name, seat) if newcomer else ""
+        name = checked_unused_name(game, name, seat) if newcomer else ""
         notify(SeatLost(game, seat))
         change_hands(game, seat, newcomer, name)
         if newcomer:
@@ -64,10 +64,10 @@ def leave_seat(site: Site, person_id: int, slug: str) -> None:
         game, seat = load_as_member(transaction, person_id, slug)
         if seat.key == ARBITER:
             raise RefusedError(_("Hand the campaign over to an assistant first."))
-        give_up(game, seat)
+        vacate_seat(game, seat)
 
 
-def give_up(game: Game, seat: Seat) -> None:
+def vacate_seat(game: Game, seat: Seat) -> None:
     character = seat.character or seat.key
     change_hands(game, seat, None, "")
     if game.campaign.phase != Phase.ENDED:
@@ -107,7 +107,7 @@ def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> No
         lifecycle.follow_up(game)
 
 
-def offer_behind(site: Site, token: str) -> Offer:
+def offer_for_token(site: Site, token: str) -> Offer:
     with site.reading() as transaction:
         game, seat = _invited(transaction, token)
         campaign, team = game.campaign, game.campaign.team_names[seat.team or ""]
@@ -128,7 +128,10 @@ def join(site: Site, person_id: int, token: str, name: str) -> str:
         if any(other.person_id == person_id for other in game.everyone):
             raise RefusedError(_("That person already has a seat in this campaign."))
         change_hands(
-            game, seat, transaction.session.get_one(Person, person_id), free_name(game, name, seat)
+            game,
+            seat,
+            transaction.session.get_one(Person, person_id),
+            checked_unused_name(game, name, seat),
         )
         invitations.take_seat(game, seat)
         _welcome(game, seat)
@@ -177,7 +180,7 @@ def _newcomer(game: Game, inviter_id: int, email: str) -> Person:
     if any(seat.person.email == address for seat in game.everyone):
         raise RefusedError(_("That person already has a seat in this campaign."))
     invitations.check_quota(game.transaction, game.session.get_one(Person, inviter_id), 1)
-    return invitations.person_at(game.transaction, address)
+    return invitations.find_or_create_person(game.transaction, address)
 
 
 def _welcome(game: Game, seat: Seat) -> None:

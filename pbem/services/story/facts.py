@@ -26,7 +26,7 @@ class Found:
     excerpt: str
 
 
-def establish(game: Game, turn: int, index: Index) -> None:
+def establish_facts(game: Game, turn: int, index: Index) -> None:
     """After a correction, a fact that still holds keeps the arbiter's wording and pin."""
     session = game.session
     query = select(Fact).filter_by(campaign_id=game.campaign.id, turn=turn)
@@ -47,7 +47,9 @@ def establish(game: Game, turn: int, index: Index) -> None:
         session.delete(overturned)
 
 
-def tend_fact(site: Site, person_id: int, slug: str, fact_id: int, action: str, typed: str) -> None:
+def change_fact(
+    site: Site, person_id: int, slug: str, fact_id: int, action: str, typed: str
+) -> None:
     """Fact 0 is a new one, in the arbiter's own words."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)

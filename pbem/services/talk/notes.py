@@ -33,7 +33,7 @@ READABLE = or_(
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenNote:
     audience: str
     author: SeatId
     turn: int
@@ -93,13 +93,13 @@ def post_note(site: Site, person_id: int, slug: str, audience: str, text: str) -
         write_note(game, seat, known.get(audience, ""), checked_prose(text))
 
 
-def notes_for(site: Site, person_id: int, slug: str) -> list[Written]:
+def notes_for(site: Site, person_id: int, slug: str) -> list[WrittenNote]:
     """The latest, oldest first."""
     with site.reading() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         query = select(Note).filter_by(campaign_id=game.campaign.id)
         query = query.where(Note.audience.in_(audiences(game, seat))).order_by(Note.id.desc())
         return [
-            Written(" ".join(n.audience.split()[:2]), n.author, n.turn, n.text, n.written_at)
+            WrittenNote(" ".join(n.audience.split()[:2]), n.author, n.turn, n.text, n.written_at)
             for n in transaction.session.scalars(query.limit(_LISTED))
         ][::-1]

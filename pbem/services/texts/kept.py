@@ -60,7 +60,7 @@ def kept_for(site: Site, person_id: int, slug: str) -> list[Kept]:
             KeptText.person_id == person_id,
             (KeptText.seat_id == seat.id) | KeptText.seat_id.is_(None),
         )
-        texts = [as_shown(kept) for kept in _latest(transaction, query)]
+        texts = [kept_view(kept) for kept in _latest(transaction, query)]
         return (_unfiled(game) if seat.arbitrates else []) + texts
 
 
@@ -69,7 +69,7 @@ def _unfiled(game: Game) -> list[Kept]:
     seats = [seat_id for seat_id, _person_id in holders]
     query = select(KeptText).where(KeptText.seat_id.in_(seats), KeptText.why == "unfiled")
     return [
-        as_shown(kept, holders.get((kept.seat_id or 0, kept.person_id)) or _("An earlier player"))
+        kept_view(kept, holders.get((kept.seat_id or 0, kept.person_id)) or _("An earlier player"))
         for kept in _latest(game.transaction, query)
     ]
 
@@ -78,6 +78,6 @@ def _latest(transaction: Transaction, query: Select[KeptText]) -> list[KeptText]
     return list(transaction.session.scalars(query.order_by(KeptText.kept_at.desc()).limit(_LISTED)))
 
 
-def as_shown(kept: KeptText, author: str | None = None) -> Kept:
+def kept_view(kept: KeptText, author: str | None = None) -> Kept:
     """Returns a kept text as pages show it."""
     return Kept(kept.id, kept.why, kept.text, kept.kept_at, author)

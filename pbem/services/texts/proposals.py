@@ -75,7 +75,7 @@ def forget_proposals(game: Game) -> None:
     game.session.execute(delete(Proposal).filter_by(campaign_id=game.campaign.id))
 
 
-def shown(game: Game, row: Proposal) -> Proposed:
+def proposal_view(game: Game, row: Proposal) -> Proposed:
     """Returns a proposal as pages and mails show it, with every reading that it could have."""
     seat = next(seat for seat in game.players if seat.id == row.seat_id)
     is_open = game.may_change_orders and row.state != ProposalState.LEFT_OUT
@@ -103,10 +103,10 @@ def awaiting_a_yes(game: Game, seat: Seat) -> Proposed | None:
     """Returns the seat's latest text that may be an argument and awaits its yes, if any."""
     rows = [row for row in proposals_of(game, seat) if row.state in AWAITING_A_YES]
     arguments = [row for row in rows if orders_of(row)[0].kind not in ("team", "message")]
-    return shown(game, arguments[-1]) if arguments else None
+    return proposal_view(game, arguments[-1]) if arguments else None
 
 
-def shown_to(game: Game, seat: Seat) -> list[Proposed]:
+def proposals_shown_to(game: Game, seat: Seat) -> list[Proposed]:
     """Returns what this player or arbiter can still settle, what awaits a yes first."""
     if not game.may_change_orders:
         return []
@@ -115,7 +115,7 @@ def shown_to(game: Game, seat: Seat) -> list[Proposed]:
     else:
         own = proposals_of(game, seat)
         rows = [row for row in own if row.in_time and row.state != ProposalState.TAKEN]
-    listed = [shown(game, row) for row in rows]
+    listed = [proposal_view(game, row) for row in rows]
     useful = [proposed for proposed in listed if proposed.readings or proposed.may_restore]
     return sorted(useful, key=lambda proposed: not proposed.asks)
 

@@ -13,7 +13,7 @@ from pbem.engine.protocol import Give, Passage, Rewind
 from pbem.engine.texts import fold
 from pbem.engine.values import Frozen, Refusal, SeatId
 from pbem.orders.lines import plain
-from pbem.orders.names import telling_words
+from pbem.orders.names import distinctive_words
 from pbem.services.core import history
 from pbem.services.core.game import Game
 from pbem.services.core.names import seats_named
@@ -158,7 +158,7 @@ def _candidates(
 
 
 def _name_words(seat: Seat) -> set[str]:
-    return set(telling_words(f"{seat.name} {seat.character or ''}"))
+    return set(distinctive_words(f"{seat.name} {seat.character or ''}"))
 
 
 class _Likelihood:

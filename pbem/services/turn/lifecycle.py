@@ -16,7 +16,7 @@ from pbem.services.core.channel import channels_of, notify
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.notices import campaign as notices
-from pbem.services.story.facts import establish
+from pbem.services.story.facts import establish_facts
 from pbem.services.story.pictures import publish_pictures
 from pbem.services.texts.drafts import shelve_drafts
 from pbem.services.texts.proposals import forget_proposals
@@ -163,7 +163,7 @@ def publish(game: Game) -> None:
     campaign.secret, campaign.last_rolled, campaign.correcting = None, rolled, False
     forget_proposals(game)
     publish_pictures(game, turn)
-    establish(game, turn, game.ruleset.index(report))
+    establish_facts(game, turn, game.ruleset.index(report))
     status = game.status
     if status.acting:
         _open_orders(game)

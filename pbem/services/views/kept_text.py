@@ -6,7 +6,7 @@ from pbem.services.core.access import active_seats
 from pbem.services.core.errors import NotFoundError
 from pbem.services.core.game import Game
 from pbem.services.core.site import Site
-from pbem.services.texts.kept import Kept, as_shown
+from pbem.services.texts.kept import Kept, kept_view
 from pbem.services.views.seat_view import view_for
 
 
@@ -19,4 +19,4 @@ def kept_text(site: Site, person_id: int, kept_id: int) -> tuple[Kept, list[Seat
         seats = [
             seat for seat in active_seats(transaction, person_id) if kept.seat_id in (None, seat.id)
         ]
-        return as_shown(kept), [view_for(Game(transaction, seat.campaign), seat) for seat in seats]
+        return kept_view(kept), [view_for(Game(transaction, seat.campaign), seat) for seat in seats]

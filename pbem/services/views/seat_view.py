@@ -24,7 +24,7 @@ from pbem.services.core.errors import NotFoundError
 from pbem.services.core.game import Game, is_playable
 from pbem.services.core.preferences import zone_for, zone_of
 from pbem.services.core.site import Site
-from pbem.services.texts.proposals import shown_to
+from pbem.services.texts.proposals import proposals_shown_to
 from pbem.services.views.obstacles import obstacles
 
 # As many reports as there are.
@@ -211,7 +211,7 @@ def _desk(game: Game, arbiter: Seat, latest: int) -> DeskView:
     return DeskView(
         obstacles=obstacles(game),
         held=[held for channel in channels_of(game.site) for held in channel.held(game)],
-        proposals=shown_to(game, arbiter),
+        proposals=proposals_shown_to(game, arbiter),
         trimmable=[p for p in game.standing if p.number] if game.may_change_orders else [],
         questions=[q for q in history.questions(game, arbiter, 1, latest) if not q.answer],
         pictures=history.pictures(game, turn, turn, drafts_too=True).get(turn, []),

@@ -8,16 +8,16 @@ from pbem.services.channels.api.messages import Step, Writing
 KEY_PATTERN = "^[!-~]{1,200}$"
 
 
-class Action(NamedTuple):
+class Operation(NamedTuple):
     body: type[Step]
     for_arbiters: bool
     summary: str
 
 
 ACTIONS = {
-    "orders": Action(Writing, False, "Send a player's orders"),
-    "close": Action(Step, True, "Close orders now"),
-    "rulings": Action(Writing, True, "Send ratings, rulings, the story or other commands"),
-    "roll": Action(Step, True, "Roll the dice, which locks the ratings"),
-    "publish": Action(Step, True, "Publish the report, rolling first if need be"),
+    "orders": Operation(Writing, False, "Send a player's orders"),
+    "close": Operation(Step, True, "Close orders now"),
+    "rulings": Operation(Writing, True, "Send ratings, rulings, the story or other commands"),
+    "roll": Operation(Step, True, "Roll the dice, which locks the ratings"),
+    "publish": Operation(Step, True, "Publish the report, rolling first if need be"),
 }

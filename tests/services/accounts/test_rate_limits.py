@@ -26,9 +26,9 @@ def test_sign_in_mails_are_counted_across_processes(table, make_table):
 def test_invitations_are_counted_across_processes(table, make_table):
     def invite_a_tenth(site):
         try:
-            with site.writing() as work:
-                ana = work.session.scalar(select(Person).filter_by(email=address("ana")))
-                check_quota(work, ana, INVITATIONS.most // 10)
+            with site.writing() as transaction:
+                ana = transaction.session.scalar(select(Person).filter_by(email=address("ana")))
+                check_quota(transaction, ana, INVITATIONS.most // 10)
         except RefusedError:
             return False
         return True

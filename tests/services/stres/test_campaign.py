@@ -40,9 +40,9 @@ def test_four_players_go_from_the_vote_to_a_death_and_a_verified_export(empty_ta
     assert table.browser("leo").get(ORDERS).fields()["vote.A1.mental"] == "same"
     table.browser("ana").get(ORDERS).press("Cast")
     table.work()
-    with table.site.reading() as work:
-        assert work.session.scalar(select(func.count()).select_from(Ballot)) == 0
-        journal = work.session.scalars(select(JournalEntry.entry)).all()
+    with table.site.reading() as transaction:
+        assert transaction.session.scalar(select(func.count()).select_from(Ballot)) == 0
+        journal = transaction.session.scalars(select(JournalEntry.entry)).all()
     (counted,) = [e["event"] for e in journal if e.get("event", {}).get("kind") == "counted"]
     assert counted["fields"]["leading"]["A1.social"] == ["down", "same", "up"]
     assert list(counted["fields"]) == ["leading"]

@@ -11,8 +11,8 @@ PRIVATE = ("botanist", "marathons", "Dexterity", "Grade ", "■", "□", "Insomn
 
 
 def ballots(table):
-    with table.site.reading() as work:
-        return work.session.scalar(select(func.count()).select_from(Ballot))
+    with table.site.reading() as transaction:
+        return transaction.session.scalar(select(func.count()).select_from(Ballot))
 
 
 def api(table, name, path, **body):

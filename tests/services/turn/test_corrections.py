@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pbem.dice import commitment
-from pbem.record.chain import GENESIS, link
+from pbem.record.chain import GENESIS, next_hash
 from pbem.record.replay import MismatchError
 from pbem.record.verification import read_export, verify
 from tests.support.pictures import photo
@@ -113,7 +113,7 @@ def test_verify_catches_a_correction_that_swaps_a_text_under_known_dice(table):
     report = export["entries"][-2]["entry"]["report"]
     report["new_thrusts"][0]["argument"]["text"] = report["narration"]
     for sealed in export["entries"]:
-        head = sealed["hash"] = link(head, sealed["entry"])
+        head = sealed["hash"] = next_hash(head, sealed["entry"])
     with pytest.raises(MismatchError, match="has other arguments"):
         verify(read_export(json.dumps(export | {"head": head}).encode()))
 

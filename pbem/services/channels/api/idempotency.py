@@ -19,15 +19,19 @@ class KeyReusedError(Exception):
 
 
 @dataclass(frozen=True)
-class Reply:
+class StoredResponse:
     status: int
     body: Json
     replayed: bool = False
 
 
-def once(
-    transaction: Transaction, token_id: int, key: str | None, request: str, act: Callable[[], Reply]
-) -> Reply:
+def run_once(
+    transaction: Transaction,
+    token_id: int,
+    key: str | None,
+    request: str,
+    act: Callable[[], StoredResponse],
+) -> StoredResponse:
     """Call it under the campaign's lock: of two that race, the second then finds the answer."""
     expired = ApiAnswer.given_at < transaction.now - timedelta(hours=HOURS_KEPT)
     transaction.session.execute(delete(ApiAnswer).filter_by(token_id=token_id).where(expired))
@@ -37,7 +41,7 @@ def once(
     if earlier := transaction.session.get(ApiAnswer, (token_id, key)):
         if earlier.request_digest != digest:
             raise KeyReusedError
-        return Reply(earlier.status, earlier.body, replayed=True)
+        return StoredResponse(earlier.status, earlier.body, replayed=True)
     reply = act()
     transaction.session.add(
         ApiAnswer(

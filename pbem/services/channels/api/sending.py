@@ -5,7 +5,7 @@ from pbem.engine.orders import Order
 from pbem.i18n import _, speaking
 from pbem.reports.receipts import Receipt
 from pbem.services.channels.api import messages
-from pbem.services.channels.api.idempotency import Reply, once
+from pbem.services.channels.api.idempotency import StoredResponse, run_once
 from pbem.services.channels.api.tokens import Caller, seat_of
 from pbem.services.core.game import Game
 from pbem.services.core.preferences import language_of
@@ -20,18 +20,20 @@ from pbem.services.views.seat_view import version_for
 _API = Policy(prose="refuse", proposes=False, mails="recorded")
 
 
-def send(site: Site, caller: Caller, action: str, step: messages.Step, key: str | None) -> Reply:
+def send(
+    site: Site, caller: Caller, action: str, step: messages.Step, key: str | None
+) -> StoredResponse:
     """A step with no text is the one command that `action` names."""
     with site.writing() as transaction:
         game, seat = seat_of(transaction, caller)
         with speaking(language_of(seat)):
             request = f"{action} {step.model_dump_json()}"
-            return once(
+            return run_once(
                 transaction, caller.token_id, key, request, lambda: _act(game, seat, action, step)
             )
 
 
-def _act(game: Game, seat: Seat, action: str, step: messages.Step) -> Reply:
+def _act(game: Game, seat: Seat, action: str, step: messages.Step) -> StoredResponse:
     text = step.text if isinstance(step, messages.Writing) else ""
     if step.turn != game.status.turn or step.version not in (None, version_for(game, seat)):
         reading = read(game, text, seat.arbitrates)
@@ -42,9 +44,9 @@ def _act(game: Game, seat: Seat, action: str, step: messages.Step) -> Reply:
         ):
             keep(game.transaction, seat.person, seat, "refused", words)
         changed = _("The turn or its version has changed. Nothing was recorded; any text is kept.")
-        return Reply(409, messages.Failure(error="stale", message=changed).as_json())
+        return StoredResponse(409, messages.Failure(error="stale", message=changed).as_json())
     submission = Submission(text=text) if text else Submission(orders=[Order(action)])
-    return Reply(200, _answer(game, seat, submit(game, seat, submission, _API)).as_json())
+    return StoredResponse(200, _answer(game, seat, submit(game, seat, submission, _API)).as_json())
 
 
 def _answer(game: Game, seat: Seat, receipt: Receipt) -> messages.Receipt:

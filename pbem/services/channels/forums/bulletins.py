@@ -18,10 +18,10 @@ from pbem.services.views.seat_view import view_for
 __all__ = [
     "Flavour",
     "call_posts",
+    "campaign_url",
     "ending_posts",
-    "home_of",
+    "forum_view",
     "notice_posts",
-    "outside_view",
     "posts_to_copy",
     "report_posts",
 ]
@@ -30,7 +30,7 @@ __all__ = [
 def report_posts(game: Game, flavour: Flavour, turn: int | None = None) -> list[str]:
     """Of the latest turn, unless told which. A report that ends the game names the winner."""
     with speaking(game.campaign.language):
-        view = outside_view(game, reports=1, until=turn)
+        view = forum_view(game, reports=1, until=turn)
         if not view.reports:
             return []
         return _posts(game, flavour, "report", view=view, turn=view.reports[0])
@@ -41,7 +41,7 @@ def call_posts(game: Game, flavour: Flavour) -> list[str]:
     if game.campaign.phase != Phase.ORDERS:
         return []
     with speaking(game.campaign.language):
-        return _posts(game, flavour, "call", view=outside_view(game), zone=game.campaign.timezone)
+        return _posts(game, flavour, "call", view=forum_view(game), zone=game.campaign.timezone)
 
 
 def ending_posts(game: Game, flavour: Flavour) -> list[str]:
@@ -49,7 +49,7 @@ def ending_posts(game: Game, flavour: Flavour) -> list[str]:
     if game.campaign.phase != Phase.ENDED:
         return []
     with speaking(game.campaign.language):
-        return _posts(game, flavour, "ending", view=outside_view(game))
+        return _posts(game, flavour, "ending", view=forum_view(game))
 
 
 def notice_posts(game: Game, flavour: Flavour, text: str, lines: Sequence[str] = ()) -> list[str]:
@@ -72,16 +72,18 @@ def posts_to_copy(
         return posts
 
 
-def outside_view(game: Game, reports: int = 0, until: int | None = None) -> SeatView:
+def forum_view(game: Game, reports: int = 0, until: int | None = None) -> SeatView:
     """A spectator's, less the objectives that the end of a campaign reveals."""
     view = view_for(game, None, reports, until)
     members = {seat: replace(member, objectives="") for seat, member in view.members.items()}
     return replace(view, members=members)
 
 
-def home_of(game: Game) -> str:
+def campaign_url(game: Game) -> str:
     return f"{game.site.base_url}/c/{game.campaign.slug}"
 
 
 def _posts(game: Game, flavour: Flavour, kind: str, **context: Any) -> list[str]:
-    return render_posts(f"reports/bulletins/{kind}.j2", flavour, {"home": home_of(game), **context})
+    return render_posts(
+        f"reports/bulletins/{kind}.j2", flavour, {"home": campaign_url(game), **context}
+    )

@@ -9,7 +9,7 @@ from pbem.db.forum_tables import Dispatch, Thread
 from pbem.i18n import speaking
 from pbem.reports.forum_markup import Flavour
 from pbem.services.channels.forums import bulletins
-from pbem.services.channels.forums.places import takes_posts, threads_of
+from pbem.services.channels.forums.places import can_post_to, threads_of
 from pbem.services.core.game import Game
 from pbem.services.core.site import Job
 
@@ -34,7 +34,7 @@ def broadcast(game: Game, event: Event, news: Callable[[], str] | None = None) -
 
 
 def post_bulletin(game: Game, thread: Thread, event: Event) -> None:
-    if takes_posts(thread):
+    if can_post_to(thread):
         _queue(game, thread, _BULLETINS[event](game, _flavour(thread)))
 
 
@@ -44,7 +44,7 @@ def post_notice(
     news: Callable[[], str],
     lines: Callable[[], list[str]] = list,
 ) -> None:
-    if takes_posts(thread):
+    if can_post_to(thread):
         with speaking(game.campaign.language):
             _queue(game, thread, bulletins.notice_posts(game, _flavour(thread), news(), lines()))
 

@@ -2,7 +2,7 @@
 
 from pbem.i18n import speaking
 from pbem.reports.atom import atom_feed
-from pbem.services.channels.forums.bulletins import home_of, outside_view
+from pbem.services.channels.forums.bulletins import campaign_url, forum_view
 from pbem.services.core import history
 from pbem.services.core.access import load_as_reader
 from pbem.services.core.site import Site
@@ -15,6 +15,6 @@ def feed_of(site: Site, slug: str) -> bytes:
     with site.reading() as transaction:
         game, _seat = load_as_reader(transaction, None, slug)
         with speaking(game.campaign.language):
-            view = outside_view(game, FEED_LENGTH)
+            view = forum_view(game, FEED_LENGTH)
             times = history.publication_times(game, view.turns_published - FEED_LENGTH + 1)
-            return atom_feed(view, home_of(game), times, history.creation_time(game))
+            return atom_feed(view, campaign_url(game), times, history.creation_time(game))

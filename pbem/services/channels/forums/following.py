@@ -7,10 +7,10 @@ from sqlalchemy import func, select
 
 from pbem.db.forum_tables import Thread, ThreadPost
 from pbem.forums import connectors
-from pbem.forums.posts import ForumError, Harvest
+from pbem.forums.posts import ForumError, ThreadReading
 from pbem.services.channels.forums.announcements import PostsMissed, ThreadUnreadable
-from pbem.services.channels.forums.freshness import hurry, next_reading, staleness
-from pbem.services.channels.forums.places import place_of, thread_of, threads_of
+from pbem.services.channels.forums.freshness import next_reading, request_reading, staleness
+from pbem.services.channels.forums.places import target_of, thread_of, threads_of
 from pbem.services.channels.forums.posted_orders import take_posts
 from pbem.services.channels.forums.setup import forum_setup
 from pbem.services.core.access import load_as_arbiter
@@ -34,7 +34,9 @@ def read_threads(site: Site, campaign_id: int) -> None:
         asked, since = claimed
         try:
             _settle(
-                site, asked, connectors.read_thread(forum_setup(site).web, place_of(asked), since)
+                site,
+                asked,
+                connectors.read_thread(forum_setup(site).client, target_of(asked), since),
             )
         except ForumError as error:
             _settle(site, asked, error)
@@ -44,7 +46,7 @@ def read_threads(site: Site, campaign_id: int) -> None:
             raise
 
 
-def nudge(site: Site, thread_id: int, body: bytes, signature: str) -> None:
+def receive_webhook(site: Site, thread_id: int, body: bytes, signature: str) -> None:
     """Discourse says that something changed. What it was, we ask the API."""
     with site.reading() as transaction:
         thread = transaction.session.get(Thread, thread_id)
@@ -55,7 +57,7 @@ def nudge(site: Site, thread_id: int, body: bytes, signature: str) -> None:
     with site.writing() as transaction:
         game = Game.load(transaction, campaign_id)
         thread = thread_of(game, thread_id)
-        hurry(game, thread, (thread.read_until or transaction.now) + _LEAST_PAUSE)
+        request_reading(game, thread, (thread.read_until or transaction.now) + _LEAST_PAUSE)
 
 
 def dismiss_gap(site: Site, person_id: int, slug: str, thread_id: int) -> None:
@@ -77,7 +79,7 @@ def _claim(site: Site, campaign_id: int) -> tuple[Thread, int] | None:
     return None
 
 
-def _settle(site: Site, asked: Thread, outcome: Harvest | ForumError) -> None:
+def _settle(site: Site, asked: Thread, outcome: ThreadReading | ForumError) -> None:
     with site.writing() as transaction:
         game = Game.load(transaction, asked.campaign_id)
         thread, began = transaction.session.get(Thread, asked.id), asked.reading_since
@@ -95,7 +97,7 @@ def _settle(site: Site, asked: Thread, outcome: Harvest | ForumError) -> None:
         thread.reading_since = thread.failing_since = thread.read_error = None
 
 
-def _mind_the_gap(game: Game, thread: Thread, harvest: Harvest) -> None:
+def _mind_the_gap(game: Game, thread: Thread, harvest: ThreadReading) -> None:
     joins_up = any(post.number <= thread.newest_post for post in harvest.posts)
     if harvest.missed and not joins_up and thread.gap_after != thread.newest_post:
         thread.gap_after, thread.gap_unread = thread.newest_post, True

@@ -33,11 +33,11 @@ def threads_behind(game: Game, instant: datetime) -> list[Thread]:
         if thread.kind in FOLLOWED and (thread.read_until is None or thread.read_until < instant)
     ]
     for thread in behind:
-        hurry(game, thread, instant + staleness(thread))
+        request_reading(game, thread, instant + staleness(thread))
     return behind
 
 
-def hurry(game: Game, thread: Thread, at: datetime) -> None:
+def request_reading(game: Game, thread: Thread, at: datetime) -> None:
     """Neither a reading that is under way nor a failing forum's rest is cut short."""
     if not thread.reading_since and not thread.failing_since:
         thread.read_at = min(thread.read_at or at, at)

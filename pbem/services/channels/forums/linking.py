@@ -7,7 +7,7 @@ from sqlalchemy import delete
 from pbem.db.forum_tables import Dispatch, ForumAccount, Thread, ThreadPost
 from pbem.db.tables import Phase, Seat
 from pbem.forums import connectors
-from pbem.forums.posts import ForumError, Place
+from pbem.forums.posts import ForumError, ForumTarget
 from pbem.i18n import _, speaking
 from pbem.services.channels.forums.announcements import ThreadLinked, ThreadUnlinked
 from pbem.services.channels.forums.dispatches import post_bulletin, post_notice
@@ -15,7 +15,7 @@ from pbem.services.channels.forums.freshness import next_reading, staleness
 from pbem.services.channels.forums.places import (
     FOLLOWED,
     NAMES,
-    explain,
+    explain_failure,
     thread_of,
     threads_of,
 )
@@ -52,12 +52,12 @@ def link_thread(site: Site, person_id: int, slug: str, link: Link) -> None:
         place = _place(link)
         # It proves the address, and shows which posts came before the game.
         old = (
-            connectors.read_thread(forum_setup(site).web, place, 0).posts
+            connectors.read_thread(forum_setup(site).client, place, 0).posts
             if place.kind in FOLLOWED
             else []
         )
     except ForumError as error:
-        raise RefusedError(explain(error.cause)) from None
+        raise RefusedError(explain_failure(error.cause)) from None
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         linked = threads_of(game)
@@ -102,7 +102,7 @@ def tell_of_threads(game: Game, newcomer: Seat) -> None:
             _tell(game, thread, newcomer)
 
 
-def _place(link: Link) -> Place:
+def _place(link: Link) -> ForumTarget:
     typed = (link.url, link.key, link.username, link.secret)
     if link.kind not in NAMES or any(len(text) > _MAX_FIELD_LENGTH for text in typed):
         raise ForumError("address")
@@ -112,8 +112,8 @@ def _place(link: Link) -> Place:
     if kind == "discourse":
         if bool(link.key) != bool(link.username):
             raise RefusedError(_("Give the API key together with its user name."))
-        return connectors.checked_place(kind, link.url, link.key, link.username)
-    return connectors.checked_place(kind, link.url, link.secret if kind == "webhook" else "")
+        return connectors.checked_target(kind, link.url, link.key, link.username)
+    return connectors.checked_target(kind, link.url, link.secret if kind == "webhook" else "")
 
 
 def _warning() -> str:

@@ -10,9 +10,9 @@ from pbem.db.tables import Seat
 from pbem.engine.values import SeatId
 from pbem.services.channels.forums.places import (
     FOLLOWED,
-    explain,
+    can_post_to,
+    explain_failure,
     label_of,
-    takes_posts,
     threads_of,
 )
 from pbem.services.channels.forums.sending import next_dispatch
@@ -88,7 +88,7 @@ def _view(game: Game, thread: Thread, reader: Seat) -> ThreadView:
         kind=thread.kind,
         label=label_of(thread),
         url=thread.url if followed else None,
-        takes_posts=takes_posts(thread),
+        takes_posts=can_post_to(thread),
         has_hook=bool(thread.hook_secret),
         read_until=thread.read_until,
         ties=ties,
@@ -105,8 +105,8 @@ def _trouble(game: Game, thread: Thread) -> Trouble:
         ThreadPost.concern.is_not(None),
     )
     return Trouble(
-        reading=thread.read_error and explain(thread.read_error),
-        sending=thread.send_error and explain(thread.send_error),
+        reading=thread.read_error and explain_failure(thread.read_error),
+        sending=thread.send_error and explain_failure(thread.send_error),
         stopped_at=(stopped.id, stopped.text) if stopped else None,
         has_gap=thread.gap_unread,
         posts=[

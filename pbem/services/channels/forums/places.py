@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from sqlalchemy import select
 
 from pbem.db.forum_tables import Thread
-from pbem.forums.posts import Kind, Place
+from pbem.forums.posts import ForumTarget, Kind
 from pbem.i18n import _
 from pbem.services.core.errors import NotFoundError
 from pbem.services.core.game import Game
@@ -33,19 +33,19 @@ def thread_of(game: Game, thread_id: int) -> Thread:
     raise NotFoundError
 
 
-def place_of(thread: Thread) -> Place:
-    return Place(cast(Kind, thread.kind), thread.url, thread.key, thread.username)
+def target_of(thread: Thread) -> ForumTarget:
+    return ForumTarget(cast(Kind, thread.kind), thread.url, thread.key, thread.username)
 
 
 def label_of(thread: Thread) -> str:
     return f"{NAMES[cast(Kind, thread.kind)]} · {urlsplit(thread.url).hostname}"
 
 
-def takes_posts(thread: Thread) -> bool:
+def can_post_to(thread: Thread) -> bool:
     return thread.kind == "discord" or (thread.kind == "discourse" and bool(thread.key))
 
 
-def explain(cause: str) -> str:
+def explain_failure(cause: str) -> str:
     return {
         "address": _("That is not the address of a thread or webhook of this kind."),
         "private": _("The address leads to a private network, which the host has not allowed."),

@@ -9,7 +9,7 @@ from pbem.db.forum_tables import Dispatch, Thread
 from pbem.forums import connectors
 from pbem.forums.posts import ForumError
 from pbem.services.channels.forums.announcements import PostsNotArriving
-from pbem.services.channels.forums.places import place_of, thread_of, threads_of
+from pbem.services.channels.forums.places import target_of, thread_of, threads_of
 from pbem.services.channels.forums.setup import forum_setup
 from pbem.services.core.access import load_as_arbiter
 from pbem.services.core.backoff import Backoff
@@ -32,16 +32,16 @@ def send_dispatches(site: Site, campaign_id: int) -> None:
     """One for each thread that is due. The sweep brings us back after the forum's pause."""
     while claimed := _claim(site, campaign_id):
         thread, dispatch, in_doubt = claimed
-        place, cause, wait = place_of(thread), None, None
+        place, cause, wait = target_of(thread), None, None
         try:
             arrived = in_doubt and connectors.was_published(
-                forum_setup(site).web, place, dispatch.text
+                forum_setup(site).client, place, dispatch.text
             )
             if arrived is None:
                 cause = "unsure"
             elif not arrived:
                 in_doubt = False
-                connectors.publish(forum_setup(site).web, place, dispatch.text)
+                connectors.publish(forum_setup(site).client, place, dispatch.text)
         except ForumError as error:
             cause, wait = error.cause, error.retry_after
             # Discourse rejects a text that the topic has just been given, so we look for it.
@@ -96,7 +96,7 @@ def _note(
     game: Game, thread: Thread, dispatch: Dispatch, cause: str | None, wait: timedelta | None
 ) -> None:
     thread.send_error = cause
-    pause = connectors.PAUSE.get(place_of(thread).kind, timedelta())
+    pause = connectors.PAUSE.get(target_of(thread).kind, timedelta())
     if cause is None:
         game.session.delete(dispatch)
         thread.send_at = game.now + pause

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pbem.forums.http import Web
+from pbem.forums.http import GuardedClient
 from pbem.services.core.site import Site
 
 
@@ -10,7 +10,7 @@ from pbem.services.core.site import Site
 class ForumSetup:
     """Holds the client that knows which networks the host allows."""
 
-    web: Web
+    client: GuardedClient
 
 
 def forum_setup(site: Site) -> ForumSetup:

@@ -16,12 +16,12 @@ def add_mail(
     received_at: datetime | None = None,
 ) -> None:
     transaction.session.add(
-        IncomingMail(**arrival(transaction.now, sender, recipients, raw, received_at))
+        IncomingMail(**incoming_row(transaction.now, sender, recipients, raw, received_at))
     )
     transaction.jobs.add(Job("read_mail"))
 
 
-def arrival(
+def incoming_row(
     now: datetime,
     sender: str | None,
     recipients: Sequence[str],

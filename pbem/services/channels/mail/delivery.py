@@ -13,8 +13,8 @@ from sqlalchemy.exc import OperationalError
 
 from pbem.db.database import Lock
 from pbem.db.mail_tables import OutgoingMail
-from pbem.mail.compose import Letter, compose
-from pbem.mail.refusals import RefusedError
+from pbem.mail.compose import OutgoingMessage, compose
+from pbem.mail.refusals import SmtpRefusedError
 from pbem.mail.transport import Transport, UnreachableError
 from pbem.orders.scrubbing import scrub
 from pbem.services.channels.mail.bounces import note_undeliverable
@@ -61,7 +61,7 @@ def _claim_of(*conditions: ColumnElement[bool]) -> Executable:
         .limit(1)
         .with_for_update(skip_locked=True)
     )
-    letter = (getattr(OutgoingMail, field.name) for field in fields(Letter))
+    letter = (getattr(OutgoingMail, field.name) for field in fields(OutgoingMessage))
     return (
         update(OutgoingMail)
         .where(OutgoingMail.id == oldest.scalar_subquery())
@@ -105,7 +105,7 @@ def send_due_mail(site: Site, linger: float = 0) -> None:
                 in_hand.clear()
                 _postpone_all(site, mail_id, error)
                 return
-            except RefusedError as error:
+            except SmtpRefusedError as error:
                 in_hand.clear()
                 _refused(site, mail_id, error)
                 sent = None
@@ -115,14 +115,16 @@ def send_due_mail(site: Site, linger: float = 0) -> None:
                 claimed = _next_letter(site, None)
 
 
-def send_letter(site: Site, transport: Transport, letter: Letter, name: str) -> None:
+def send_letter(site: Site, transport: Transport, letter: OutgoingMessage, name: str) -> None:
     try:
         message = compose(letter, mail_setup(site).address)
         if signer := mail_setup(site).dkim:
             message = signer.signed(message)
     except Exception as error:
         # Its own message could quote the mail.
-        raise RefusedError(f"could not be composed ({type(error).__name__})", "message") from error
+        raise SmtpRefusedError(
+            f"could not be composed ({type(error).__name__})", "message"
+        ) from error
     transport.send(mail_setup(site).address.address, letter.recipient, message, name)
 
 
@@ -147,7 +149,7 @@ def _renewing(site: Site) -> Iterator[list[int]]:
         done.set()
 
 
-def _next_letter(site: Site, sent: int | None) -> tuple[int, Letter] | None:
+def _next_letter(site: Site, sent: int | None) -> tuple[int, OutgoingMessage] | None:
     """Notes that one mail has left and claims the next, in one commit."""
     give_up = time.monotonic() + _NOTING_SECONDS
     while True:
@@ -178,18 +180,18 @@ def _note_as_sent(transaction: Transaction, mail_id: int) -> list[int]:
     return [seat.campaign_id for seat in active_seats(transaction, mail.person_id)]
 
 
-def _claim(transaction: Transaction) -> tuple[int, Letter] | None:
+def _claim(transaction: Transaction) -> tuple[int, OutgoingMessage] | None:
     site, connection = transaction.site, transaction.connection
     claims = [_CLAIM_ANY]
     if mail_setup(site).send_rates:
-        site.database.hold(connection, Lock.SENDING_QUOTA)
+        site.database.lock(connection, Lock.SENDING_QUOTA)
         if quota_is_spent(transaction):
             return None
         claims = [_CLAIM_GAME_MAIL, *(() if small_share_is_spent(transaction) else claims)]
     lease = {"now": transaction.now, "until": transaction.now + LEASE}
     for claim in claims:
         if row := connection.execute(claim, lease).first():
-            return row[0], Letter(*row[1:])
+            return row[0], OutgoingMessage(*row[1:])
     return None
 
 
@@ -205,7 +207,7 @@ def _postpone_all(site: Site, mail_id: int, error: UnreachableError) -> None:
         )
 
 
-def _refused(site: Site, mail_id: int, error: RefusedError) -> None:
+def _refused(site: Site, mail_id: int, error: SmtpRefusedError) -> None:
     log.warning("mail %s did not leave: %s, for %s", mail_id, error.status, _CAUSES[error.fault])
     with site.writing() as transaction:
         mail = transaction.session.get_one(OutgoingMail, mail_id)
@@ -225,7 +227,7 @@ def _refused(site: Site, mail_id: int, error: RefusedError) -> None:
         mail.refused_at = mail.refused_at or transaction.now
 
 
-def _is_singled_out(transaction: Transaction, mail: OutgoingMail, error: RefusedError) -> bool:
+def _is_singled_out(transaction: Transaction, mail: OutgoingMail, error: SmtpRefusedError) -> bool:
     """Says whether other people's mail has left since this one was first refused."""
     if mail.refused_at is None:
         return False

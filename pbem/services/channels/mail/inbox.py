@@ -13,7 +13,7 @@ from sqlalchemy.orm import undefer
 from pbem.db.database import Lock
 from pbem.db.mail_tables import AWAITS_ITS_RULESET, IncomingMail
 from pbem.i18n import _, speaking
-from pbem.services.channels.mail.arrivals import arrival
+from pbem.services.channels.mail.arrivals import incoming_row
 from pbem.services.channels.mail.screening import Screened, route, screen
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.channels.mail.sorting import act_on
@@ -55,14 +55,16 @@ def store_mail(
     mail_setup(site).last_arrival = time.monotonic()
     with site.database.writing_rows() as connection:
         # Stamped under the lock that closing waits for, so no turn closes between stamp and commit.
-        site.database.hold(connection, Lock.ARRIVAL, shared=True)
-        connection.execute(_STORE, arrival(datetime.now(UTC), sender, recipients, raw, received_at))
+        site.database.lock(connection, Lock.ARRIVAL, shared=True)
+        connection.execute(
+            _STORE, incoming_row(datetime.now(UTC), sender, recipients, raw, received_at)
+        )
     mail_setup(site).last_arrival = time.monotonic()
     site.start(Job("read_mail"))
 
 
 def read_new_mail(site: Site) -> None:
-    with site.database.alone(Lock.READING_MAIL) as alone:
+    with site.database.try_lock(Lock.READING_MAIL) as alone:
         attempt = _first_attempt(site) if alone else None
         while attempt:
             mail_id, attempts = attempt

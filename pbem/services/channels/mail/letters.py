@@ -10,9 +10,9 @@ from pbem.mail.envelope import Envelope
 from pbem.services.channels.mail.digest_hours import send_held_mail_now
 from pbem.services.channels.mail.outbox import (
     is_new_occasion,
-    mail_seat,
     write_to_person,
     write_to_seat,
+    write_to_seat_as_preferred,
 )
 from pbem.services.channels.mail.quota import small_share_is_spent
 from pbem.services.channels.mail.receipts import is_flooded, send_receipt
@@ -41,7 +41,7 @@ def write_letters(notice: Notice) -> None:
 @write_letters.register
 def _plain(notice: campaign.CampaignNotice) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, _PLAIN[type(notice)])
+        write_to_seat_as_preferred(notice.game, seat, _PLAIN[type(notice)])
 
 
 @write_letters.register
@@ -49,7 +49,7 @@ def _announcement(notice: announcements.Announcement) -> None:
     told = {"news": notice.headline, "text": notice.text, "path": notice.page()}
     for seat in notice.readers:
         if notice.limit is None or notice.limit.take(notice.transaction, seat.id):
-            mail_seat(notice.game, seat, "announcement", reports=0, **told)
+            write_to_seat_as_preferred(notice.game, seat, "announcement", reports=0, **told)
 
 
 @write_letters.register
@@ -65,13 +65,13 @@ def _new_arbiter(notice: announcements.ArbiterChanged) -> None:
 
 @write_letters.register
 def _invitation(notice: campaign.Invited) -> None:
-    mail_seat(notice.game, notice.seat, "invitation", starting=notice.has_begun)
+    write_to_seat_as_preferred(notice.game, notice.seat, "invitation", starting=notice.has_begun)
 
 
 @write_letters.register
 def _call(notice: campaign.TurnOpened | campaign.SeatCalled) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, "call", reports=RECAP_TURNS)
+        write_to_seat_as_preferred(notice.game, seat, "call", reports=RECAP_TURNS)
 
 
 @write_letters.register
@@ -86,13 +86,15 @@ def _reminder(notice: campaign.ReminderDue) -> None:
 @write_letters.register
 def _extension(notice: campaign.DeadlineMoved) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, "extension", cause=notice.cause)
+        write_to_seat_as_preferred(notice.game, seat, "extension", cause=notice.cause)
 
 
 @write_letters.register
 def _closed(notice: campaign.OrdersClosed | campaign.SecondChanceEnded) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, "closed", proposed=awaiting_a_yes(notice.game, seat))
+        write_to_seat_as_preferred(
+            notice.game, seat, "closed", proposed=awaiting_a_yes(notice.game, seat)
+        )
 
 
 @write_letters.register
@@ -116,7 +118,7 @@ def _sent_back(notice: campaign.SentBack) -> None:
 @write_letters.register
 def _report(notice: campaign.ReportPublished) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, "report", reports=1)
+        write_to_seat_as_preferred(notice.game, seat, "report", reports=1)
 
 
 @write_letters.register
@@ -128,7 +130,7 @@ def _report_again(notice: campaign.ReportRequested) -> None:
 @write_letters.register
 def _on_record(notice: campaign.PutOnRecord) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, "on_record", entry=notice.entry)
+        write_to_seat_as_preferred(notice.game, seat, "on_record", entry=notice.entry)
 
 
 @write_letters.register
@@ -143,7 +145,9 @@ def _note(notice: campaign.NoteWritten) -> None:
     game, audience, author = notice.game, notice.audience, notice.author
     kind = "team" if audience == team_audience(author) else "message"
     for seat in notice.readers:
-        mail_seat(game, seat, kind, audience=audience, author=author.key, note=notice.text)
+        write_to_seat_as_preferred(
+            game, seat, kind, audience=audience, author=author.key, note=notice.text
+        )
 
 
 @write_letters.register

@@ -50,7 +50,7 @@ def take_mail(
         )
     if held and could_be_theirs(game.transaction, seat.person, held.sender):
         receipt.new_address = held.sender
-    received_at, written_at = instants(mail, screened, game.now)
+    received_at, written_at = mail_times(mail, screened, game.now)
     submission = Submission(
         text=screened.words,
         reading=reading,
@@ -71,7 +71,7 @@ def take_mail(
     submit(game, seat, submission, policy, receipt)
 
 
-def instants(mail: IncomingMail, screened: Screened, now: datetime) -> tuple[datetime, datetime]:
+def mail_times(mail: IncomingMail, screened: Screened, now: datetime) -> tuple[datetime, datetime]:
     """Returns when it arrived and when it was written, neither before what it answers."""
     earliest = screened.answered.written_at if screened.answered else mail.received_at
     # Our own mail was stamped by a clock that has since gone back.

@@ -37,7 +37,9 @@ _FIRST_OF_TURN = (
 )
 
 
-def mail_seat(game: Game, seat: Seat, kind: str, *, reports: int = 0, **context: Any) -> None:
+def write_to_seat_as_preferred(
+    game: Game, seat: Seat, kind: str, *, reports: int = 0, **context: Any
+) -> None:
     """Now, in the next digest or not at all, as the person has chosen."""
     person = seat.occupant
     if person is None:

@@ -109,7 +109,7 @@ class _Poll:
         )
 
     def read(self, mailbox: ImapReader) -> None:
-        arrivals, ends = mailbox.news(self._cursor.bookmarks, self._since)
+        arrivals, ends = mailbox.new_arrivals(self._cursor.bookmarks, self._since)
         for arrival in arrivals:
             self._take(arrival, self._wanted(mailbox, arrival))
         with self._site.writing() as transaction:

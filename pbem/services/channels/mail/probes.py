@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from pbem.db.mail_tables import IncomingMail
-from pbem.mail.compose import Letter
+from pbem.mail.compose import OutgoingMessage
 from pbem.mail.envelope import read_envelope
 from pbem.mail.imap import Bookmark, ImapReader
 from pbem.marks import new_token
@@ -45,7 +45,7 @@ class RoundTrip:
         self._started = datetime.now(UTC)
         self._bookmarks: dict[str, Bookmark] = {}
         if mailbox:
-            _older, self._bookmarks = mailbox.news({}, self._started)
+            _older, self._bookmarks = mailbox.new_arrivals({}, self._started)
         with site.reading() as transaction:
             self._last_stored = transaction.session.scalar(select(func.max(IncomingMail.id))) or 0
         self._probes: list[Probe] = []
@@ -53,7 +53,7 @@ class RoundTrip:
     def send(self, to_reply_address: bool) -> Probe:
         game, token = mail_setup(self._site).address, new_token()
         probe = Probe(game.reply_to(token) if to_reply_address else game.address, token)
-        letter = Letter(
+        letter = OutgoingMessage(
             token=token,
             recipient=probe.recipient,
             sender_name="pbem",
@@ -79,7 +79,7 @@ class RoundTrip:
 
     def _newcomers(self) -> Iterator[tuple[str, bool, bytes]]:
         if self._mailbox:
-            arrivals, self._bookmarks = self._mailbox.news(self._bookmarks, self._started)
+            arrivals, self._bookmarks = self._mailbox.new_arrivals(self._bookmarks, self._started)
             for arrival in arrivals:
                 in_junk = arrival.folder == self._mailbox.junk
                 yield f"by IMAP, in {arrival.folder}", in_junk, arrival.headers

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from pbem.mail.addresses import GameAddress
-from pbem.mail.mailbox import Mailbox
+from pbem.mail.mailbox import CaptureFolder
 from pbem.mail.rates import Rate
 from pbem.mail.servers import MailServer
 from pbem.mail.signing import DkimSigner
@@ -20,7 +20,7 @@ class MailSetup:
     address: GameAddress
     transport: Callable[[], Transport]
     # Set while outgoing mail is captured instead of sent.
-    mailbox: Mailbox | None
+    mailbox: CaptureFolder | None
     send_rates: tuple[Rate, ...]
     dkim: DkimSigner | None
     imap: MailServer | None

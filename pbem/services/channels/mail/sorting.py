@@ -18,7 +18,7 @@ from pbem.services.channels.mail.bounces import note_bounce
 from pbem.services.channels.mail.mailed_orders import (
     answer_about_address,
     could_be_theirs,
-    instants,
+    mail_times,
     take_mail,
 )
 from pbem.services.channels.mail.outbox import (
@@ -201,7 +201,7 @@ def _cause(screened: Screened) -> str:
 def _hold(game: Game, seat: Seat, mail: IncomingMail, screened: Screened, reading: Reading) -> None:
     transaction = game.transaction
     highest = select(func.max(HeldMail.number)).filter_by(campaign_id=game.campaign.id)
-    arrived, _written = instants(mail, screened, game.now)
+    arrived, _written = mail_times(mail, screened, game.now)
     held = HeldMail(
         campaign_id=game.campaign.id,
         number=(transaction.session.scalar(highest) or 0) + 1,

@@ -21,7 +21,7 @@ from pbem.services.intake.submit import submit
 from pbem.services.seats.invitations import take_seat
 from pbem.services.texts.drafts import draft_of, put_draft
 from pbem.services.texts.kept import keep
-from pbem.services.texts.proposals import shown_to
+from pbem.services.texts.proposals import proposals_shown_to
 from pbem.services.views.seat_view import RECAP_TURNS, version_for, view_for
 
 # The optional boxes below an argument's story, as the ends of their fields' names.
@@ -55,7 +55,9 @@ def order_form(site: Site, writer: Writer) -> OrderForm:
         view = view_for(game, seat, RECAP_TURNS, scribe=scribe)
         if scribe:
             return OrderForm(view, zone_of(scribe), {}, view_for(game, scribe))
-        return OrderForm(view, zone_of(seat), draft_of(game, seat), view, shown_to(game, seat))
+        return OrderForm(
+            view, zone_of(seat), draft_of(game, seat), view, proposals_shown_to(game, seat)
+        )
 
 
 def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
@@ -66,7 +68,7 @@ def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
         turn = game.status.turn
         if not fields.get("version", "").startswith(f"{turn}."):
             raise RefusedError(_("Your orders or the turn have changed since this page was drawn."))
-        unsent = game.ruleset.read_orders(game.position, seat.key, shaped(fields))
+        unsent = game.ruleset.read_orders(game.position, seat.key, join_argument_parts(fields))
         typed = {n: canonical(v) for n, v in fields.items() if n not in ("csrf_token", "action")}
         take_seat(game, seat)
         put_draft(game, seat, typed if unsent else {}, turn)
@@ -77,7 +79,9 @@ def submit_order_form(site: Site, writer: Writer, fields: Fields) -> Receipt:
     try:
         with site.writing() as transaction:
             game, seat, scribe = _seats(transaction, writer)
-            orders = game.ruleset.read_orders(game.position, seat.key, scrub_fields(shaped(fields)))
+            orders = game.ruleset.read_orders(
+                game.position, seat.key, scrub_fields(join_argument_parts(fields))
+            )
             drawn, present = fields.get("version", ""), version_for(game, seat)
             # A form that was sent twice is stale, but asks for nothing new.
             if drawn != present and (orders or not drawn.startswith(f"{game.status.turn}.")):
@@ -101,7 +105,7 @@ def submit_order_form(site: Site, writer: Writer, fields: Fields) -> Receipt:
         raise
 
 
-def shaped(fields: Fields) -> Fields:
+def join_argument_parts(fields: Fields) -> Fields:
     """Joins each argument's story, reasons and conclusion into one text."""
     joined = {}
     for name, value in fields.items():

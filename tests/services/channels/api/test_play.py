@@ -45,8 +45,8 @@ def test_two_turns_by_the_api_alone(table):
 def test_a_player_sees_nothing_that_is_not_theirs(table):
     table.reach_turn_two().say("bruno", "PARRY #1\nA standing parry.\nTEAM\nA whisper.")
     programs = {name: Program(table, name) for name in ("ana", "berta", "marta")}
-    with table.site.reading() as work:
-        dice_secret = work.session.scalar(select(Campaign.secret))
+    with table.site.reading() as transaction:
+        dice_secret = transaction.session.scalar(select(Campaign.secret))
     readers = {
         "Get the whole company": {"ana", "marta"},
         "Finish the inventory": {"marta"},

@@ -15,8 +15,8 @@ from tests.support.mails import address
 
 
 def rows(table, model):
-    with table.site.reading() as work:
-        return work.session.execute(select(model.__table__)).all()
+    with table.site.reading() as transaction:
+        return transaction.session.execute(select(model.__table__)).all()
 
 
 def test_a_token_is_shown_once_and_stored_as_a_hash(table):

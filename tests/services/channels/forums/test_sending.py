@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pbem.forums.http import Web
+from pbem.forums.http import GuardedClient
 from pbem.services.channels.forums.setup import forum_setup
 from tests.support.forum_server import LOOPBACK
 from tests.support.forums import FakeDiscord, FakeDiscourse, FakeReceiver, FakeSmf
@@ -44,7 +44,9 @@ def test_a_private_address_is_refused_unless_the_host_allows_it(make_table, serv
 
 @pytest.mark.parametrize("trouble", ["busy", "down", "drop", "timeout"])
 def test_discourse_gets_each_post_once_and_in_order(table, serve, clock, trouble):
-    forum_setup(table.site).web = Web(LOOPBACK, seconds=1 if trouble == "timeout" else 20)
+    forum_setup(table.site).client = GuardedClient(
+        LOOPBACK, seconds=1 if trouble == "timeout" else 20
+    )
     forum = serve(FakeDiscourse())
     link(table, "discourse", forum)
     forum.mischief += [trouble]

@@ -28,13 +28,15 @@ class Choosy(Sink):
 
 
 def bouncing(table):
-    with table.site.reading() as work:
-        return set(work.session.scalars(select(Person.email).where(Person.bounced_at.is_not(None))))
+    with table.site.reading() as transaction:
+        return set(
+            transaction.session.scalars(select(Person.email).where(Person.bounced_at.is_not(None)))
+        )
 
 
 def waiting(table):
-    with table.site.reading() as work:
-        return work.session.scalars(
+    with table.site.reading() as transaction:
+        return transaction.session.scalars(
             select(OutgoingMail).where(OutgoingMail.due_at.is_not(None))
         ).all()
 
@@ -100,9 +102,9 @@ def test_a_refused_sender_is_tried_once_for_all_mail_and_ever_more_seldom(make_t
 def test_a_mail_that_cannot_be_composed_holds_up_nobody(make_table, clock, caplog):
     sink = Sink()
     table = make_table(smtp_url=sink.url).create(start=False)
-    with table.site.writing() as work:
+    with table.site.writing() as transaction:
         spoil = update(OutgoingMail).values(language="private\nwords")
-        work.session.execute(spoil.where(OutgoingMail.id == 1))
+        transaction.session.execute(spoil.where(OutgoingMail.id == 1))
     with sink.running():
         wait(table, clock, seconds=10)
     assert len(sink.mails) == len(EVERYONE) - 1
@@ -165,8 +167,8 @@ def test_a_signature_verifies_and_covers_unsubscribing(make_table, clock, tmp_pa
         dkim_key=tmp_path / "key",
         dkim_selector="first",
     ).create(start=False, language="es")
-    with table.site.writing() as work:
-        work.session.execute(
+    with table.site.writing() as transaction:
+        transaction.session.execute(
             update(OutgoingMail).values(unsubscribe_url="https://example.org/stop")
         )
     with sink.running():

@@ -57,19 +57,19 @@ def poll(clock):
 
 
 def stored(table):
-    with table.site.reading() as work:
+    with table.site.reading() as transaction:
         columns = select(IncomingMail.raw, IncomingMail.received_at).order_by(IncomingMail.id)
-        return work.session.execute(columns).all()
+        return transaction.session.execute(columns).all()
 
 
 def source(table):
-    with table.site.reading() as work:
-        return work.session.scalars(select(MailSource)).one()
+    with table.site.reading() as transaction:
+        return transaction.session.scalars(select(MailSource)).one()
 
 
 def behind(table, instant):
-    with table.site.writing() as work:
-        return polling.mailbox_backlog(work, instant) != "none"
+    with table.site.writing() as transaction:
+        return polling.mailbox_backlog(transaction, instant) != "none"
 
 
 def order(table, name="ana", text="We set out.", **headers):
@@ -133,8 +133,10 @@ def test_a_first_look_takes_answers_and_no_other_history(make_table, dovecot, cl
 
 
 def test_an_order_counts_by_when_it_reached_the_mailbox(table, dovecot, clock):
-    with table.site.reading() as work:
-        campaign_id, deadline = work.session.execute(select(Campaign.id, Campaign.deadline)).one()
+    with table.site.reading() as transaction:
+        campaign_id, deadline = transaction.session.execute(
+            select(Campaign.id, Campaign.deadline)
+        ).one()
     dovecot.deliver(order(table, "abel", "Too late."), at=deadline + MINUTE)
     dovecot.deliver(order(table, "ana", "Just in time."), "Unwanted", at=deadline - MINUTE)
     clock.move_to(deadline + timedelta(hours=5))
