@@ -18,6 +18,7 @@ TRIES = 4
 
 
 def call(url: str, body: dict[str, Any] | None = None) -> Any:
+    """Returns the JSON that a GET, or a POST of `body`, gets. Retries what may be temporary."""
     headers = {
         "Authorization": f"Bearer {os.environ['PBEM_TOKEN']}",
         "Content-Type": "application/json",
@@ -52,6 +53,7 @@ def orders_for(view: dict[str, Any]) -> str:
 
 
 def main(base_url: str) -> None:
+    """Sends this turn's orders, if the seat is awaited, and prints what became of them."""
     api = f"{base_url.rstrip('/')}/api"
     view = call(f"{api}/view")
     if not (view["awaits_me"] and view["may_order"]):

@@ -10,15 +10,17 @@ _FAIR_BYTES = 252
 
 
 def new_secret() -> str:
+    """Returns 256 random bits in hexadecimal, from which a turn's dice are drawn."""
     return secrets.token_hex(32)
 
 
 def commitment(secret: str) -> str:
+    """Returns the secret's SHA-256 hash, which is published before anyone writes."""
     return hashlib.sha256(bytes.fromhex(secret)).hexdigest()
 
 
 class Throw(NamedTuple):
-    """A die with its working."""
+    """Holds a die with each step of its working."""
 
     message: str
     digest: bytes
@@ -27,6 +29,7 @@ class Throw(NamedTuple):
 
 
 def throw(secret: str, slug: str, turn: int, number: int, text_digest: str, nth: int) -> Throw:
+    """Returns the `nth` die of an argument, with each step that derives it from the secret."""
     message = f"{slug}:{turn}:{number}:{text_digest}:{nth}"
     digest = hmac.digest(bytes.fromhex(secret), message.encode(), "sha256")
     byte = next(byte for byte in digest if byte < _FAIR_BYTES)

@@ -16,5 +16,5 @@ SIGN_IN_PATH = "/enter/"
 
 
 def new_token() -> str:
-    """120 random bits that survive a mail server's change of letter case."""
+    """Returns 120 random bits that survive a mail server's change of letter case."""
     return base64.b32encode(secrets.token_bytes(15)).decode().lower()

@@ -67,7 +67,7 @@ class _EarlierMail:
         return letters("\n".join(self._texts)[:_SEARCHED_LENGTH])
 
     def found_letters(self, quotation: Quotation) -> int:
-        """How many of the quotation's letters are here, if most of them are; otherwise none."""
+        """Returns how many of the quotation's letters are here if most are, and otherwise 0."""
         samples = [letters(line)[:_SAMPLED_LETTERS] for line in quotation.opening]
         found = sum(len(sample) for sample in samples if sample in self._letters)
         return found if 2 * found >= sum(map(len, samples)) else 0

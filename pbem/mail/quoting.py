@@ -80,7 +80,7 @@ class _Reply:
         return [SentMail(text) for text in self._sent_texts]
 
     def settle_edges(self) -> None:
-        """Mend the last line of each marked quotation, which its ">" may not tell truly."""
+        """Mends the last line of each marked quotation, which its ">" may not tell truly."""
         lines, history = self._lines, self.history
         edges = (
             index
@@ -94,7 +94,7 @@ class _Reply:
                 history[last + 1] = True
 
     def marked_quotations(self) -> list[Quotation]:
-        """The runs of quoted lines, each with the attribution that stands above it."""
+        """Returns the runs of quoted lines, each with the attribution that stands above it."""
         runs: list[range] = []
         start = 0
         for (quoted, _in_html), run in groupby(
@@ -112,7 +112,7 @@ class _Reply:
         ]
 
     def restore(self, own: list[Quotation]) -> None:
-        """Give these back to the sender, with the lines that introduce them."""
+        """Gives these back to the sender, with the lines that introduce them."""
         for quotation in own:
             self.history[quotation.lines.start : quotation.lines.stop] = [False] * len(
                 quotation.lines

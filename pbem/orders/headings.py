@@ -28,8 +28,13 @@ _CONTACT = re.compile(r" *: *(?:\S+@\S+|\[…\]|(?:https?://|www\.)\S+|[+(]?[0-9
 
 
 class HeadingReader:
+    """Recognises headings that spell out a keyword, or nearly do."""
+
     def __init__(self, keywords: tuple[Keyword, ...], commands: tuple[Keyword, ...]) -> None:
-        """`commands` are the arbiter's keywords, whose ready-made lines have blanks."""
+        """Compiles the keywords' patterns.
+
+        `commands` are the arbiter's keywords, whose ready-made lines have blanks.
+        """
         self._commands = commands
         self._correctable = tuple(keyword for keyword in keywords if not keyword.shy)
         self._by_spelling = {
@@ -47,7 +52,7 @@ class HeadingReader:
         self._short_form = short_form_pattern(keywords)
 
     def read(self, line: str, setting: Setting) -> Heading | Doubt | None:
-        """Returns None for prose."""
+        """Returns the heading or the doubt that a line starts, or None for prose."""
         head = plain(line)
         if found := self._keyword.match(head):
             return self._after_keyword(found, line, setting)
@@ -216,7 +221,10 @@ def _is_in_a_sentence(keyword: Keyword, rest: str, setting: Setting) -> bool:
 def _letter_counts(
     keyword: Keyword, order: Order, found: re.Match[str], end: int, setting: Setting
 ) -> bool:
-    """A lone letter also starts the items of a lettered list, and the lines of a signature."""
+    """Says whether a keyword's one-letter form starts an order here.
+
+    A lone letter also starts the items of a lettered list, and the lines of a signature.
+    """
     head, after = found.string, found.string[found.end() : end].lstrip()
     if _CONTACT.match(head, found.end()):
         return False
@@ -234,7 +242,10 @@ def _letter_counts(
 
 
 def _is_shouted_prose(keyword: Keyword, head: str, end: int, setting: Setting) -> bool:
-    """In "FIN DEL MUNDO", or a story's "LISTO para zarpar", capitals single out no keyword."""
+    """Says whether a keyword in capitals is only the first word of a sentence.
+
+    In "FIN DEL MUNDO", or a story's "LISTO para zarpar", capitals single out no keyword.
+    """
     if keyword.text != "none" or keyword.operands:
         return False
     in_text = setting.in_story or setting.in_prose

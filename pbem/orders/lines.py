@@ -35,6 +35,8 @@ _NEW_SENTENCE = re.compile(r""" +(?:[¿¡«“"—0-9]|[A-ZÑ][a-zñ]|I\b)""")
 
 @dataclass(frozen=True)
 class Heading:
+    """Holds a line that starts an order: its keyword, the order so far, and any text on it."""
+
     keyword: Keyword
     order: Order
     # The text that starts on the heading's own line, and what stands before the heading there.
@@ -44,7 +46,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Doubt:
-    """A line that starts something which we cannot take as it is."""
+    """Holds a line that starts something which we cannot take as it is."""
 
     message: str
     text: str
@@ -56,7 +58,7 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Setting:
-    """Where a line stands."""
+    """Describes where a line stands, which decides whether it can be a heading."""
 
     # The lines around it. The one above is empty if it was a heading and nothing else.
     previous: str
@@ -74,10 +76,12 @@ class Setting:
 
     @property
     def after_sentence(self) -> bool:
+        """Says whether the line above is empty or ends a sentence."""
         return not self.previous or is_finished(self.previous)
 
     @property
     def mid_sentence(self) -> bool:
+        """Says whether the line above breaks off, and is no greeting or lead-in with a colon."""
         greeting = not self.in_story and len(self.previous) < 20 and self.previous.endswith(",")
         return not (self.after_sentence or greeting or self.previous.endswith(":"))
 
@@ -88,10 +92,12 @@ class Setting:
 
     @property
     def may_be_wrapped(self) -> bool:
+        """Says whether a mail program could have made the break above this line."""
         return self.wrapped_here or _NARROWEST_WRAP <= len(self.previous) <= _WIDEST_WRAP
 
     @property
     def ended_by_hand(self) -> bool:
+        """Says whether the writer seems to have ended the line above on purpose."""
         return not (self.may_be_wrapped or self.is_dangling)
 
     def runs_on(self, rest: str) -> bool:
@@ -107,6 +113,7 @@ class Setting:
 
 
 def is_finished(line: str) -> bool:
+    """Says whether a line ends as a sentence does."""
     return bool(_SENTENCE_END.search(line[-10:]))
 
 

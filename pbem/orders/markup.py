@@ -17,10 +17,12 @@ _ESCAPED = re.compile(r"\\([#*_.\-\[\]()])")
 
 
 def from_bbcode(post: str) -> str:
+    """Returns a BBCode post as plain text, without its quotations and style tags."""
     return _STYLE_TAG.sub("", _without_quote_tags(post))
 
 
 def from_markdown(post: str) -> str:
+    """Returns a Markdown post without its [quote] blocks, title marks and escapes."""
     # Forums that use Markdown often keep [quote] for their reply button.
     return _ESCAPED.sub(r"\1", _TITLE_MARK.sub("", _without_quote_tags(post)))
 
@@ -29,7 +31,10 @@ MARKUPS: dict[str, Callable[[str], str]] = {"bbcode": from_bbcode, "markdown": f
 
 
 def _without_quote_tags(post: str) -> str:
-    """A quotation that is never closed runs to the end: quoted lines must not become orders."""
+    """Replaces each [quote] block with a mark.
+
+    A quotation that is never closed runs to the end: quoted lines must not become orders.
+    """
     kept = []
     depth = position = 0
     for tag in QUOTE_TAG.finditer(post):

@@ -17,7 +17,10 @@ _LOOKALIKES = (
 
 
 def _slips(word: str) -> list[str]:
-    """Words that share one of these differ by a missing, extra, wrong or swapped letter."""
+    """Returns the word, and each form of it that lacks one letter after the first.
+
+    Words that share one of these differ by a missing, extra, wrong or swapped letter.
+    """
     return [word, *(word[:place] + word[place + 1 :] for place in range(1, len(word)))]
 
 

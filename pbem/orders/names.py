@@ -24,12 +24,15 @@ def is_part_of(typed: str, name: str) -> bool:
 
 @dataclass(frozen=True)
 class Names:
+    """Holds the names in use at a table, so that the parser can tell them from other words."""
+
     # Of players, characters and teams. Empty when a text is read with no campaign.
     table: Sequence[str] = ()
     arbiters: Sequence[str] = ()
 
     @cached_property
     def words(self) -> frozenset[str]:
+        """Returns the distinctive words of all the names, folded."""
         return frozenset(
             w for name in (*self.table, *self.arbiters) for w in distinctive_words(name)
         )
@@ -42,6 +45,7 @@ class Names:
         return len(words) == 1 or (0 < len(words) <= 5 and words[-1][0].isupper())
 
     def is_arbiter(self, typed: str) -> bool:
+        """Says whether `typed` is an arbiter's name, or some words of it in a row."""
         return any(is_part_of(typed, name) for name in self.arbiters)
 
 

@@ -51,8 +51,13 @@ _AGAINST = (
 
 
 class NaturalReader:
+    """Recognises headings that are worded as ordinary speech."""
+
     def __init__(self, keywords: tuple[Keyword, ...], arguments: Sequence[Keyword]) -> None:
-        """`arguments` are the game's kinds of argument, which any order may speak of."""
+        """Compiles the patterns of the keywords' phrases.
+
+        `arguments` are the game's kinds of argument, which any order may speak of.
+        """
         # What cannot be undone, or takes nothing, is not open to rewording here.
         usable = [k for k in keywords if (k.operands or k.text != "none") and not k.shy]
         self._by_phrase = {phrase: keyword for keyword in usable for phrase in keyword.phrases}

@@ -32,6 +32,8 @@ _FAREWELL_LINES = 3
 
 @dataclass(frozen=True)
 class Problem:
+    """Describes a heading that could not be taken, and the text under it."""
+
     line: int
     message: str
     # The words under the bad heading, which joined no order.
@@ -44,6 +46,8 @@ class Problem:
 
 @dataclass(frozen=True)
 class Reading:
+    """Holds a text as the parser divides it: orders, problems and what is left."""
+
     orders: tuple[Order, ...]
     problems: tuple[Problem, ...]
     # What stands under no heading.
@@ -73,7 +77,7 @@ class _Section:
 
     @property
     def is_empty_story(self) -> bool:
-        """The ready-made block leaves NARRATE open."""
+        """Says whether this is a NARRATE with no text, as the ready-made block leaves it."""
         narrates = isinstance(self.heading, Heading) and self.heading.order.kind == "narrate"
         return narrates and not self.text
 
@@ -112,7 +116,7 @@ def parse(
 
 
 def is_bare_heading(line: str) -> bool:
-    """In any game."""
+    """Says whether any installed game reads the line as a faulty heading, or one with no text."""
     readings = (parse(line, ruleset=ruleset.name) for ruleset in installed_rulesets())
     return any(r.problems or any(not order.text for order in r.orders) for r in readings)
 

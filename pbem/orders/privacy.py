@@ -62,14 +62,18 @@ _STORY_RECALLED = 1_500
 
 
 def sounds_like_team_talk(text: str) -> bool:
+    """Says whether a text has wording that suggests that it is meant for teammates."""
     return bool(_TEAM_TALK.search(plain(text)))
 
 
 def is_postscript(line: str) -> bool:
+    """Says whether a line opens with a postscript's mark, such as "PD"."""
     return bool(_POSTSCRIPT.match(plain(line)))
 
 
 class PrivacyReader:
+    """Recognises lines that start something which the whole table may not be meant to read."""
+
     def __init__(self, keywords: tuple[Keyword, ...]) -> None:
         self._secret = {phrase: k for k in keywords if k.secret for phrase in k.phrases}
         phrases = any_phrase(self._secret)

@@ -17,6 +17,8 @@ _THIS_TIME = re.compile(r"\b(?:vez|turno|semana|hoy|time|turn|week)\b", re.I)
 
 
 class LineReader:
+    """Decides what each line starts, by the keywords of one game and role."""
+
     def __init__(self, arbiter: bool | None, ruleset_name: str) -> None:
         ruleset = ruleset_named(ruleset_name)
         orders = () if arbiter else players_keywords(ruleset)
@@ -34,7 +36,10 @@ class LineReader:
         }
 
     def read(self, written: str, setting: Setting, above: list[str]) -> Heading | Doubt | None:
-        """Returns None for prose. `above` holds the lines of the text that this one would join."""
+        """Returns the heading or the doubt that a line starts, or None for prose.
+
+        `above` holds the lines of the text that this one would join.
+        """
         if setting.is_dangling:
             return None
         line = without_bold(written)

@@ -38,6 +38,8 @@ _FILLER = re.compile(
 
 @dataclass(frozen=True)
 class Reply:
+    """Holds what a short answer about a proposal says: yes or no, and which order is meant."""
+
     verdict: Verdict | None
     # The kinds of order that it names, in their order; "message" is one for the arbiter.
     kinds: tuple[str, ...] = ()

@@ -23,7 +23,7 @@ _BREAK = r"(?:=?[ \t]?\r?\n[> \t]{0,12})"
 
 
 def _wrapped(literal: str) -> str:
-    """A pattern for the literal, even when percent-encoded or broken between lines."""
+    """Returns a pattern for the literal, even when percent-encoded or broken between lines."""
     spelt = (c if c.isalnum() else f"(?:{re.escape(c)}|(?:%|%25|-){ord(c):02x})" for c in literal)
     return f"{_BREAK}?".join(spelt)
 
@@ -78,7 +78,10 @@ def scrub(text: str, private: Sequence[str] = (), own_addresses: Sequence[str] =
 
 
 def _omit(text: str, spans: Iterable[Span]) -> str:
-    """The spans come in the order of their starts, and may overlap."""
+    """Replaces each span with the mark of an omission.
+
+    The spans come in the order of their starts, and may overlap.
+    """
     kept = []
     position = 0
     for count, (start, end) in enumerate(islice(spans, MAX_SECRETS + 1)):
@@ -142,7 +145,7 @@ def _long_passages(text: str, passages: set[str]) -> Iterator[Span]:
 
 
 def _advance(text: str, position: int, characters: int) -> int:
-    """The place in the text after so many more of the characters that `_squeezed` keeps."""
+    """Returns the place in the text after so many more characters that `_squeezed` keeps."""
     while characters:
         position = _run_end(text, position, _LAYOUT)
         step = characters

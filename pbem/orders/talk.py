@@ -89,6 +89,7 @@ def words_of(text: str) -> list[str]:
 
 
 def is_courteous_word(word: str, names: Names) -> bool:
+    """Says whether a folded word belongs to a greeting, thanks or a name at the table."""
     return word in names.words or bool(_COURTESY.fullmatch(word))
 
 

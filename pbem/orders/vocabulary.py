@@ -117,10 +117,12 @@ REQUESTS = ("status", "help", "report", "digest")
 
 
 def players_keywords(ruleset: Ruleset[Any]) -> tuple[Keyword, ...]:
+    """Returns the keywords that a player may use: the game's own, then the shared ones."""
     return (*ruleset.players_keywords, *PLAYERS)
 
 
 def arbiters_keywords(ruleset: Ruleset[Any]) -> tuple[Keyword, ...]:
+    """Returns the keywords that an arbiter may use: the game's own, then the shared ones."""
     return (*ruleset.arbiters_keywords, *ARBITER)
 
 

@@ -13,7 +13,10 @@ _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 def atom_feed(
     view: SeatView, home: str, times: Mapping[int, Sequence[datetime]], created: datetime
 ) -> bytes:
-    """`times` has, for each turn, when each version of its report was published."""
+    """Returns the view's reports as an Atom feed, newest first.
+
+    `times` has, for each turn, when each version of its report was published.
+    """
     entries = []
     for turn in reversed(view.reports):
         context = {"view": view, "turn": turn, "home": home}

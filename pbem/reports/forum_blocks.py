@@ -23,6 +23,8 @@ _KINDS = {
 
 
 class Run(NamedTuple):
+    """Holds a stretch of text in one style."""
+
     text: str
     bold: bool = False
     italic: bool = False
@@ -33,6 +35,8 @@ Line = Sequence[Run]
 
 @dataclass(frozen=True)
 class Block:
+    """Holds one heading, paragraph, list, quote or link, in no forum's markup yet."""
+
     kind: str
     # In a list, each is an item. Elsewhere an empty one parts two paragraphs.
     lines: Sequence[Line]
@@ -42,7 +46,10 @@ class Block:
 
 
 def passages(markup: str) -> list[list[Block]]:
-    """The blocks, in the groups that are best kept in one post: a thrust with its parry, say."""
+    """Returns the markup's blocks, in the groups that are best kept in one post.
+
+    A thrust with its parry is one such group.
+    """
     reader = _Reader()
     reader.feed(canonical(markup))
     reader.close()
@@ -50,7 +57,7 @@ def passages(markup: str) -> list[list[Block]]:
 
 
 def tidy_lines(lines: Iterable[Line]) -> list[Line]:
-    """No space at the ends of a line, and no empty line but one between paragraphs."""
+    """Returns the lines trimmed, with no empty line but one between paragraphs."""
     kept: list[Line] = []
     for line in map(_trimmed, lines):
         if line or (kept and kept[-1]):

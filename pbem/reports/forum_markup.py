@@ -38,15 +38,18 @@ _MARKDOWN_SIGN = re.compile(r"[\\`*_~|\[<$]")
 
 @dataclass(frozen=True)
 class Dialect(ABC):
+    """Writes blocks in one forum's markup, and knows how long its posts may be."""
+
     name: str
     limit: int
 
     @abstractmethod
     def length(self, written: str) -> int:
-        """Never less than the forum will count."""
+        """Returns the length of a text, and never less than the forum will count."""
 
     @abstractmethod
-    def write(self, block: Block) -> str: ...
+    def write(self, block: Block) -> str:
+        """Returns the block in this forum's markup."""
 
 
 @dataclass(frozen=True)

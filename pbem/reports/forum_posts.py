@@ -25,7 +25,7 @@ _WORD = re.compile(r"\S{1,100}\s?|\s")
 
 
 class _Piece(NamedTuple):
-    """What goes whole into one post."""
+    """Holds what goes whole into one post."""
 
     written: str
     is_heading: bool
@@ -33,10 +33,12 @@ class _Piece(NamedTuple):
 
 
 def render_posts(template: str, flavour: Flavour, context: Mapping[str, Any]) -> list[str]:
+    """Renders a template as numbered posts in one forum's markup."""
     return as_posts(render(template, "forum", context), flavour)
 
 
 def as_posts(markup: str, flavour: Flavour) -> list[str]:
+    """Divides rendered markup into numbered posts that fit the forum's limit."""
     dialect = DIALECTS[flavour]
     room = dialect.limit - _ROOM_FOR_LAST_LINE
     posts: list[list[_Piece]] = [[]]
@@ -74,7 +76,10 @@ def _pieces(passage: Sequence[Block], dialect: Dialect, room: int) -> list[_Piec
 
 
 def _written_in_parts(block: Block, dialect: Dialect, room: int) -> Iterator[str]:
-    """The text is cut before it is marked up, so each part opens and closes its own tags."""
+    """Yields a block in parts that each fit the room.
+
+    The text is cut before it is marked up, so each part opens and closes its own tags.
+    """
 
     def write(lines: Sequence[Line]) -> str:
         return dialect.write(replace(block, lines=[_without_mark(line) for line in lines]))
@@ -110,7 +115,10 @@ def _written_in_parts(block: Block, dialect: Dialect, room: int) -> Iterator[str
 
 
 def _without_mark(line: Line) -> Line:
-    """Looks at the line as it will be read, since emphasis may start in the middle of the mark."""
+    """Returns a line that cannot be taken for the mark on our own posts.
+
+    It looks at the line as it will be read, since emphasis may start in the middle of the mark.
+    """
     text = "".join(run.text for run in line)
     text = re.sub(OWN_MARK, lambda found: found[0].replace("-", " "), text, flags=re.IGNORECASE)
     runs, start = [], 0

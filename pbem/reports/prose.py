@@ -9,10 +9,12 @@ _MAX_LEVEL = _MARKDOWN.options["maxNesting"] - 4
 
 
 def as_lines(text: str) -> Markup:
+    """Returns a text as escaped HTML that keeps its line breaks."""
     return Markup("<br>").join(escape(text).split("\n"))
 
 
 def as_markdown(text: str) -> Markup:
+    """Returns Markdown as HTML, or as plain lines if it is nested too deeply."""
     tokens = _MARKDOWN.parse(text)
     inner = [child for token in tokens for child in token.children or ()]
     if any(token.level > _MAX_LEVEL for token in tokens + inner):

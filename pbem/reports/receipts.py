@@ -11,6 +11,8 @@ _TALK = ("team", "message")
 
 @dataclass(frozen=True)
 class Answer:
+    """Tells what became of one order: it was recorded, or why it was refused."""
+
     order: Order
     # None if it was accepted.
     refusal: str | None = None
@@ -22,12 +24,13 @@ class Answer:
 
     @property
     def is_talk(self) -> bool:
+        """Says whether the order is a team note or a message."""
         return self.order.kind in _TALK
 
 
 @dataclass(frozen=True)
 class UnusedText:
-    """Words that joined no order: under a faulty heading, or under none."""
+    """Holds words that joined no order: under a faulty heading, or under none."""
 
     text: str
     kept_id: int | None
@@ -37,6 +40,8 @@ class UnusedText:
 
 @dataclass
 class Receipt:
+    """Tells what became of each piece of a submission."""
+
     answers: list[Answer] = field(default_factory=list)
     faults: list[UnusedText] = field(default_factory=list)
     loose: UnusedText | None = None
@@ -62,18 +67,23 @@ class Receipt:
 
     @property
     def refusals(self) -> list[str]:
+        """Returns the reason for each order that was refused."""
         return [answer.refusal for answer in self.answers if answer.refusal]
 
     @property
     def recorded(self) -> list[Answer]:
+        """Returns the answers to the orders that were accepted."""
         return [answer for answer in self.answers if not answer.refusal]
 
     @property
     def flawed(self) -> bool:
+        """Says whether anything was faulty, refused or in doubt."""
         return bool(self.faults or self.refusals or self.doubts)
 
     def shows_all_of(self, texts: Sequence[str]) -> bool:
+        """Says whether each of these texts is the text of an order that it answers."""
         return set(texts) <= {answer.order.text for answer in self.answers}
 
     def asks_for(self, kind: str) -> bool:
+        """Says whether the submission held an order of that kind, accepted or not."""
         return any(answer.order.kind == kind for answer in self.answers)

@@ -130,7 +130,10 @@ def _inliner() -> css_inline.CSSInliner:
 
 
 class _Unindent(Extension):
-    """Templates are indented to be read; that indentation must not reach a plain-text mail."""
+    """Strips the indentation from a template's source.
+
+    Templates are indented to be read; that indentation must not reach a plain-text mail.
+    """
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         return re.sub(r"(?m)^[ ]+", "", source)

@@ -19,6 +19,8 @@ SPECTATOR: SeatId = "spectator"
 
 @dataclass(frozen=True)
 class Member:
+    """Describes a seat and its holder, as far as the viewer may know them."""
+
     seat: SeatId
     name: str
     team: str | None = None
@@ -40,12 +42,13 @@ class Member:
 
     @property
     def label(self) -> str:
+        """Returns the holder's name, with any character in brackets."""
         return f"{self.name} ({self.character})" if self.character else self.name
 
 
 @dataclass(frozen=True, kw_only=True)
 class Story:
-    """What it takes to put a report into words."""
+    """Holds what it takes to put a report into words."""
 
     ruleset: Ruleset[Any]
     slug: str
@@ -58,15 +61,15 @@ class Story:
 
     @property
     def is_seated(self) -> bool:
-        """Whether its reader is at the table."""
+        """Says whether its reader is at the table."""
         return True
 
     def players(self, team: str) -> list[Member]:
-        """The leader first."""
+        """Returns a team's members, the leader first."""
         return [member for member in self.members.values() if member.team == team]
 
     def member(self, seat: SeatId, turn: int | None = None) -> Member:
-        """Whoever held the seat in that turn."""
+        """Returns whoever held the seat in that turn, or holds it now."""
         own = [recast for recast in self.recasts if recast.after.seat == seat]
         if turn is None or not own:
             return self.members[seat]
@@ -75,6 +78,7 @@ class Story:
         return replace(self.members[seat], name=name, character=character)
 
     def who(self, seat: SeatId, turn: int | None = None) -> str:
+        """Returns the name and character of whoever held the seat in that turn, or holds it now."""
         return self.member(seat, turn).label
 
     def winner_name(self, winner: str) -> str:
@@ -86,20 +90,26 @@ class Story:
         return self.team_names.get(winner) or _(winner)
 
     def heading(self, order: Order) -> str:
+        """Returns an order's first line as it is best written, in the reader's language."""
         return heading_of(self.ruleset, order)
 
     def text(self, identifier: TextId | None) -> str:
+        """Returns the prose behind a hash: "[erased]" if it is gone, and nothing for no hash."""
         return self.texts.get(identifier, _("[erased]")) if identifier else ""
 
 
 @dataclass(frozen=True)
 class Picture:
+    """Names a stored picture, and describes it for those who cannot see it."""
+
     id: int
     description: str
 
 
 @dataclass(frozen=True)
 class Question:
+    """Holds a player's question about a rating, and the arbiter's answer if there is one."""
+
     id: int
     turn: int
     number: int
@@ -111,6 +121,8 @@ class Question:
 
 @dataclass(frozen=True)
 class PublishedTurn:
+    """Holds one version of a turn's report, with what is needed to check its dice."""
+
     turn: int
     report: Frozen
     index: Index
@@ -126,6 +138,8 @@ class PublishedTurn:
 
 @dataclass(frozen=True)
 class Established:
+    """Holds a fact that the story has established, and whether it is pinned or retired."""
+
     id: int
     turn: int
     number: int | None
@@ -136,6 +150,8 @@ class Established:
 
 @dataclass(frozen=True)
 class Ending:
+    """Tells who won the campaign and why, with the record's seal."""
+
     winner: str
     reason: str
     seal: str
@@ -143,6 +159,8 @@ class Ending:
 
 @dataclass(frozen=True)
 class Held:
+    """Describes a mail that counts only if the arbiter accepts it."""
+
     number: int
     seat: SeatId
     sender: str
@@ -154,7 +172,7 @@ class Held:
 
 @dataclass(frozen=True)
 class Proposed:
-    """A player's text that is no order yet."""
+    """Holds a player's text that is no order yet."""
 
     id: int
     seat: SeatId
@@ -172,7 +190,7 @@ class Proposed:
 
 @dataclass(frozen=True)
 class DeskView:
-    """What only arbiters see."""
+    """Holds the part of a view that only arbiters see."""
 
     # What must be mended before the next step.
     obstacles: Sequence[str] = ()
@@ -191,6 +209,8 @@ class DeskView:
 
 @dataclass(frozen=True, kw_only=True)
 class SeatView(Story):
+    """Holds all that one seat, or a spectator, may see of a campaign."""
+
     me: Member
     briefing: str
     pictures: Sequence[Picture]
@@ -226,14 +246,17 @@ class SeatView(Story):
 
     @property
     def awaited(self) -> list[Member]:
+        """Returns the members for whom the turn is waiting."""
         return [member for member in self.members.values() if member.awaited]
 
     @property
     def stands_in_for(self) -> list[Member]:
+        """Returns the members who act this turn and have the viewer as their stand-in."""
         return [m for m in self.members.values() if m.stand_in == self.me.seat and m.acting]
 
     @property
     def awaits_me(self) -> bool:
+        """Says whether the campaign is waiting for the viewer, as player or as arbiter."""
         if self.paused:
             return False
         if self.me.is_arbiter:
@@ -242,14 +265,17 @@ class SeatView(Story):
 
     @property
     def may_order(self) -> bool:
+        """Says whether the viewer can give orders now, in the turn or in a second chance."""
         if self.me.reopened_until:
             return True
         return self.phase == "orders" and self.me.acting and not self.closing
 
     @property
     def is_seated(self) -> bool:
+        """Says whether the viewer has a seat, and is no spectator."""
         return self.me.seat != SPECTATOR
 
     @property
     def may_export(self) -> bool:
+        """Says whether the viewer may download the record, which some games keep to the table."""
         return self.is_seated or not self.ruleset.manner.private_record

@@ -20,7 +20,10 @@ routes = Blueprint("accounts", __name__)
 
 @routes.route(f"{SIGN_IN_PATH}<key>", methods=["GET", "POST"])
 def enter(key: str) -> ResponseReturnValue:
-    """Opening the link changes nothing, so a mail scanner cannot use it up."""
+    """Shows a sign-in link's page, and signs the person in when they confirm.
+
+    Opening the link changes nothing, so a mail scanner cannot use it up.
+    """
     account, expired = people.account_for_key(site(), key)
     present = visitor()
     if present and present.id == account.id:
@@ -38,11 +41,13 @@ def enter(key: str) -> ResponseReturnValue:
 
 @routes.post("/sign-in")
 def request_link() -> ResponseReturnValue:
+    """Mails a sign-in link to the typed address, if it is welcome here."""
     return _link_sent(request.form.get("email", ""))
 
 
 @routes.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
+    """Ends this session, or all of the person's sessions and links."""
     if request.form.get("action") == "everywhere":
         people.sign_out_everywhere(site(), signed_in().id)
     session.clear()
@@ -51,6 +56,7 @@ def sign_out() -> ResponseReturnValue:
 
 @routes.route("/settings", methods=["GET", "POST"])
 def settings() -> ResponseReturnValue:
+    """Shows and saves the person's preferences."""
     account = signed_in()
     if request.method == "POST":
         people.set_preferences(site(), account.id, request.form)
@@ -67,6 +73,7 @@ def settings() -> ResponseReturnValue:
 
 @routes.post("/settings/other-addresses")
 def other_addresses() -> ResponseReturnValue:
+    """Removes one of the person's other addresses, or asks to add one."""
     account = signed_in()
     if removed := request.form.get("remove"):
         addresses.remove_other_address(site(), account.id, removed)
@@ -87,7 +94,10 @@ def other_addresses() -> ResponseReturnValue:
 
 @routes.route(f"{SIGN_IN_PATH}also/<key>", methods=["GET", "POST"])
 def agree_to_address(key: str) -> ResponseReturnValue:
-    """The link went to the registered address alone, so it needs no session."""
+    """Asks whether another address is the person's too, and adds it.
+
+    The link went to the registered address alone, so it needs no session.
+    """
     address, language = address_in_agreement(site(), key)
     i18n.language.set(language)
     if request.method != "POST":
@@ -101,6 +111,7 @@ def agree_to_address(key: str) -> ResponseReturnValue:
 
 @routes.post("/settings/address")
 def request_address() -> ResponseReturnValue:
+    """Mails a link to the address that the person wants to change to."""
     people.request_address_change(site(), signed_in().id, request.form.get("email", ""))
     flash_messages("good", [_("A link is on its way to the new address. Open it in this browser.")])
     return redirect(url_for(".settings"), 303)
@@ -108,6 +119,7 @@ def request_address() -> ResponseReturnValue:
 
 @routes.route(f"{SIGN_IN_PATH}address/<key>", methods=["GET", "POST"])
 def confirm_address(key: str) -> ResponseReturnValue:
+    """Asks whether to use the new address, then changes to it and renews this session."""
     account = signed_in()
     if request.method != "POST":
         question = _(
@@ -121,13 +133,17 @@ def confirm_address(key: str) -> ResponseReturnValue:
 
 @routes.post("/settings/bounce")
 def dismiss_bounce() -> ResponseReturnValue:
+    """Clears the warning that the person's mail has bounced."""
     people.dismiss_bounce(site(), signed_in().id)
     return redirect(url_for(".settings"), 303)
 
 
 @routes.route(f"{SIGN_IN_PATH}stop/<key>", methods=["GET", "POST"])
 def stop_mail(key: str) -> ResponseReturnValue:
-    """Mail programs post here with no cookie and follow no redirect (RFC 8058)."""
+    """Asks whether to stop a kind of optional mail, and stops it.
+
+    Mail programs post here with no cookie and follow no redirect (RFC 8058).
+    """
     if request.method != "POST":
         return page("confirm", question=_("Stop this kind of mail? Calls to act will still come."))
     people.stop_optional_mail(site(), key)
@@ -140,6 +156,6 @@ def _link_sent(email: str) -> ResponseReturnValue:
 
 
 def _next_path() -> str:
-    """Only a path on this site."""
+    """Returns where to go after signing in, which can only be a path on this site."""
     path = request.args.get("next", "")
     return path if re.fullmatch(r"(/[A-Za-z0-9_.-]+){1,6}", path) else "/"

@@ -15,6 +15,7 @@ routes = Blueprint("api_tokens", __name__, url_prefix="/c/<slug>")
 
 @routes.route("/tokens", methods=["GET", "POST"])
 def tokens(slug: str) -> ResponseReturnValue:
+    """Lists the seat's API tokens, revokes one, or makes one and shows it this once."""
     if request.method != "POST":
         return _tokens_page(slug)
     if revoked := request.form.get("revoke", 0, type=int) % 2**31:

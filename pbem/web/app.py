@@ -70,6 +70,7 @@ def create_app(
     metrics_token: str | None = None,
     trusted_proxies: Networks = (),
 ) -> Flask:
+    """Returns the Flask application that serves a site's pages, API and health checks."""
     app = _App(__name__)
     app.wsgi_app = trust_proxies(trusted_proxies, app.wsgi_app)  # type: ignore[method-assign, assignment]
     app.extensions["pbem"] = site

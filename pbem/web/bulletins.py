@@ -13,6 +13,7 @@ routes = Blueprint("bulletins", __name__, url_prefix="/c/<slug>")
 
 @routes.get("/posts")
 def posts(slug: str) -> ResponseReturnValue:
+    """Shows a report as posts to copy into the chosen kind of forum."""
     wanted, turn = request.args.get("flavour", "smf"), request.args.get("turn", type=int)
     flavour = next((known for known in DIALECTS if known == wanted), None) or abort(404)
     return page(
@@ -27,6 +28,7 @@ def posts(slug: str) -> ResponseReturnValue:
 
 @routes.get("/feed.atom")
 def feed(slug: str) -> ResponseReturnValue:
+    """Serves a public campaign's Atom feed, or 304 if the reader has it already."""
     response = Response(feed_of(site(), slug), mimetype="application/atom+xml")
     response.add_etag()
     return response.make_conditional(request)

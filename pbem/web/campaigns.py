@@ -14,6 +14,7 @@ routes = Blueprint("campaigns", __name__)
 
 @routes.get("/")
 def home() -> ResponseReturnValue:
+    """Lists the person's campaigns, or shows a visitor the sign-in form."""
     account = visitor()
     if account is None:
         return page("sign_in", next_path="/")
@@ -23,29 +24,34 @@ def home() -> ResponseReturnValue:
 
 @routes.get("/c/<slug>")
 def overview(slug: str) -> ResponseReturnValue:
+    """Shows where a campaign stands, with its latest report."""
     return page("overview", **view_context(slug, reports=1))
 
 
 @routes.post("/c/<slug>/accept")
 def accept(slug: str) -> ResponseReturnValue:
+    """Accepts the person's seat in the campaign."""
     invitations.accept_seat(site(), signed_in().id, slug)
     return back_to(".overview", slug)
 
 
 @routes.post("/c/<slug>/leave")
 def leave(slug: str) -> ResponseReturnValue:
+    """Gives up the person's seat, or declines the invitation."""
     roster.leave_seat(site(), signed_in().id, slug)
     return redirect(url_for(".home"), 303)
 
 
 @routes.post("/c/<slug>/start")
 def start(slug: str) -> ResponseReturnValue:
+    """Opens the first turn on an arbiter's word."""
     start_campaign(site(), slug, signed_in().id)
     return back_to(".overview", slug)
 
 
 @routes.route("/join/<token>", methods=["GET", "POST"])
 def join(token: str) -> ResponseReturnValue:
+    """Shows the seat that a link offers, and gives it to the person once they have signed in."""
     offer, account = roster.offer_for_token(site(), token), visitor()
     if request.method != "POST":
         return page("join", offer=offer)

@@ -19,11 +19,13 @@ routes = Blueprint("errors", __name__)
 
 @routes.app_errorhandler(401)
 def not_signed_in(_error: HTTPException) -> Response:
+    """Shows the sign-in form, which leads back to the page that was asked for."""
     return page("sign_in", 401, next_path=request.path if request.method == "GET" else "/")
 
 
 @routes.app_errorhandler(NotFoundError)
 def not_found(_error: NotFoundError) -> Response:
+    """Answers 404, or asks a visitor to sign in if the path is a campaign's."""
     if visitor() is None and request.path.startswith("/c/"):
         return not_signed_in(NotFound())
     return failed(NotFound())
@@ -31,6 +33,7 @@ def not_found(_error: NotFoundError) -> Response:
 
 @routes.app_errorhandler(RefusedError)
 def refused(error: RefusedError) -> Response:
+    """Answers 409 with the reasons for a refusal, as a page or as JSON."""
     if is_api_request():
         return failure(409, " ".join(error.args), "refused")
     return page("error", 409, title=_("That could not be done"), advice=" ".join(error.args))
@@ -52,7 +55,7 @@ def stopped(_error: CampaignStoppedError) -> Response:
 @routes.app_errorhandler(exc.InterfaceError)
 @routes.app_errorhandler(exc.TimeoutError)
 def unavailable(error: exc.SQLAlchemyError) -> Response:
-    """The database is down, full or out of connections."""
+    """Answers 503 when the database is down, full or out of connections."""
     cause = type(getattr(error, "orig", error)).__name__
     log.warning("%s %s must wait for the database: %s", request.method, request.url_rule, cause)
     # A connection lost during a commit leaves us not knowing whether it held.
@@ -65,6 +68,7 @@ def unavailable(error: exc.SQLAlchemyError) -> Response:
 
 @routes.app_errorhandler(HTTPException)
 def failed(error: HTTPException) -> Response:
+    """Explains any other HTTP error, as a page or as JSON."""
     if is_api_request():
         return failure_for(error)
     status = error.code or 500

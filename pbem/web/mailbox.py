@@ -15,11 +15,13 @@ _LISTED = 200
 
 
 def mailbox_link(of: Site) -> str:
+    """Returns the secret address of the page that shows captured mail."""
     return f"{of.base_url}/mailbox/{sign(of, 'mailbox', 'operator')}"
 
 
 @routes.get("/mailbox/<key>")
 def listing(key: str) -> ResponseReturnValue:
+    """Lists the latest mails in the capture folder."""
     box = _unlocked(key)
     mails = [(name, box.read(name, headers_only=True)) for name in box.names()[:_LISTED]]
     return page("mailbox", key=key, mails=mails)
@@ -27,6 +29,7 @@ def listing(key: str) -> ResponseReturnValue:
 
 @routes.get("/mailbox/<key>/<name>.<any(html, plain):part>")
 def mail(key: str, name: str, part: str) -> ResponseReturnValue:
+    """Shows a captured mail's HTML or text, under a policy that lets it load nothing."""
     box = _unlocked(key)
     if name not in box.names():
         abort(404)

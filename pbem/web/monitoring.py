@@ -20,6 +20,7 @@ _MEANINGS = {
 
 
 def monitoring(healthy: Callable[[], bool], metrics_token: str | None) -> Blueprint:
+    """Returns the routes of `/healthz`, and of `/metrics` for whoever has its token."""
     routes = Blueprint("monitoring", __name__)
 
     @routes.get("/healthz")

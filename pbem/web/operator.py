@@ -16,12 +16,14 @@ _ID = "<int(max=2147483647):mail_id>"
 
 @routes.before_request
 def admit() -> None:
+    """Turns away a request with no valid operator's key, and sets the language to English."""
     vitals.admit_operator(site(), (request.view_args or {})["key"])
     i18n.language.set("en")
 
 
 @routes.get("")
 def overview(key: str) -> ResponseReturnValue:
+    """Shows the server's vital figures, and its stuck and quarantined mail."""
     return page(
         "operator",
         key=key,
@@ -34,11 +36,13 @@ def overview(key: str) -> ResponseReturnValue:
 @routes.post("/outbox")
 @routes.post(f"/outbox/{_ID}")
 def send_again(key: str, mail_id: int | None = None) -> ResponseReturnValue:
+    """Retries one stuck mail, or all that are not yet given up."""
     return _retried(key, trouble.retry_sending(site(), mail_id))
 
 
 @routes.post(f"/inbox/{_ID}")
 def read_again(key: str, mail_id: int) -> ResponseReturnValue:
+    """Has a quarantined mail read again."""
     return _retried(key, trouble.retry_reading(site(), mail_id))
 
 

@@ -30,6 +30,7 @@ routes = Blueprint("orders", __name__)
 @routes.route("/c/<slug>/orders", methods=["GET", "POST"])
 @routes.route("/c/<slug>/orders/<seat>", methods=["GET", "POST"])
 def form(slug: str, seat: str | None = None) -> ResponseReturnValue:
+    """Shows the order form of one's own seat or another's, and previews or submits it."""
     writer, fields = Writer(signed_in().id, slug, seat), request.form.to_dict()
     if request.method != "POST":
         if seat is None and view_context(slug)["view"].me.is_arbiter:
@@ -51,6 +52,7 @@ def form(slug: str, seat: str | None = None) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/proposals/<int(max=2147483647):proposal_id>")
 def proposal(slug: str, proposal_id: int) -> ResponseReturnValue:
+    """Settles a proposal as the pressed button says."""
     choice = request.form.get("choice", "")
     try:
         is_new = settle_by_button(site(), signed_in().id, slug, proposal_id, choice)
@@ -62,6 +64,7 @@ def proposal(slug: str, proposal_id: int) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/ballot")
 def vote(slug: str) -> ResponseReturnValue:
+    """Casts the person's secret ballot."""
     cast_ballot(site(), signed_in().id, slug, request.form)
     flash_messages("good", [_("Your ballot is cast.")])
     return back_to("campaigns.overview", slug)
@@ -69,12 +72,14 @@ def vote(slug: str) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/draft")
 def draft(slug: str) -> ResponseReturnValue:
+    """Saves the order form as a draft for the page's script, and returns its previews."""
     save_draft(site(), signed_in().id, slug, request.form.to_dict())
     return {"previews": _previews(request.form.to_dict())}
 
 
 @routes.get("/texts/<int(max=2147483647):kept_id>")
 def kept(kept_id: int) -> ResponseReturnValue:
+    """Shows a kept text, and the campaigns in which it might be filed."""
     text, views = kept_text(site(), signed_in().id, kept_id)
     return page("kept", kept=text, views=views)
 

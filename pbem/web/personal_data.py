@@ -15,11 +15,13 @@ routes = Blueprint("personal_data", __name__)
 
 @routes.get("/calendar/<key>.ics")
 def calendar(key: str) -> ResponseReturnValue:
+    """Serves the calendar of deadlines that belongs to this key."""
     return Response(calendar_feed(site(), key), mimetype="text/calendar")
 
 
 @routes.get("/settings/data.json")
 def export() -> ResponseReturnValue:
+    """Serves what the site holds about the person, as a JSON download."""
     data = json.dumps(
         personal_data(site(), signed_in().id), default=str, ensure_ascii=False, indent=1
     )
@@ -29,6 +31,7 @@ def export() -> ResponseReturnValue:
 
 @routes.post("/settings/erase")
 def erase() -> ResponseReturnValue:
+    """Deletes the person's account, with their published words if they ask, and signs them out."""
     erase_person(site(), signed_in().id, request.form.get("words") == "erase")
     session.clear()
     flash_messages("good", [_("Your account is deleted.")])

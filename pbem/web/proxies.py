@@ -10,6 +10,7 @@ from pbem.config import Networks
 
 
 def trust_proxies(proxies: Networks, app: WSGIApplication) -> WSGIApplication:
+    """Wraps the application so that it believes forwarded headers from these proxies alone."""
     believing = ProxyFix(app, x_for=1, x_proto=1)
 
     def choose(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

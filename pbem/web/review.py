@@ -30,6 +30,7 @@ routes = Blueprint("review", __name__)
 
 @routes.get("/review")
 def queue() -> ResponseReturnValue:
+    """Lists the campaigns that await the person as arbiter."""
     campaigns = all_views(site(), signed_in().id)
     waiting = [(view, zone) for view, zone in campaigns if view.me.is_arbiter and view.awaits_me]
     return page("queue", campaigns=waiting)
@@ -37,7 +38,7 @@ def queue() -> ResponseReturnValue:
 
 @routes.route("/c/<slug>/review", methods=["GET", "POST"])
 def desk(slug: str) -> ResponseReturnValue:
-    """Every button of the review saves it first."""
+    """Shows the arbiter's desk, or saves the review and does what the pressed button asks."""
     if request.method != "POST":
         return _desk_page(slug)
     fields, person_id = request.form.to_dict(), signed_in().id
@@ -71,18 +72,20 @@ def desk(slug: str) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/review/autosave")
 def autosave(slug: str) -> ResponseReturnValue:
+    """Saves the review for the page's script, and returns its new version."""
     return {"version": review.save_review(site(), _desk(slug), request.form.to_dict())}
 
 
 @routes.get("/c/<slug>/review/search")
 def search(slug: str) -> ResponseReturnValue:
-    """The results alone, for the page's script."""
+    """Returns the results of a search of the story alone, for the page's script."""
     found = facts.search(arbiter_context(slug, ALL)["view"], request.args.get("words", ""))
     return page("found", found=found, box=request.args.get("box", ""))
 
 
 @routes.get("/c/<slug>/review/preview")
 def preview(slug: str) -> ResponseReturnValue:
+    """Shows the report as it would be published, or goes back to the desk if it is not ready."""
     seen = arbiter_context(slug, reports=1)
     if seen["view"].phase != "narration" or seen["view"].desk.obstacles:
         flash_messages("bad", seen["view"].desk.obstacles)
@@ -92,6 +95,7 @@ def preview(slug: str) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/review/publish")
 def publish(slug: str) -> ResponseReturnValue:
+    """Publishes the report that the page showed, and leads to it."""
     turn = review.publish_report(site(), _desk(slug))
     flash_messages("good", [_("Published. The report is on its way to everyone.")])
     return redirect(url_for("story.report", slug=slug, turn=turn), 303)
@@ -99,12 +103,14 @@ def publish(slug: str) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/review/verdict")
 def verdict(slug: str) -> ResponseReturnValue:
+    """Ends the campaign with the winner and the reasons that the arbiter gives."""
     review.give_verdict(site(), _desk(slug), request.form.get("winner", ""), form_text("verdict"))
     return back_to("campaigns.overview", slug)
 
 
 @routes.post("/c/<slug>/review/deadline")
 def deadline(slug: str) -> ResponseReturnValue:
+    """Closes, pauses, resumes or extends the turn, or stops waiting for second chances."""
     match request.form.get("action"):
         case "close":
             review.close_now(site(), _desk(slug))
@@ -122,6 +128,7 @@ def deadline(slug: str) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/review/trim")
 def trim(slug: str) -> ResponseReturnValue:
+    """Takes a passage out of an argument of the present turn."""
     number = request.form.get("number", type=int)
     cutting.cut_passage(site(), signed_in().id, slug, False, number, form_text("trim"))
     flash_messages("good", [_("Trimmed. Its author is being told.")])
@@ -130,18 +137,21 @@ def trim(slug: str) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/review/held/<int(max=999999999):number>")
 def held(slug: str, number: int) -> ResponseReturnValue:
+    """Accepts or discards a held mail."""
     settle_held_mail(site(), signed_in().id, slug, number, request.form.get("action") == "accept")
     return back_to(".desk", slug)
 
 
 @routes.post("/c/<slug>/review/questions/<int(max=2147483647):question_id>")
 def question(slug: str, question_id: int) -> ResponseReturnValue:
+    """Answers a player's question about a rating."""
     answer(site(), signed_in().id, slug, question_id, form_text("answer"))
     return back_to(".desk", slug)
 
 
 @routes.errorhandler(RefusedError)
 def refused(refusal: RefusedError) -> ResponseReturnValue:
+    """Shows the desk again with the refusal, unless what was asked has just been done."""
     slug = (request.view_args or {})["slug"]
     view = arbiter_context(slug)["view"]
     turn = request.form.get("version", "").partition(".")[0]

@@ -13,6 +13,7 @@ routes = Blueprint("room", __name__, url_prefix="/c/<slug>")
 
 @routes.route("/room", methods=["GET", "POST"])
 def room(slug: str) -> ResponseReturnValue:
+    """Shows the notes and messages that the seat may read, and sends a new one."""
     person_id = signed_in().id
     if request.method == "POST":
         post_note(site(), person_id, slug, request.form.get("audience", ""), form_text("note"))
@@ -23,6 +24,7 @@ def room(slug: str) -> ResponseReturnValue:
 
 @routes.post("/absence")
 def absence(slug: str) -> ResponseReturnValue:
+    """Saves the days on which the player is away, and who stands in."""
     first, last, stand_in = (request.form.get(name, "") for name in ("first", "last", "stand_in"))
     declare_absence(site(), signed_in().id, slug, first, last, stand_in)
     flash_messages("good", [_("Saved.")])

@@ -32,12 +32,14 @@ _TURN = "/turns/<int(max=99999):turn>"
 
 @routes.get(_TURN)
 def report(slug: str, turn: int) -> ResponseReturnValue:
+    """Shows a published turn's report, or an earlier version of it."""
     seen = view_context(slug, reports=1, until=turn)
     return page("report", **seen, version=_version(seen["view"]))
 
 
 @routes.get(f"{_TURN}/rolls/<int:number>")
 def roll(slug: str, turn: int, number: int) -> ResponseReturnValue:
+    """Shows how each die of one roll follows from the turn's secret."""
     seen = view_context(slug, reports=1, until=turn)
     version = _version(seen["view"])
     rolled = next((r for r in version.index.rolls if r.number == number), None) or abort(404)
@@ -50,6 +52,7 @@ def roll(slug: str, turn: int, number: int) -> ResponseReturnValue:
 
 @routes.post(f"{_TURN}/questions/<int:number>")
 def question(slug: str, turn: int, number: int) -> ResponseReturnValue:
+    """Sends the arbiters a player's question about a rating."""
     ask(site(), signed_in().id, slug, turn, number, form_text("question"))
     flash_messages("good", [_("Your question is on its way to the arbiter.")])
     return redirect(url_for(".report", slug=slug, turn=turn), 303)
@@ -57,22 +60,25 @@ def question(slug: str, turn: int, number: int) -> ResponseReturnValue:
 
 @routes.get("/timeline")
 def timeline(slug: str) -> ResponseReturnValue:
+    """Shows the campaign's published turns as a timeline."""
     return page("timeline", **view_context(slug, reports=ALL))
 
 
 @routes.get("/catch-up")
 def catch_up(slug: str) -> ResponseReturnValue:
+    """Shows the story so far, for someone who has been away or has just joined."""
     return page("catch_up", **view_context(slug, reports=ALL))
 
 
 @routes.get("/cast")
 def cast(slug: str) -> ResponseReturnValue:
+    """Shows the campaign's teams, players and characters."""
     return page("cast", **view_context(slug))
 
 
 @routes.get("/chronicle")
 def chronicle(slug: str) -> ResponseReturnValue:
-    """One file that needs nothing else, so that it outlives the server."""
+    """Serves the whole story as one file that needs nothing else, and so outlives the server."""
 
     def embedded(picture_id: int) -> str:
         content = pictures.picture(site(), visitor_id(), slug, picture_id)
@@ -92,6 +98,7 @@ def chronicle(slug: str) -> ResponseReturnValue:
 
 @routes.get("/record.json")
 def export(slug: str) -> ResponseReturnValue:
+    """Serves the campaign's record as a JSON download."""
     record = export_for(site(), visitor_id(), slug)
     download = {"Content-Disposition": f'attachment; filename="{slug}.json"'}
     return Response(record.model_dump_json(indent=1), headers=download, mimetype="application/json")
@@ -99,6 +106,7 @@ def export(slug: str) -> ResponseReturnValue:
 
 @routes.get("/pictures/<int(max=2147483647):picture_id>")
 def picture(slug: str, picture_id: int) -> ResponseReturnValue:
+    """Serves a picture, or 304 if the browser has it already."""
     content = pictures.picture(site(), visitor_id(), slug, picture_id)
     response = Response(content, mimetype=pictures.MEDIA_TYPE)
     response.add_etag()
@@ -106,7 +114,7 @@ def picture(slug: str, picture_id: int) -> ResponseReturnValue:
 
 
 def _version(view: SeatView) -> PublishedTurn:
-    """The latest, or with ?version=1 the first."""
+    """Returns the report's latest version, or with ?version=1 the first."""
     latest = view.reports[0]
     wanted = request.args.get("version", 0, type=int)
     return latest.earlier[wanted - 1] if 1 <= wanted <= len(latest.earlier) else latest

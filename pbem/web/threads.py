@@ -31,11 +31,14 @@ routes = Blueprint("threads", __name__)
 
 @routes.get("/c/<slug>/threads")
 def threads(slug: str) -> ResponseReturnValue:
+    """Shows the campaign's forum threads and webhooks."""
     return _threads_page(slug)
 
 
 @routes.post("/c/<slug>/threads")
 def link(slug: str) -> ResponseReturnValue:
+    """Links the thread or webhook that the arbiter has entered."""
+
     def field(name: str) -> str:
         return request.form.get(name, "").strip()
 
@@ -53,6 +56,7 @@ def link(slug: str) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/threads/<int(max=2147483647):thread_id>")
 def tend(slug: str, thread_id: int) -> ResponseReturnValue:
+    """Renews a code, unlinks a thread, or settles a stopped dispatch, a gap or a waiting post."""
     who, form = (site(), signed_in().id, slug), request.form
     number = form.get("id", 0, type=int) % 2**31
     match form.get("action"):
@@ -72,6 +76,7 @@ def tend(slug: str, thread_id: int) -> ResponseReturnValue:
 
 @routes.post("/c/<slug>/threads/paste")
 def paste(slug: str) -> ResponseReturnValue:
+    """Previews the posts that the arbiter has pasted, and submits them once confirmed."""
     pasted = site(), signed_in().id, slug, form_text("posts"), request.form.get("markup", "")
     if request.form.get("action") != "confirm":
         posts = pasting.preview_paste(*pasted)
@@ -89,6 +94,7 @@ def paste(slug: str) -> ResponseReturnValue:
 
 @routes.post("/hooks/<int(max=2147483647):thread_id>")
 def hook(thread_id: int) -> ResponseReturnValue:
+    """Takes Discourse's signed word that a thread has changed."""
     signature = request.headers.get("X-Discourse-Event-Signature", "")
     following.receive_webhook(site(), thread_id, request.get_data(), signature)
     return "", 204

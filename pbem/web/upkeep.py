@@ -25,11 +25,13 @@ routes = Blueprint("upkeep", __name__, url_prefix="/c/<slug>")
 
 @routes.get("/seats")
 def seats(slug: str) -> ResponseReturnValue:
+    """Shows an arbiter the seats, with the forms that change them."""
     return page("seats", **arbiter_context(slug))
 
 
 @routes.post("/seats/<seat>")
 def seat(slug: str, seat: str) -> ResponseReturnValue:
+    """Recasts a seat, makes it the leader or offers it to someone, or hands the campaign over."""
     person_id, form = signed_in().id, request.form
     match form.get("action"):
         case "recast":
@@ -50,6 +52,7 @@ def seat(slug: str, seat: str) -> ResponseReturnValue:
 
 @routes.route("/facts", methods=["GET", "POST"])
 def established(slug: str) -> ResponseReturnValue:
+    """Shows an arbiter the established facts and a search of the story, and changes a fact."""
     if request.method == "POST":
         fact_id = request.form.get("fact", 0, type=int) % 2**31
         action = request.form.get("action", "")
@@ -63,6 +66,7 @@ def established(slug: str) -> ResponseReturnValue:
 
 @routes.route("/interventions", methods=["GET", "POST"])
 def intervene(slug: str) -> ResponseReturnValue:
+    """Shows the arbiter's interventions, and makes a correction, blanking, note or amendment."""
     if request.method != "POST":
         return page("interventions", **arbiter_context(slug))
     form = request.form

@@ -9,11 +9,13 @@ from pbem.services.views.seat_view import all_views
 
 
 def calendar_link(site: Site, owner: Account) -> str:
+    """Returns the secret address of a person's calendar of deadlines."""
     key = sign_permanent(site, "calendar", [owner.id, owner.feed_nonce])
     return f"{site.base_url}/calendar/{key}.ics"
 
 
 def calendar_feed(site: Site, key: str) -> bytes:
+    """Returns as iCalendar the deadlines of the person whose key this is."""
     person_id, feed_nonce = unsign_permanent(site, "calendar", key)
     owner = account(site, person_id, None)
     if owner is None or owner.feed_nonce != feed_nonce:

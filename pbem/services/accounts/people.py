@@ -34,6 +34,8 @@ _ADDRESS_CHANGES = RateLimit("address changes", 5)
 
 @dataclass(frozen=True)
 class Account:
+    """Holds a person's identity and preferences, for use outside a transaction."""
+
     id: int
     nonce: str
     email: str
@@ -52,14 +54,14 @@ class Account:
 
     @property
     def feed_nonce(self) -> str:
-        """Dies with the nonce, without telling it to a calendar's provider."""
+        """Returns a hash that dies with the nonce, without telling it to a calendar's provider."""
         return hashlib.sha256(self.nonce.encode()).hexdigest()[:16]
 
 
 def account(
     site: Site, person_id: int, nonce: str | None, slug: str | None = None
 ) -> Account | None:
-    """None if the nonce is given and no longer theirs."""
+    """Returns a person's account, or None if it is gone or the given nonce is no longer theirs."""
     with site.reading() as transaction:
         person = transaction.session.get(Person, person_id)
         return (
@@ -70,7 +72,7 @@ def account(
 
 
 def account_for_key(site: Site, key: str) -> tuple[Account, bool]:
-    """Whose sign-in link this is, and whether it has expired. Changes nothing."""
+    """Returns whose sign-in link this is, and whether it has expired. It changes nothing."""
     (person_id, nonce), expired = unsign(site, "sign-in", key)
     found = account(site, person_id, nonce)
     if found is None:
@@ -79,7 +81,10 @@ def account_for_key(site: Site, key: str) -> tuple[Account, bool]:
 
 
 def send_sign_in_link(site: Site, email: str, path: str, welcome: bool = False) -> None:
-    """Says nothing of whether the address is known. `welcome` lets a newcomer in."""
+    """Mails a sign-in link, and says nothing of whether the address is known.
+
+    `welcome` lets a newcomer in.
+    """
     try:
         address = checked_address(email)
     except ValueError:
@@ -96,7 +101,7 @@ def send_sign_in_link(site: Site, email: str, path: str, welcome: bool = False) 
 
 
 def allow_creation(site: Site, address: str, allowed: bool) -> None:
-    """For the operator."""
+    """Grants or withdraws the right to create campaigns, on the operator's word."""
     with site.writing() as transaction:
         person = find_or_create_person(transaction, address)
         person.may_create = allowed
@@ -112,6 +117,7 @@ def sign_out_everywhere(site: Site, person_id: int) -> None:
 
 
 def set_preferences(site: Site, person_id: int, fields: Fields) -> None:
+    """Saves a person's language, time zone, reminders and delivery from the settings form."""
     with site.writing() as transaction:
         person = transaction.session.get_one(Person, person_id)
         try:
@@ -127,7 +133,10 @@ def set_preferences(site: Site, person_id: int, fields: Fields) -> None:
 
 
 def stop_optional_mail(site: Site, key: str) -> None:
-    """The link in a mail's header never expires, and can do nothing but this."""
+    """Turns off reminders or news for the person whose key this is.
+
+    The link in a mail's header never expires, and can do nothing but this.
+    """
     person_id, switch = unsign_permanent(site, "stop", key)
     with site.writing() as transaction:
         person = transaction.session.get(Person, person_id)
@@ -140,11 +149,13 @@ def stop_optional_mail(site: Site, key: str) -> None:
 
 
 def dismiss_bounce(site: Site, person_id: int) -> None:
+    """Clears the warning that mail to the person has bounced."""
     with site.writing() as transaction:
         transaction.session.get_one(Person, person_id).bounced_at = None
 
 
 def request_address_change(site: Site, person_id: int, typed: str) -> None:
+    """Asks a new address to confirm that it is the person's, within an hourly limit."""
     try:
         address = checked_address(typed)
     except ValueError as error:
@@ -157,7 +168,10 @@ def request_address_change(site: Site, person_id: int, typed: str) -> None:
 
 
 def address_in_key(site: Site, owner: Account, key: str) -> str:
-    """It takes the link and the session: a mistyped address must not hand a stranger the seats."""
+    """Returns the new address that a link confirms, if the link is the owner's and still good.
+
+    It takes the link and the session: a mistyped address must not hand a stranger the seats.
+    """
     (person_id, nonce, address), expired = unsign(site, "new-address", key)
     if expired or (person_id, nonce) != (owner.id, owner.nonce):
         raise NotFoundError
@@ -165,7 +179,10 @@ def address_in_key(site: Site, owner: Account, key: str) -> str:
 
 
 def change_address(site: Site, owner: Account, key: str) -> str:
-    """Ends every link and session. Returns the nonce for a new one."""
+    """Changes to the address that a link confirms, and ends every link and session.
+
+    Returns the nonce for a new one.
+    """
     address = address_in_key(site, owner, key)
     with site.writing() as transaction:
         if transaction.session.scalar(select(Person.id).filter_by(email=address)):

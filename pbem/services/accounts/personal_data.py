@@ -27,6 +27,7 @@ from pbem.services.texts.drafts import put_draft
 
 
 def personal_data(site: Site, person_id: int) -> Json:
+    """Returns what the site and its channels hold about a person, for them to download."""
     with site.reading() as transaction:
         session, person = transaction.session, transaction.session.get_one(Person, person_id)
         seats = session.scalars(select(Seat).filter_by(person_id=person_id)).all()
@@ -78,7 +79,10 @@ def personal_data(site: Site, person_id: int) -> Json:
 
 
 def erase_person(site: Site, person_id: int, words_too: bool) -> None:
-    """Hashes stay, so every record still verifies. Published prose goes only if they ask."""
+    """Deletes a person's account, and empties their seats.
+
+    Hashes stay, so every record still verifies. Published prose goes only if they ask.
+    """
     with site.writing() as transaction:
         session = transaction.session
         held = select(Seat.campaign_id).filter_by(person_id=person_id)

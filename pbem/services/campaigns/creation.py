@@ -25,7 +25,7 @@ MAX_OPEN_CAMPAIGNS = 20
 
 
 def create_campaign(site: Site, file: CampaignFile, start: bool) -> None:
-    """For the operator."""
+    """Creates a campaign on the operator's word, and with `start` opens its first turn."""
     with site.writing() as transaction:
         game = _create(transaction, file, file.slug, start)
         if start:
@@ -33,7 +33,10 @@ def create_campaign(site: Site, file: CampaignFile, start: bool) -> None:
 
 
 def build_campaign(site: Site, person_id: int, file: CampaignFile) -> str:
-    """For a person who may create campaigns. Returns the slug, numbered if it was taken."""
+    """Creates a campaign for a person who may, within their limits.
+
+    Returns the slug, numbered if it was taken.
+    """
     with site.writing() as transaction:
         person = transaction.session.get_one(Person, person_id)
         own = select(Campaign).join(Seat).filter_by(person_id=person_id, key=ARBITER)
@@ -52,7 +55,10 @@ def build_campaign(site: Site, person_id: int, file: CampaignFile) -> str:
 
 
 def start_campaign(site: Site, slug: str, person_id: int | None = None) -> None:
-    """For the arbiter, or with no person for the operator."""
+    """Opens the first turn for the arbiter, or with no person for the operator.
+
+    The operator need not wait for every seat to be accepted.
+    """
     with site.writing() as transaction:
         game = (
             Game.load(transaction, slug)
@@ -63,6 +69,7 @@ def start_campaign(site: Site, slug: str, person_id: int | None = None) -> None:
 
 
 def cancel_campaign(site: Site, person_id: int, slug: str) -> None:
+    """Deletes a campaign that is still in its lobby, and tells those who were invited."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug, in_chief=True)
         if game.campaign.phase != Phase.LOBBY:

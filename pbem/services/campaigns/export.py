@@ -14,12 +14,13 @@ from pbem.services.core.site import Site
 
 
 def export_campaign(site: Site, slug: str) -> Export:
-    """For the operator."""
+    """Returns any campaign's record for the operator, with no check of access."""
     with site.reading() as transaction:
         return _export(Game.load(transaction, slug))
 
 
 def export_for(site: Site, person_id: int | None, slug: str) -> Export:
+    """Returns a campaign's record, if this person or spectator may have it."""
     with site.reading() as transaction:
         game, seat = load_as_reader(transaction, person_id, slug)
         if seat is None and game.ruleset.manner.private_record:

@@ -12,6 +12,7 @@ from pbem.services.notices.announcements import MadePublic
 
 
 def settings_of(site: Site, person_id: int, slug: str) -> Json:
+    """Returns for an arbiter the settings that can still change in play."""
     with site.reading() as transaction:
         campaign = load_as_arbiter(transaction, person_id, slug).campaign
         plain = ("title", "briefing", "language", "timezone", "public", "calendar")
@@ -19,7 +20,10 @@ def settings_of(site: Site, person_id: int, slug: str) -> Json:
 
 
 def change_settings(site: Site, person_id: int, slug: str, settings: CampaignSettings) -> None:
-    """A new schedule holds from the next deadline."""
+    """Saves an arbiter's settings, and puts a new title or briefing on the record.
+
+    A new schedule holds from the next deadline.
+    """
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         campaign = game.campaign
@@ -37,6 +41,7 @@ def change_settings(site: Site, person_id: int, slug: str, settings: CampaignSet
 
 
 def apply_settings(campaign: Campaign, settings: CampaignSettings) -> None:
+    """Copies the settings onto the campaign's row, and tells nobody."""
     campaign.title, campaign.briefing = settings.title, settings.briefing
     campaign.language, campaign.timezone = settings.language, settings.timezone
     campaign.public = settings.public

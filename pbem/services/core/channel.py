@@ -33,7 +33,10 @@ class Call:
 
 
 class Channel:
-    """Is a way in or out, such as mail. Each method's default suits one with no part in it."""
+    """Stands for a way in or out, such as mail.
+
+    Each method's default suits one with no part in it.
+    """
 
     def tasks(self) -> Mapping[str, Callable[..., object]]:
         """Returns what its jobs run, by name. Each takes the site, and perhaps a campaign's id."""

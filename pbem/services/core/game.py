@@ -22,7 +22,7 @@ from pbem.services.core.site import Transaction
 
 
 def _campaign_where(column: Any) -> dict[bool, Any]:
-    """For reading, and for writing."""
+    """Returns the queries for a campaign by that column, keyed by whether they lock it."""
     query = select(Campaign).where(column == bindparam("key"))
     # Not FOR UPDATE, which would also hold up whoever merely adds a row that refers to it.
     locked = query.with_for_update(key_share=True).execution_options(populate_existing=True)
@@ -48,6 +48,8 @@ def is_playable(ruleset: str) -> bool:
 
 
 class Game:
+    """Holds a campaign that a transaction has loaded, with its ruleset and position at hand."""
+
     def __init__(self, transaction: Transaction, campaign: Campaign) -> None:
         self.transaction = transaction
         self.site, self.session, self.now = transaction.site, transaction.session, transaction.now
@@ -63,7 +65,10 @@ class Game:
 
     @classmethod
     def load(cls, transaction: Transaction, key: int | str) -> "Game":
-        """By id or slug. In a writing transaction this waits to be the campaign's one writer."""
+        """Loads a campaign by id or slug.
+
+        In a writing transaction this waits to be the campaign's one writer.
+        """
         query = _BY_ID if isinstance(key, int) else _BY_SLUG
         campaign = transaction.session.scalar(query[transaction.writes], {"key": key})
         if campaign is None:
@@ -75,43 +80,49 @@ class Game:
 
     @property
     def status(self) -> Status:
+        """Returns what the rules say of the position, such as its turn and who is awaited."""
         if self._status is None or self._status[0] is not self.position:
             self._status = self.position, self.ruleset.status(self.position)
         return self._status[1]
 
     @property
     def standing(self) -> Sequence[Passage]:
+        """Returns the texts that stand in the present turn."""
         return self.ruleset.standing(self.position)
 
     @property
     def schedule(self) -> Schedule:
+        """Returns the campaign's rules for deadlines."""
         return Schedule.model_validate(self.campaign.schedule)
 
     @property
     def arbiter(self) -> Seat:
+        """Returns the arbiter's seat, and never the assistant's."""
         return self.seats[ARBITER]
 
     @property
     def acting_arbiter(self) -> Seat:
-        """The arbiter or the assistant, whichever is at work."""
+        """Returns the arbiter or the assistant, whichever is at work."""
         return self.actor if self.actor and self.actor.arbitrates else self.arbiter
 
     @property
     def arbiters(self) -> list[Seat]:
-        """The arbiter and any assistant."""
+        """Returns the seats of the arbiter and any assistant."""
         return [seat for seat in self.everyone if seat.arbitrates]
 
     @property
     def players(self) -> list[Seat]:
+        """Returns the players' seats, empty ones included."""
         return [seat for seat in self.seats.values() if not seat.arbitrates]
 
     @property
     def everyone(self) -> list[Seat]:
-        """The seats that someone holds."""
+        """Returns the seats that someone holds."""
         return [seat for seat in self.seats.values() if seat.occupant]
 
     @property
     def awaited(self) -> list[Seat]:
+        """Returns the players who still owe orders or, once those close, have a second chance."""
         if self.campaign.phase != Phase.ORDERS:
             return [seat for seat in self.players if seat.reopened_until]
         status = self.status
@@ -130,15 +141,20 @@ class Game:
 
     @property
     def may_change_orders(self) -> bool:
-        """Texts are frozen once a die has depended on them."""
+        """Says whether this turn's orders can still change.
+
+        Texts are frozen once a die has depended on them.
+        """
         playing = self.campaign.phase in (Phase.ORDERS, Phase.REVIEW, Phase.NARRATION)
         return playing and not self.has_thrown_dice and not self.campaign.correcting
 
     @property
     def may_correct(self) -> bool:
+        """Says whether the arbiter can go back to the last roll, as they can until the next."""
         return self.campaign.last_rolled is not None and not self.has_thrown_dice
 
     def player(self, key: str) -> Seat:
+        """Returns the player's seat with that key, or raises NotFoundError."""
         if key not in self.seats or self.seats[key].arbitrates:
             raise NotFoundError
         return self.seats[key]
@@ -157,35 +173,45 @@ class Game:
         return decision
 
     def carry_out(self, command: Command) -> Decision:
+        """Carries out a command, or raises RefusedError with the rules' reasons."""
         decision = self.attempt(command)
         if decision.refusals:
             raise RefusedError(*map(self.explain, decision.refusals))
         return decision
 
     def one_turn_later(self) -> datetime:
+        """Returns the deadline that a turn would have if it opened now."""
         return self.schedule.deadline(self.now, self.campaign.timezone)
 
     def explain(self, refusal: Refusal) -> str:
+        """Returns a refusal of the rules as a sentence, with the names of this table."""
         return self.ruleset.explain(refusal, {key: seat.name for key, seat in self.seats.items()})
 
     def heading(self, order: Order) -> str:
+        """Returns an order's first line as it is best written, in the reader's language."""
         return heading_of(self.ruleset, order)
 
     def add_to_journal(self, kind: str, **facts: Any) -> None:
+        """Appends an entry of that kind to the private journal, at the transaction's instant."""
         add_to_journal(self.session, self.campaign, self.now, {"kind": kind, **facts})
 
     def add_to_record(self, entry: Entry) -> None:
+        """Appends an entry to the public record."""
         add_to_record(self.session, self.campaign, entry)
 
     def store(self, text: str) -> TextId | None:
-        """An arbiter's prose, for the record to refer to."""
+        """Stores an arbiter's prose, and returns the hash by which the record refers to it."""
         return self._store(text, self.acting_arbiter.person_id, is_name=False)
 
     def store_name(self, seat: Seat) -> TextId | None:
+        """Stores the name of a seat's holder as theirs to erase, and returns its hash."""
         return self._store(seat.name, seat.person_id, is_name=True)
 
     def store_setting(self, text: str) -> TextId | None:
-        """A title, briefing or character is the campaign's, and outlives its author's account."""
+        """Stores a text that has no author, and returns its hash.
+
+        A title, briefing or character is the campaign's, and outlives its author's account.
+        """
         return self._store(text, None, is_name=False)
 
     def _store(self, text: str, author_id: int | None, is_name: bool) -> TextId | None:

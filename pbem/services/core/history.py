@@ -22,6 +22,7 @@ RECENT_FACTS = 6
 
 
 def entries(game: Game, kind: type[_Entry]) -> list[_Entry]:
+    """Returns the record's entries of one type, oldest first."""
     name = kind.model_fields["kind"].default
     query = select(RecordEntry.entry).filter_by(campaign_id=game.campaign.id, kind=name)
     stored = game.session.scalars(query.order_by(RecordEntry.number))
@@ -29,10 +30,12 @@ def entries(game: Game, kind: type[_Entry]) -> list[_Entry]:
 
 
 def notices(game: Game, turn: int) -> list[Entry]:
+    """Returns a turn's amendments, corrections, notes, recasts and blankings from the record."""
     return [ENTRY.validate_python(row.entry) for row in _rows(game, _NOTICES, turn, turn)]
 
 
 def published(game: Game, viewer: Seat | None, first: int, last: int) -> list[PublishedTurn]:
+    """Returns the turns from `first` to `last`, each with its earlier versions and questions."""
     if last < first:
         return []
     shown = pictures(game, first, last)
@@ -62,7 +65,7 @@ def report_index(game: Game, turn: int) -> Index:
 
 
 def publication_times(game: Game, first: int) -> dict[int, list[datetime]]:
-    """From turn `first` on, when each version of a report came out, oldest first."""
+    """Returns when each version of a report came out, oldest first, from turn `first` on."""
     reported = select(RecordEntry.turn).filter_by(campaign_id=game.campaign.id, kind="reported")
     reported = reported.where(RecordEntry.turn >= first).order_by(RecordEntry.number.desc())
     turns = game.session.scalars(reported).all()
@@ -81,6 +84,7 @@ def publication_times(game: Game, first: int) -> dict[int, list[datetime]]:
 
 
 def creation_time(game: Game) -> datetime:
+    """Returns when the campaign was created, which is the time of its journal's first entry."""
     query = select(JournalEntry.entry).filter_by(campaign_id=game.campaign.id, number=1)
     return datetime.fromisoformat(game.session.scalars(query).one()["at"])
 
@@ -88,7 +92,7 @@ def creation_time(game: Game) -> datetime:
 def pictures(
     game: Game, first: int, last: int, drafts_too: bool = False
 ) -> dict[int, list[Picture]]:
-    """By turn; the briefing's are those of turn 0."""
+    """Returns the pictures of those turns, by turn. The briefing's are those of turn 0."""
     query = select(Attachment).filter_by(campaign_id=game.campaign.id)
     query = query if drafts_too else query.filter_by(published=True)
     found: dict[int, list[Picture]] = {}
@@ -98,7 +102,10 @@ def pictures(
 
 
 def questions(game: Game, viewer: Seat | None, first: int, last: int) -> list[Question]:
-    """The table sees a question once it has its answer. Spectators see none."""
+    """Returns the questions about those turns' ratings that the viewer may see.
+
+    The table sees a question once it has its answer. Spectators see none.
+    """
     if viewer is None:
         return []
     query = select(Query).filter_by(campaign_id=game.campaign.id).order_by(Query.id)
@@ -110,6 +117,10 @@ def questions(game: Game, viewer: Seat | None, first: int, last: int) -> list[Qu
 
 
 def facts(game: Game, everything: bool, retired: bool) -> Sequence[Fact]:
+    """Returns the recent and pinned facts or `everything`, oldest first.
+
+    Retired facts come only with `retired`.
+    """
     query = select(Fact).filter_by(campaign_id=game.campaign.id)
     if not retired:
         query = query.filter_by(retired=False)

@@ -39,7 +39,7 @@ def team_named(game: Game, typed: str, partly: bool = True) -> str | None:
 
 
 def _matches(typed: str, names: dict[str, list[str]], partly: bool) -> list[str]:
-    """A whole name outranks some words of one."""
+    """Returns the keys whose names fit what was typed. A whole name outranks some words of one."""
     wanted = fold(typed).strip(" .")
     whole = [key for key, own in names.items() if wanted in (fold(name) for name in own if name)]
     if whole or not partly:

@@ -103,7 +103,7 @@ def _seat_and_rest(intake: Intake, typed: str) -> tuple[Seat, str]:
 
 
 def _keep_remark(intake: Intake, text: str) -> None:
-    """What stands below the command and is not part of it is the arbiter's own loose text."""
+    """Adds what stands below the command, and is not part of it, to the arbiter's loose text."""
     if text:
         loose = intake.receipt.loose
         whole = f"{loose.text}\n\n{text}" if loose else text

@@ -84,14 +84,20 @@ def _answer_about_held_mail(intake: Intake, reading: Reading) -> Order | None:
 
 
 def _place(order: Order) -> int:
-    """A text must be accepted before it can be rated, and everything rated before the roll."""
+    """Returns the rank by which an arbiter's commands are sorted.
+
+    A text must be accepted before it can be rated, and everything rated before the roll.
+    """
     if order.kind in _FINAL:
         return 1 + _FINAL.index(order.kind)
     return -1 if order.kind in _SETTLING else 0
 
 
 def _take_prose(intake: Intake, reading: Reading, orders: Sequence[Order]) -> None:
-    """A plain answer to a message goes to the same people, unless it may be the turn's story."""
+    """Sends on or keeps the arbiter's text that has no heading.
+
+    A plain answer to a message goes to the same people, unless it may be the turn's story.
+    """
     text, answered = reading.loose, intake.submission.answered
     if not text:
         return
@@ -175,7 +181,10 @@ def _finish(intake: Intake, order: Order) -> None:
 
 
 def _passage(game: Game, order: Order) -> str:
-    """What stands before a colon is the author's name, or else the passage's own start."""
+    """Returns the passage that a command quotes.
+
+    What stands before a colon is the author's name, or else the passage's own start.
+    """
     is_part_of_it = order.name and not seats_named(order.name, game.players)
     return f"{order.name}: {order.text}" if is_part_of_it else order.text
 

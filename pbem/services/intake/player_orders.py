@@ -37,7 +37,10 @@ def why_closed(game: Game, seat: Seat, received_at: datetime) -> str | None:
 
 
 def why_not_in_time(intake: Intake) -> str | None:
-    """As `why_closed`, but what the arbiter enters or lets through is in time until the roll."""
+    """Returns why the submission is too late, or None if it counts.
+
+    As `why_closed`, but what the arbiter enters or lets through is in time until the roll.
+    """
     game, submission = intake.game, intake.submission
     by_arbiter = submission.scribe is not None and submission.scribe.arbitrates
     if game.may_change_orders and (by_arbiter or submission.in_time_for == game.status.turn):

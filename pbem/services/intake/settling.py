@@ -268,7 +268,10 @@ def _give(intake: Intake, order: Order) -> Answer:
 
 
 def _ask_anew(intake: Intake, row: Proposal, waiting: list[Order]) -> None:
-    """The turn has moved on since the question, so the text gets the reading that is left."""
+    """Asks about a proposal again, or sets it aside if it can no longer be an order.
+
+    The turn has moved on since the question, so the text gets the reading that is left.
+    """
     if row.state not in AWAITING_A_YES or row.state == ProposalState.PRIVATE:
         return
     if readings := legal_readings(intake.game, intake.seat, row.text):
@@ -288,7 +291,10 @@ def _send(intake: Intake, row: Proposal, kind: str) -> None:
 
 
 def _decline(intake: Intake, row: Proposal) -> None:
-    """Prose that is no argument is talk, unless the arbiter must not see it on a doubt."""
+    """Sends a declined proposal as a message, or sets it aside.
+
+    Prose that is no argument is talk, unless the arbiter must not see it on a doubt.
+    """
     if row.state == ProposalState.PROSE and not row.hidden:
         _send(intake, row, "message")
     else:

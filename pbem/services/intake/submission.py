@@ -20,7 +20,7 @@ from pbem.services.texts.kept import Why, keep
 
 @dataclass(frozen=True)
 class Answered:
-    """The mail of ours that a submission answers, and where the campaign stood at the time."""
+    """Describes the mail of ours that a submission answers, and where the campaign then stood."""
 
     kind: str
     turn: int | None
@@ -33,12 +33,13 @@ class Answered:
 
     @property
     def is_team_talk(self) -> bool:
+        """Says whether that mail brought a team's private note."""
         return (self.audience or "").startswith("team")
 
 
 @dataclass(frozen=True)
 class Cut:
-    """A signature, footer or quotation that the channel took out of the text."""
+    """Holds a signature, footer or quotation that the channel took out of the text."""
 
     text: str
     # The line of the remaining text after which it stood.
@@ -49,6 +50,8 @@ class Cut:
 
 @dataclass(frozen=True, kw_only=True)
 class Submission:
+    """Holds what a channel hands to the intake for one seat: words to read, or orders."""
+
     # Words to be read, or the orders that a form or a button amounts to.
     text: str = ""
     orders: Sequence[Order] = ()
@@ -73,7 +76,7 @@ class Submission:
 
 @dataclass(frozen=True, kw_only=True)
 class Policy:
-    """What a channel allows."""
+    """Says what a channel allows."""
 
     # What becomes of text under no heading. It is taken for a proposal, an answer or a message;
     # it is only kept, since a thread is full of banter; or it is a mistake, as from a program.
@@ -93,7 +96,7 @@ class Policy:
 
 @dataclass
 class Intake:
-    """One submission while it is being taken."""
+    """Holds one submission while it is being taken, with its receipt so far."""
 
     game: Game
     seat: Seat
@@ -103,32 +106,38 @@ class Intake:
 
     @cached_property
     def names(self) -> Names:
+        """Returns the names at this table, for the parser."""
         return names_at(self.game)
 
     @cached_property
     def keywords(self) -> dict[str, Keyword]:
-        """Those that this seat may use, by kind."""
+        """Returns the keywords that this seat may use, by kind."""
         own = arbiters_keywords if self.seat.arbitrates else players_keywords
         return {keyword.kind: keyword for keyword in own(self.game.ruleset)}
 
     @property
     def author(self) -> Seat:
-        """Whose words these are: a form is in its writer's words, but a post in its player's."""
+        """Returns the seat whose words these are.
+
+        A form is in its writer's words, but a post in its player's.
+        """
         scribe = self.submission.scribe
         return scribe if scribe and not self.submission.text else self.seat
 
     @property
     def received_at(self) -> datetime:
+        """Returns when the submission reached us, which is now unless the channel says."""
         return self.submission.received_at or self.game.now
 
     @property
     def written_at(self) -> datetime:
+        """Returns when it was written, or else received, to the second."""
         # Mails and forums tell whole seconds only.
         return (self.submission.written_at or self.received_at).replace(microsecond=0)
 
     @property
     def overtaken(self) -> bool:
-        """Whether orders that were written after these have already been taken."""
+        """Says whether orders that were written after these have already been taken."""
         latest = self.seat.last_written_at
         # One that lies ahead was stamped by a clock that has since gone back.
         return latest is not None and self.written_at < latest <= self.game.now

@@ -13,7 +13,7 @@ from pbem.services.notices.campaign import ArbitersNotice, CampaignNotice, SeatN
 
 @dataclass(frozen=True)
 class Announcement(CampaignNotice):
-    """Needs no template of its own, so that any channel can carry it."""
+    """Tells news that needs no template of its own, so that any channel can carry it."""
 
     text: str = field(default="", kw_only=True)
     # How many of its kind one reader may get, where others can cause them at will.

@@ -33,7 +33,7 @@ class CampaignNotice(Notice):
 
 @dataclass(frozen=True)
 class ArbitersNotice(CampaignNotice):
-    """Is for the arbiter and any assistant."""
+    """Concerns the arbiter and any assistant."""
 
     @property
     def readers(self) -> Sequence[Seat]:
@@ -43,7 +43,7 @@ class ArbitersNotice(CampaignNotice):
 
 @dataclass(frozen=True)
 class SeatNotice(CampaignNotice):
-    """Is for one seat."""
+    """Concerns one seat."""
 
     seat: Seat
 

@@ -15,16 +15,19 @@ LINK_HOURS = 12
 
 
 def operator_link(site: Site) -> str:
+    """Returns a link to the operator's page that is good for `LINK_HOURS`."""
     ends = datetime.now(UTC) + timedelta(hours=LINK_HOURS)
     return f"{site.base_url}/operator/{sign_permanent(site, 'operator', int(ends.timestamp()))}"
 
 
 def admit_operator(site: Site, key: str) -> None:
+    """Raises NotFoundError unless the key is an operator's and has not expired."""
     if unsign_permanent(site, "operator", key) < datetime.now(UTC).timestamp():
         raise NotFoundError
 
 
 def database_answers(site: Site) -> bool:
+    """Says whether the database can be read just now."""
     try:
         with site.reading() as transaction:
             transaction.session.get(Heartbeat, 1)

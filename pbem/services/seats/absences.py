@@ -18,7 +18,10 @@ MAX_DAYS_AWAY = 180
 def declare_absence(
     site: Site, person_id: int, slug: str, first: str, last: str, stand_in: str
 ) -> None:
-    """With no dates, the player is back."""
+    """Sets the days on which a player is away and who stands in, and tells those concerned.
+
+    With no dates, the player is back.
+    """
     with site.writing() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         game.player(seat.key)

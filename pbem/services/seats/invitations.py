@@ -26,6 +26,10 @@ INVITATIONS = RateLimit("invitations", 150, timedelta(days=1))
 def find_or_create_person(
     transaction: Transaction, email: str, wishes: PersonEntry | PlayerEntry | None = None
 ) -> Person:
+    """Returns the person with this address, who is created if need be.
+
+    `wishes` supplies a language and time zone where they have chosen none.
+    """
     person = transaction.session.scalar(select(Person).filter_by(email=email))
     if person is None:
         person = Person(email=email, nonce=new_token(), created_at=transaction.now)
@@ -39,24 +43,32 @@ def find_or_create_person(
 
 
 def check_quota(transaction: Transaction, inviter: Person, invitations: int) -> None:
-    """An invitation is mail to a stranger, in words that its sender chooses."""
+    """Counts invitations against their sender's daily limit, or refuses them.
+
+    An invitation is mail to a stranger, in words that its sender chooses.
+    """
     transaction.session.refresh(inviter, with_for_update={"key_share": True})
     if not INVITATIONS.take(transaction, inviter.id, amount=invitations):
         raise RefusedError(_("You can send %(limit)s invitations a day.", limit=INVITATIONS.most))
 
 
 def invite(game: Game, seat: Seat, starting: bool) -> None:
-    """An empty seat gets a link, for the arbiter to pass on."""
+    """Invites whoever is named for the seat.
+
+    An empty seat gets a link, for the arbiter to pass on.
+    """
     seat.invitation = None if seat.occupant else new_token()
     notify(Invited(game, seat, has_begun=starting))
 
 
 def accept_seat(site: Site, person_id: int, slug: str) -> None:
+    """Accepts the person's invitation to a campaign."""
     with site.writing() as transaction:
         take_seat(*load_as_member(transaction, person_id, slug))
 
 
 def take_seat(game: Game, seat: Seat) -> None:
+    """Marks a seat as accepted, and tells the arbiter if that fills the table."""
     if seat.accepted:
         return
     seat.accepted = True
@@ -67,12 +79,16 @@ def take_seat(game: Game, seat: Seat) -> None:
 
 
 def player_entry(game: Game, seat: Seat) -> CastMember:
+    """Stores a seat's name and character, and returns them as the record refers to them."""
     name, character = game.store_name(seat), game.store_setting(seat.character or "")
     return CastMember(seat=seat.key, name=name, character=character)
 
 
 def record_recast(game: Game, before: CastMember, seat: Seat) -> None:
-    """Arguments that have already closed stay in the name of whoever made them."""
+    """Puts a seat's new name or character on the record, if either has changed.
+
+    Arguments that have already closed stay in the name of whoever made them.
+    """
     phase, turn = game.campaign.phase, game.status.turn
     after = player_entry(game, seat)
     if after != before:
@@ -81,7 +97,10 @@ def record_recast(game: Game, before: CastMember, seat: Seat) -> None:
 
 
 def claim_authorship(game: Game, seat: Seat) -> None:
-    """A holder who writes in a turn from before their time is that turn's author."""
+    """Dates a change of holder back to this turn, if the record has it start later.
+
+    A holder who writes in a turn from before their time is that turn's author.
+    """
     recasts = entries(game, Recast) if game.campaign.was_recast else []
     own, turn = [recast for recast in recasts if recast.after.seat == seat.key], game.status.turn
     if own and own[-1].turn > turn:
@@ -89,6 +108,7 @@ def claim_authorship(game: Game, seat: Seat) -> None:
 
 
 def checked_unused_name(game: Game, typed: str, seat: Seat | None) -> str:
+    """Returns the typed name, or refuses one that is invalid or that another seat has."""
     name = checked_name(typed)
     if name is None:
         raise RefusedError(_("Give a name of up to 120 characters."))

@@ -31,7 +31,7 @@ from pbem.services.turn import clock, lifecycle
 
 @dataclass(frozen=True)
 class Offer:
-    """What an invitation link shows before it is accepted."""
+    """Holds what an invitation link shows before it is accepted."""
 
     title: str
     briefing: str
@@ -59,7 +59,7 @@ def offer_seat(site: Site, person_id: int, slug: str, key: str, name: str, email
 
 
 def leave_seat(site: Site, person_id: int, slug: str) -> None:
-    """Also declines an invitation."""
+    """Gives up the person's seat, or declines its invitation. The arbiter must hand over first."""
     with site.writing() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         if seat.key == ARBITER:
@@ -68,6 +68,7 @@ def leave_seat(site: Site, person_id: int, slug: str) -> None:
 
 
 def vacate_seat(game: Game, seat: Seat) -> None:
+    """Empties a seat, and tells the arbiters unless the campaign is over."""
     character = seat.character or seat.key
     change_hands(game, seat, None, "")
     if game.campaign.phase != Phase.ENDED:
@@ -75,7 +76,10 @@ def vacate_seat(game: Game, seat: Seat) -> None:
 
 
 def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> None:
-    """Nothing of the last holder's acts for the new one: no order, token, draft or held mail."""
+    """Gives a seat to another person, or to nobody.
+
+    Nothing of the last holder's acts for the new one: no order, token, draft or held mail.
+    """
     session, before = game.session, player_entry(game, seat)
     if seat.occupant and not seat.arbitrates:
         # Someone who never took the seat leaves the drafts that came with it.
@@ -108,6 +112,7 @@ def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> No
 
 
 def offer_for_token(site: Site, token: str) -> Offer:
+    """Returns what the invitation link with this token offers."""
     with site.reading() as transaction:
         game, seat = _invited(transaction, token)
         campaign, team = game.campaign, game.campaign.team_names[seat.team or ""]
@@ -122,7 +127,7 @@ def offer_for_token(site: Site, token: str) -> Offer:
 
 
 def join(site: Site, person_id: int, token: str, name: str) -> str:
-    """Returns the campaign's slug."""
+    """Gives the person the seat that a link offers. Returns the campaign's slug."""
     with site.writing() as transaction:
         game, seat = _invited(transaction, token)
         if any(other.person_id == person_id for other in game.everyone):
@@ -141,6 +146,7 @@ def join(site: Site, person_id: int, token: str, name: str) -> str:
 def recast(
     site: Site, person_id: int, slug: str, key: str, character: str, objectives: str
 ) -> None:
+    """Changes a seat's character and objectives on an arbiter's word, and tells its player."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         seat = game.player(key)
@@ -157,7 +163,7 @@ def recast(
 
 
 def hand_over(site: Site, person_id: int, slug: str) -> None:
-    """The arbiter and the assistant change places."""
+    """Makes the arbiter and the assistant change places, on the record."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug, in_chief=True)
         chief, assistant = game.arbiter, game.seats.get(ASSISTANT)

@@ -20,6 +20,8 @@ _EXCERPT_WORDS = 30
 
 @dataclass(frozen=True)
 class Found:
+    """Holds one result of a search of the story: where it is, and an excerpt."""
+
     # 0 for the briefing.
     turn: int
     number: int | None
@@ -27,7 +29,10 @@ class Found:
 
 
 def establish_facts(game: Game, turn: int, index: Index) -> None:
-    """After a correction, a fact that still holds keeps the arbiter's wording and pin."""
+    """Stores the facts of a turn's report, and deletes those that it no longer holds.
+
+    After a correction, a fact that still holds keeps the arbiter's wording and pin.
+    """
     session = game.session
     query = select(Fact).filter_by(campaign_id=game.campaign.id, turn=turn)
     earlier = {
@@ -50,7 +55,10 @@ def establish_facts(game: Game, turn: int, index: Index) -> None:
 def change_fact(
     site: Site, person_id: int, slug: str, fact_id: int, action: str, typed: str
 ) -> None:
-    """Fact 0 is a new one, in the arbiter's own words."""
+    """Adds, rewords, pins or retires a fact, or undoes a pin or a retirement.
+
+    Fact 0 is a new one, in the arbiter's own words.
+    """
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         own = {"campaign_id": game.campaign.id}
@@ -72,7 +80,10 @@ def change_fact(
 
 
 def search(view: SeatView, typed: str) -> list[Found]:
-    """Texts that hold every word, blind to case and accents; newest first. Needs a view of ALL."""
+    """Returns the texts that hold every word, blind to case and accents, newest first.
+
+    It needs a view of ALL.
+    """
     wanted = fold(typed[:200]).split()
     sources = [(0, None, view.briefing)]
     sources += [(turn.turn, None, view.text(turn.index.narration)) for turn in view.reports]

@@ -22,6 +22,7 @@ MAX_DESCRIPTION = 1000
 def attach(
     site: Site, person_id: int, slug: str, to_report: bool, upload: bytes, description: str
 ) -> None:
+    """Adds an arbiter's picture to the briefing, or to the report that is being written."""
     with site.reading() as transaction:
         load_as_arbiter(transaction, person_id, slug)
     description = " ".join(canonical(description).split())
@@ -45,6 +46,7 @@ def attach(
 
 
 def detach(site: Site, person_id: int, slug: str, picture_id: int) -> None:
+    """Deletes one of the campaign's pictures on an arbiter's word."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         transaction.session.execute(
@@ -59,6 +61,7 @@ def publish_pictures(game: Game, turn: int) -> None:
 
 
 def picture(site: Site, person_id: int | None, slug: str, picture_id: int) -> bytes:
+    """Returns a picture's bytes. Only arbiters get one that is not yet published."""
     with site.reading() as transaction:
         game, seat = load_as_reader(transaction, person_id, slug)
         found = transaction.session.scalar(
@@ -70,7 +73,10 @@ def picture(site: Site, person_id: int | None, slug: str, picture_id: int) -> by
 
 
 def _redrawn(upload: bytes) -> bytes:
-    """Only the pixels are kept: no script, and no place where a photo was taken."""
+    """Returns an upload as a WebP of limited size.
+
+    Only the pixels are kept: no script, and no place where a photo was taken.
+    """
     refusal = RefusedError(
         _("The picture must be a PNG, JPEG, WebP or GIF of up to 50 megapixels.")
     )

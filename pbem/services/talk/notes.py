@@ -34,6 +34,8 @@ READABLE = or_(
 
 @dataclass(frozen=True)
 class WrittenNote:
+    """Holds a team note or a private message as pages show it."""
+
     audience: str
     author: SeatId
     turn: int
@@ -42,16 +44,20 @@ class WrittenNote:
 
 
 def team_audience(seat: Seat) -> str:
+    """Returns the audience of the seat's team, which leaves out the arbiters."""
     return f"team {seat.team}"
 
 
 def seat_audience(seat: Seat) -> str:
-    """A later holder of the seat does not read an earlier one's letters."""
+    """Returns the audience of the seat's holder and the arbiters.
+
+    A later holder of the seat does not read an earlier one's letters.
+    """
     return f"seat {seat.key} {seat.person_id}"
 
 
 def audiences(game: Game, seat: Seat) -> list[str]:
-    """All that this seat may read, and write to."""
+    """Returns every audience that this seat may read and write to."""
     if not seat.arbitrates:
         return [team_audience(seat), f"table {seat.team}", seat_audience(seat)]
     teams = [f"table {team}" for team in game.campaign.team_names]
@@ -86,6 +92,7 @@ def store_note(game: Game, author: Seat, audience: str, text: str) -> bool:
 
 
 def post_note(site: Site, person_id: int, slug: str, audience: str, text: str) -> None:
+    """Sends a note from a page to one of the seat's audiences."""
     with site.writing() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         # Pages name a seat's letters without the holder's id.
@@ -94,7 +101,7 @@ def post_note(site: Site, person_id: int, slug: str, audience: str, text: str) -
 
 
 def notes_for(site: Site, person_id: int, slug: str) -> list[WrittenNote]:
-    """The latest, oldest first."""
+    """Returns the latest notes that the person's seat may read, oldest first."""
     with site.reading() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         query = select(Note).filter_by(campaign_id=game.campaign.id)

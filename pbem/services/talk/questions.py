@@ -14,6 +14,7 @@ from pbem.services.notices.announcements import QuestionAnswered, RatingQuestion
 
 
 def ask(site: Site, person_id: int, slug: str, turn: int, number: int, typed: str) -> None:
+    """Sends the arbiters a player's one question about a published rating."""
     with site.writing() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         game.player(seat.key)
@@ -40,6 +41,7 @@ def ask(site: Site, person_id: int, slug: str, turn: int, number: int, typed: st
 
 
 def answer(site: Site, person_id: int, slug: str, question_id: int, typed: str) -> None:
+    """Stores an arbiter's answer to a question about a rating, and tells whoever asked."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         query = transaction.session.scalar(

@@ -14,12 +14,13 @@ from pbem.services.texts.kept import keep
 
 
 def draft_of(game: Game, seat: Seat) -> Fields:
+    """Returns the fields of the seat's draft, or none if it is not for this turn."""
     draft = game.session.get(Draft, seat.id)
     return draft.fields if draft and draft.turn == game.status.turn else {}
 
 
 def put_draft(game: Game, seat: Seat, fields: Fields, turn: int) -> None:
-    """No fields delete it."""
+    """Stores the fields as the seat's draft for that turn, or with none deletes the draft."""
     draft = game.session.get(Draft, seat.id)
     if fields:
         game.session.merge(Draft(seat_id=seat.id, turn=turn, fields=dict(fields)))
@@ -28,7 +29,7 @@ def put_draft(game: Game, seat: Seat, fields: Fields, turn: int) -> None:
 
 
 def shelve_draft(game: Game, seat: Seat) -> None:
-    """Its texts join the author's kept ones."""
+    """Deletes a seat's draft, and adds its unsent texts to the author's kept ones."""
     standing = {passage.text for passage in game.standing}
     for name, text in draft_of(game, seat).items():
         if name.startswith(TEXT_FIELD) and text_id(canonical(text)) not in standing:
@@ -37,6 +38,7 @@ def shelve_draft(game: Game, seat: Seat) -> None:
 
 
 def shelve_drafts(game: Game) -> None:
+    """Turns every draft of this turn into kept texts."""
     seats = {seat.id: seat for seat in game.everyone}
     query = select(Draft.seat_id).where(Draft.seat_id.in_(seats), Draft.turn == game.status.turn)
     for seat_id in game.session.scalars(query).all():
@@ -61,6 +63,7 @@ def keep_displaced(game: Game, before: Iterable[Passage]) -> list[Passage]:
 
 
 def return_as_drafts(game: Game, passages: list[Passage], turn: int) -> None:
+    """Puts the passages back into their seats' order forms, as drafts for that turn."""
     texts = load_texts(game.session, game.campaign, [passage.text for passage in passages])
     for key in {passage.author for passage in passages}:
         forms = [passage.form for passage in passages if passage.author == key]

@@ -28,6 +28,8 @@ _KEEP_AGAIN = (
 
 @dataclass(frozen=True)
 class Kept:
+    """Describes a kept text for a page, with why and when it was kept."""
+
     id: int
     why: str
     text: str
@@ -38,6 +40,10 @@ class Kept:
 def keep(
     transaction: Transaction, person: Person, seat: Seat | None, why: Why, text: str
 ) -> int | None:
+    """Keeps a text for its author, without making a second copy.
+
+    Returns its id, or None if it is empty.
+    """
     if not (text := canonical(text)):
         return None
     seat_id = seat.id if seat else None
@@ -53,7 +59,7 @@ def keep(
 
 
 def kept_for(site: Site, person_id: int, slug: str) -> list[Kept]:
-    """The seat's latest texts, and for the arbiter the players' that they did not take."""
+    """Returns the seat's latest kept texts; for an arbiter, also players' that were not taken."""
     with site.reading() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         query = select(KeptText).where(

@@ -67,6 +67,7 @@ def orders_of(row: Proposal) -> list[Order]:
 
 
 def set_orders(row: Proposal, orders: Sequence[Order]) -> None:
+    """Stores a proposal's likeliest reading and the orders that wait on it, without texts."""
     row.orders = [asdict(replace(order, text="", line=0)) for order in orders]
 
 

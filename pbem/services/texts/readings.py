@@ -32,7 +32,7 @@ _OBJECTION = re.compile(r"\W*(?:pero|no|sin embargo|en realidad|but|however|actu
 
 @dataclass(frozen=True)
 class Trial:
-    """What the rules would do with some orders."""
+    """Tells what the rules would do with some orders."""
 
     refusal: Refusal | None = None
     # Of the argument that the last order would write.
@@ -132,7 +132,10 @@ def is_secret_step(game: Game, seat: Seat) -> bool:
 
 
 def _open_position(game: Game) -> Frozen:
-    """A turn with nothing to roll for has skipped its roll, and would go back before it."""
+    """Returns the position against which a new order would be tried.
+
+    A turn with nothing to roll for has skipped its roll, and would go back before it.
+    """
     if game.campaign.phase != Phase.NARRATION or not game.may_change_orders:
         return game.position
     rewound = game.ruleset.decide(game.position, Rewind(None))

@@ -10,6 +10,7 @@ from pbem.services.core.game import Game
 
 
 def count_ballots(game: Game) -> None:
+    """Gives the rules the totals of a secret ballot, if there is one, and erases the votes."""
     if not game.status.ballot:
         return
     votes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -22,4 +23,5 @@ def count_ballots(game: Game) -> None:
 
 
 def erase_ballots(game: Game) -> None:
+    """Deletes the campaign's secret votes."""
     game.session.execute(delete(Ballot).filter_by(campaign_id=game.campaign.id))

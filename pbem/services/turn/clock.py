@@ -213,7 +213,10 @@ def _is_overdue(game: Game, at: datetime) -> bool:
 
 
 def _is_silent(game: Game) -> bool:
-    """A turn in which nobody sent anything by the deadline gets one more chance."""
+    """Says whether nobody has sent anything in a turn that has not been extended.
+
+    Such a turn gets one more chance.
+    """
     turn = game.status.turn
     return not game.campaign.extended and all(seat.present_turn != turn for seat in game.players)
 
@@ -237,7 +240,10 @@ def _give_back(game: Game, since: datetime, until: datetime, cause: Cause) -> bo
 
 
 def _return_time(game: Game, deadline: datetime, cause: Cause) -> None:
-    """What is given back is exact, so the deadline may leave its usual hour, but no rest day."""
+    """Moves the deadline to give players time back.
+
+    What is given back is exact, so the deadline may leave its usual hour, but no rest day.
+    """
     game.campaign.time_returned_at = game.now
     _move_deadline(game, game.schedule.past_rest_days(deadline, game.campaign.timezone), cause)
 

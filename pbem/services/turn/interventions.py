@@ -40,7 +40,10 @@ def annotate(site: Site, person_id: int, slug: str, seen: str, turn: int, typed:
 
 
 def _load_unchanged(transaction: Transaction, person_id: int, slug: str, seen: str) -> Game:
-    """`seen` is the record's length on the page, so that no tap goes on it twice."""
+    """Loads the campaign for an arbiter, or refuses if its record has changed.
+
+    `seen` is the record's length on the page, so that no tap goes on it twice.
+    """
     game = load_as_arbiter(transaction, person_id, slug)
     if seen != str(game.campaign.record_length):
         raise RefusedError(

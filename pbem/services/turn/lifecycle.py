@@ -231,7 +231,10 @@ def _require_open_orders(game: Game) -> None:
 
 
 def _require_review(game: Game, *phases: Phase) -> None:
-    """Nothing is rolled or published while something that may change the turn is unsettled."""
+    """Refuses unless the campaign is in one of these phases and nothing is unsettled.
+
+    Nothing is rolled or published while something that may change the turn is unsettled.
+    """
     if game.campaign.phase not in phases:
         raise RefusedError(_("No turn awaits your review just now."))
     if waiting := awaited_answers(game):

@@ -43,7 +43,7 @@ def view_for(
     scribe: Seat | None = None,
     entry: Entry | None = None,
 ) -> SeatView:
-    """With the last `reports` published turns, up to turn `until`.
+    """Returns all that a seat may see, with the last `reports` published turns up to `until`.
 
     No seat is a spectator. A `scribe` writes for the seat: they get its options, not its secrets.
     An `entry` of the record brings its texts along.
@@ -117,7 +117,7 @@ def view_for(
 
 
 def version_for(game: Game, seat: Seat) -> str:
-    """Changes when a form drawn for this seat would no longer mean what it showed."""
+    """Returns a digest that changes when this seat's form would no longer mean what it showed."""
     campaign, turn = game.campaign, game.status.turn
     if not seat.arbitrates:
         stake = game.ruleset.stake(game.position, seat.key)
@@ -132,7 +132,7 @@ def version_for(game: Game, seat: Seat) -> str:
 def campaign_view(
     site: Site, person_id: int | None, slug: str, reports: int = 0, until: int | None = None
 ) -> tuple[SeatView, str]:
-    """The view, and the time zone to show it in."""
+    """Returns a person's or a spectator's view of a campaign, and the time zone to show it in."""
     with site.reading() as transaction:
         game, seat = load_as_reader(transaction, person_id, slug)
         view = view_for(game, seat, reports, until)
@@ -142,7 +142,10 @@ def campaign_view(
 
 
 def all_views(site: Site, person_id: int) -> list[tuple[SeatView, str]]:
-    """Each of a person's campaigns: those that await them first, the most urgent on top."""
+    """Returns the view and time zone of each of a person's campaigns.
+
+    Those that await them come first, the most urgent on top.
+    """
     with site.reading() as transaction:
         query = select(Seat).join(Campaign).where(Seat.person_id == person_id)
         query = query.options(contains_eager(Seat.campaign).selectinload(Campaign.seats))

@@ -23,20 +23,24 @@ _FAULTS_LISTED = 5
 
 @routes.get("/openapi.json")
 def openapi() -> ResponseReturnValue:
+    """Serves the OpenAPI document, which needs no token."""
     return document(site().base_url)
 
 
 @routes.get("/view")
 def view() -> ResponseReturnValue:
+    """Serves all that the token's seat may see."""
     return read_view(site(), _caller()).as_json()
 
 
 @routes.get("/reports/<int:turn>")
 def report(turn: int) -> ResponseReturnValue:
+    """Serves a published turn's report."""
     return read_report(site(), _caller(), turn).as_json()
 
 
 def act(name: str) -> ResponseReturnValue:
+    """Carries out the operation of that name, if the token's seat has the role for it."""
     caller, action = _caller(), ACTIONS[name]
     if caller.arbitrates != action.for_arbiters:
         fail(403, f"This takes the token of {'an arbiter' if action.for_arbiters else 'a player'}.")
@@ -51,11 +55,13 @@ for _name in ACTIONS:
 
 @routes.errorhandler(UnknownTokenError)
 def unknown_token(_error: UnknownTokenError) -> Response:
+    """Answers 401 to a token that does not count."""
     return failure(401)
 
 
 @routes.errorhandler(TooManyRequestsError)
 def too_many_requests(error: TooManyRequestsError) -> Response:
+    """Answers 429, and says how long to wait."""
     response = failure(429)
     response.headers["Retry-After"] = str(error.seconds)
     return response
@@ -63,6 +69,7 @@ def too_many_requests(error: TooManyRequestsError) -> Response:
 
 @routes.errorhandler(KeyReusedError)
 def key_reused(_error: KeyReusedError) -> Response:
+    """Answers 422 to an Idempotency-Key that has come with another request."""
     return failure(422, "This Idempotency-Key has come with another request.", "key_reused")
 
 

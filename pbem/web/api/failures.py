@@ -33,10 +33,12 @@ FAILURES = {
 
 
 def is_api_request() -> bool:
+    """Says whether the request's path is under the API, whose errors are JSON."""
     return f"{request.path}/".startswith(f"{PREFIX}/")
 
 
 def failure(status: int, message: str | None = None, code: str | None = None) -> Response:
+    """Returns an error as JSON, with the status's usual code and message unless given others."""
     usual_code, meaning = FAILURES.get(status, ("bad_request", "The request cannot be read."))
     response = jsonify(Failure(error=code or usual_code, message=message or meaning).as_json())
     response.status_code = status
@@ -46,10 +48,12 @@ def failure(status: int, message: str | None = None, code: str | None = None) ->
 
 
 def failure_for(error: HTTPException) -> Response:
+    """Returns one of Flask's own errors as JSON, and keeps its Allow header."""
     response = failure(error.code or 500)
     response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
     return response
 
 
 def fail(status: int, message: str | None = None) -> NoReturn:
+    """Ends the request with an error as JSON."""
     abort(failure(status, message))

@@ -24,6 +24,7 @@ _TURN = {"name": "turn", "in": "path", "required": True, "schema": {"type": "int
 
 
 def document(base_url: str) -> Json:
+    """Returns the OpenAPI document of the site at that address."""
     models = [(model, _MODE) for model in (Step, Writing, View, Report, Receipt, Failure)]
     schemas = models_json_schema(models, ref_template=_SCHEMAS + "{model}")[1]["$defs"]
     report = _operation("report", "Read a published report", Report, 404) | {"parameters": [_TURN]}

@@ -9,6 +9,8 @@ KEY_PATTERN = "^[!-~]{1,200}$"
 
 
 class Operation(NamedTuple):
+    """Describes one POST of the API: its body, whose token it takes, and its summary."""
+
     body: type[Step]
     for_arbiters: bool
     summary: str

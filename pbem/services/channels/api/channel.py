@@ -10,7 +10,7 @@ from pbem.services.core.site import Transaction
 
 
 class ApiChannel(Channel):
-    """Only answers what it is asked, so it takes no notices."""
+    """Lets programs play by token. It only answers what it is asked, so it takes no notices."""
 
     def personal_data(self, transaction: Transaction, person: Person) -> Json:
         tokens = select(ApiToken.name, ApiToken.created_at).filter_by(person_id=person.id)

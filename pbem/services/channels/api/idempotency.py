@@ -15,11 +15,13 @@ HOURS_KEPT = 24
 
 
 class KeyReusedError(Exception):
-    """The key has already come with another request."""
+    """Says that the key has already come with another request."""
 
 
 @dataclass(frozen=True)
 class StoredResponse:
+    """Holds the status and body that a request got, and whether they are being repeated."""
+
     status: int
     body: Json
     replayed: bool = False
@@ -32,7 +34,10 @@ def run_once(
     request: str,
     act: Callable[[], StoredResponse],
 ) -> StoredResponse:
-    """Call it under the campaign's lock: of two that race, the second then finds the answer."""
+    """Runs `act` and stores its response, or repeats the response that this key already got.
+
+    Call it under the campaign's lock: of two that race, the second then finds the answer.
+    """
     expired = ApiAnswer.given_at < transaction.now - timedelta(hours=HOURS_KEPT)
     transaction.session.execute(delete(ApiAnswer).filter_by(token_id=token_id).where(expired))
     if key is None:

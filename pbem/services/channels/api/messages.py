@@ -10,7 +10,7 @@ from pbem.engine.values import Frozen, Json
 
 
 class Step(Frozen):
-    """A request names the state of play that it is meant for."""
+    """Names the state of play that a request is meant for."""
 
     turn: Annotated[int, Field(strict=True, ge=1, description="The view's `turn`.")]
     version: str | None = Field(
@@ -19,10 +19,14 @@ class Step(Frozen):
 
 
 class Writing(Step):
+    """Carries orders or commands, and names the state of play that they are meant for."""
+
     text: str = Field(min_length=1, description="In the order language, as in a mail.")
 
 
 class Player(Frozen):
+    """Describes a seat and whoever holds it."""
+
     seat: str
     name: str
     team: str | None
@@ -35,17 +39,23 @@ class Player(Frozen):
 
 
 class Fact(Frozen):
+    """States something that the story has established, and in which turn."""
+
     turn: int
     text: str
 
 
 class Ending(Frozen):
+    """Tells who won the campaign and why, with the record's seal."""
+
     winner: str
     reason: str
     seal: str
 
 
 class Proposal(Frozen):
+    """Holds a player's text that would be an order if it were confirmed."""
+
     seat: str
     text: str
     readings: list[str] = Field(description="The headings that it could have, the likeliest first.")
@@ -53,6 +63,8 @@ class Proposal(Frozen):
 
 
 class View(Frozen):
+    """Holds all that the token's seat may see of the campaign now."""
+
     slug: str
     title: str
     ruleset: str
@@ -77,6 +89,8 @@ class View(Frozen):
 
 
 class Report(Frozen):
+    """Holds a published turn's report, with what is needed to check its dice."""
+
     turn: int
     report: Json = Field(description="The ruleset's report, with its texts written out.")
     corrections: int = Field(description="How many earlier versions this one replaces.")
@@ -86,6 +100,8 @@ class Report(Frozen):
 
 
 class Outcome(Frozen):
+    """Tells what became of one order."""
+
     line: int = Field(description="Of its heading in the text; 0 for an order with no text.")
     kind: str
     target: int | None
@@ -96,11 +112,15 @@ class Outcome(Frozen):
 
 
 class Unread(Frozen):
+    """Tells why a part of the text made no order."""
+
     line: int | None
     message: str
 
 
 class Receipt(Frozen):
+    """Tells what became of a request, and where it left the campaign."""
+
     ok: bool = Field(description="Everything was understood and recorded.")
     orders: list[Outcome]
     problems: list[Unread] = Field(description="Text that made no order.")
@@ -111,5 +131,7 @@ class Receipt(Frozen):
 
 
 class Failure(Frozen):
+    """Tells why a request failed."""
+
     error: str = Field(description="A code that stays the same between releases.")
     message: str

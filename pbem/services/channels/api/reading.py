@@ -15,6 +15,7 @@ from pbem.services.views.seat_view import view_for
 
 
 def read_view(site: Site, caller: Caller) -> View:
+    """Returns what the caller's seat may see, in the API's shape and the seat's language."""
     with site.reading() as transaction:
         game, seat = seat_of(transaction, caller)
         with speaking(language_of(seat)):
@@ -23,6 +24,7 @@ def read_view(site: Site, caller: Caller) -> View:
 
 
 def read_report(site: Site, caller: Caller, turn: int) -> Report:
+    """Returns a published turn's report, with its texts written out for the caller's seat."""
     with site.reading() as transaction:
         game, seat = seat_of(transaction, caller)
         if not 1 <= turn <= game.campaign.turns_published:
@@ -79,7 +81,10 @@ def _shown(view: SeatView) -> View:
 
 
 def _written_out(value: Any, view: SeatView) -> Any:
-    """Rulesets know texts by their hashes, which are of no use to a reader."""
+    """Returns a value with its texts in place of their hashes.
+
+    Rulesets know texts by their hashes, which are of no use to a reader.
+    """
     if isinstance(value, dict):
         return {key: _written_out(item, view) for key, item in value.items()}
     if isinstance(value, list):

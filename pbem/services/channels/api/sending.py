@@ -23,7 +23,10 @@ _API = Policy(prose="refuse", proposes=False, mails="recorded")
 def send(
     site: Site, caller: Caller, action: str, step: messages.Step, key: str | None
 ) -> StoredResponse:
-    """A step with no text is the one command that `action` names."""
+    """Submits a caller's request, at most once for each key.
+
+    A step with no text is the one command that `action` names.
+    """
     with site.writing() as transaction:
         game, seat = seat_of(transaction, caller)
         with speaking(language_of(seat)):

@@ -23,16 +23,20 @@ REQUESTS = RateLimit("api requests", 60, timedelta(minutes=1))
 
 
 class UnknownTokenError(Exception):
-    """It never existed, or no longer counts."""
+    """Says that a token never existed, or no longer counts."""
 
 
 class TooManyRequestsError(Exception):
+    """Says that a token has passed its rate limit, and for how many seconds it must wait."""
+
     def __init__(self, wait: timedelta) -> None:
         self.seconds = math.ceil(wait.total_seconds())
 
 
 @dataclass(frozen=True)
 class Caller:
+    """Identifies an admitted token, its campaign, and whether its seat arbitrates."""
+
     token_id: int
     campaign_id: int
     arbitrates: bool
@@ -40,6 +44,8 @@ class Caller:
 
 @dataclass(frozen=True)
 class ListedToken:
+    """Describes a token for its owner's list, without the secret."""
+
     id: int
     name: str
     created_at: datetime
@@ -47,7 +53,7 @@ class ListedToken:
 
 
 def make_token(site: Site, person_id: int, slug: str, typed_name: str) -> str:
-    """Returns the token, which is stored nowhere."""
+    """Makes an API token for the person's seat, and returns it. Only its hash is stored."""
     with site.writing() as transaction:
         seat = load_as_member(transaction, person_id, slug)[1]
         if (name := checked_name(typed_name)) is None:
@@ -74,19 +80,24 @@ def make_token(site: Site, person_id: int, slug: str, typed_name: str) -> str:
 
 
 def tokens_of(site: Site, person_id: int, slug: str) -> list[ListedToken]:
+    """Returns the tokens that still count for the person's seat in a campaign."""
     with site.reading() as transaction:
         tokens = _live_tokens(transaction, load_as_member(transaction, person_id, slug)[1])
         return [ListedToken(t.id, t.name, t.created_at, t.used_at) for t in tokens]
 
 
 def revoke_token(site: Site, person_id: int, slug: str, token_id: int) -> None:
+    """Deletes a token, if it belongs to the person's seat."""
     with site.writing() as transaction:
         seat = load_as_member(transaction, person_id, slug)[1]
         transaction.session.execute(delete(ApiToken).filter_by(id=token_id, seat_id=seat.id))
 
 
 def admit(site: Site, token: str) -> Caller:
-    """Counts the request. Unknown and throttled callers are turned away without a write."""
+    """Returns the caller that a token stands for, and counts the request.
+
+    Unknown and throttled callers are turned away without a write.
+    """
     with site.reading() as transaction:
         known, seat = _live(transaction, ApiToken.digest == _digest(token))
         _check_rate(transaction, known)
@@ -105,7 +116,10 @@ def admit(site: Site, token: str) -> Caller:
 
 
 def seat_of(transaction: Transaction, caller: Caller) -> tuple[Game, Seat]:
-    """The token is checked again under the campaign's lock, so that a revocation is final."""
+    """Returns the caller's campaign and seat, and makes that seat the actor.
+
+    The token is checked again under the campaign's lock, so that a revocation is final.
+    """
     game = Game.load(transaction, caller.campaign_id)
     game.actor = seat = _live(transaction, ApiToken.id == caller.token_id)[1]
     return game, seat

@@ -28,7 +28,10 @@ __all__ = [
 
 
 def report_posts(game: Game, flavour: Flavour, turn: int | None = None) -> list[str]:
-    """Of the latest turn, unless told which. A report that ends the game names the winner."""
+    """Returns a report as posts: the latest turn's, unless told which.
+
+    A report that ends the game names the winner.
+    """
     with speaking(game.campaign.language):
         view = forum_view(game, reports=1, until=turn)
         if not view.reports:
@@ -37,7 +40,7 @@ def report_posts(game: Game, flavour: Flavour, turn: int | None = None) -> list[
 
 
 def call_posts(game: Game, flavour: Flavour) -> list[str]:
-    """None unless orders are open."""
+    """Returns the call for orders as posts, or none unless orders are open."""
     if game.campaign.phase != Phase.ORDERS:
         return []
     with speaking(game.campaign.language):
@@ -45,7 +48,7 @@ def call_posts(game: Game, flavour: Flavour) -> list[str]:
 
 
 def ending_posts(game: Game, flavour: Flavour) -> list[str]:
-    """None until the campaign is over."""
+    """Returns the campaign's ending as posts, or none until it is over."""
     if game.campaign.phase != Phase.ENDED:
         return []
     with speaking(game.campaign.language):
@@ -53,6 +56,7 @@ def ending_posts(game: Game, flavour: Flavour) -> list[str]:
 
 
 def notice_posts(game: Game, flavour: Flavour, text: str, lines: Sequence[str] = ()) -> list[str]:
+    """Returns a short announcement, and any lines under it, as posts."""
     with speaking(game.campaign.language):
         return _posts(game, flavour, "notice", text=text, lines=lines)
 
@@ -60,7 +64,7 @@ def notice_posts(game: Game, flavour: Flavour, text: str, lines: Sequence[str] =
 def posts_to_copy(
     site: Site, person_id: int | None, slug: str, flavour: Flavour, turn: int | None
 ) -> dict[str, list[str]]:
-    """A turn's report; with the latest, also whatever follows it."""
+    """Returns a turn's report as posts to copy by hand; with the latest, also what follows it."""
     with site.reading() as transaction:
         game, _seat = load_as_reader(transaction, person_id, slug)
         latest = game.campaign.turns_published
@@ -73,13 +77,14 @@ def posts_to_copy(
 
 
 def forum_view(game: Game, reports: int = 0, until: int | None = None) -> SeatView:
-    """A spectator's, less the objectives that the end of a campaign reveals."""
+    """Returns a spectator's view, less the objectives that the end of a campaign reveals."""
     view = view_for(game, None, reports, until)
     members = {seat: replace(member, objectives="") for seat, member in view.members.items()}
     return replace(view, members=members)
 
 
 def campaign_url(game: Game) -> str:
+    """Returns the full address of the campaign's page."""
     return f"{game.site.base_url}/c/{game.campaign.slug}"
 
 

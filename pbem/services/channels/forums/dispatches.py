@@ -23,7 +23,10 @@ _BULLETINS: dict[Event, Callable[[Game, Flavour], list[str]]] = {
 
 
 def broadcast(game: Game, event: Event, news: Callable[[], str] | None = None) -> None:
-    """Forums get the event's bulletin, or else `news` in the campaign's language."""
+    """Queues word of an event for each of the campaign's threads and webhooks.
+
+    Forums get the event's bulletin, or else `news` in the campaign's language.
+    """
     for thread in threads_of(game):
         if thread.kind == "webhook":
             _queue(game, thread, [_as_json(game, event)])
@@ -34,6 +37,7 @@ def broadcast(game: Game, event: Event, news: Callable[[], str] | None = None) -
 
 
 def post_bulletin(game: Game, thread: Thread, event: Event) -> None:
+    """Queues the posts that tell of an event, if we can post to the thread."""
     if can_post_to(thread):
         _queue(game, thread, _BULLETINS[event](game, _flavour(thread)))
 
@@ -44,6 +48,7 @@ def post_notice(
     news: Callable[[], str],
     lines: Callable[[], list[str]] = list,
 ) -> None:
+    """Queues an announcement in the campaign's language, if we can post to the thread."""
     if can_post_to(thread):
         with speaking(game.campaign.language):
             _queue(game, thread, bulletins.notice_posts(game, _flavour(thread), news(), lines()))
@@ -54,7 +59,10 @@ def _flavour(thread: Thread) -> Flavour:
 
 
 def _as_json(game: Game, event: Event) -> str:
-    """No more than that something happened: a bot reads the rest with its own token."""
+    """Returns a webhook's body, which says no more than that something happened.
+
+    A bot reads the rest with its own token.
+    """
     campaign = game.campaign
     turn = campaign.turns_published if event == "report" else game.status.turn
     facts = {"event": event, "campaign": campaign.slug, "turn": turn, "phase": campaign.phase}

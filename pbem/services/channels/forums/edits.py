@@ -21,11 +21,15 @@ _SIGNS: tuple[Callable[[Order, Json], bool], ...] = (
 
 
 def digest_of(post: Post) -> str:
-    """With the length of a whole post, which no cut copy of it can exceed."""
+    """Returns the hash of a post's words, and its length if it came whole.
+
+    No cut copy of the post can exceed that length.
+    """
     return f"{text_id(post.words)}:{len(post.words) if post.whole else 0}"
 
 
 def is_unchanged(row: ThreadPost, post: Post) -> bool:
+    """Says whether a post is as we last saw it, even if the forum has now cut it short."""
     hashed, _colon, length = row.digest.rpartition(":")
     if hashed == text_id(post.words) and not post.whole:
         return True
@@ -35,7 +39,10 @@ def is_unchanged(row: ThreadPost, post: Post) -> bool:
 
 
 def as_rewrites(game: Game, seat: Seat, row: ThreadPost, reading: Reading) -> list[Order]:
-    """An edit rewrites the post's arguments, and withdraws those that it no longer holds."""
+    """Returns the orders that an edited post amounts to.
+
+    An edit rewrites the post's arguments, and withdraws those that it no longer holds.
+    """
     standing = {p.number: p.text for p in game.standing if p.author == seat.key}
     earlier = [argument for argument in row.arguments if argument["number"] in standing]
     matched: dict[int, Json] = {}

@@ -11,7 +11,10 @@ FEED_LENGTH = 20
 
 
 def feed_of(site: Site, slug: str) -> bytes:
-    """Feed readers bring no cookie, so a private campaign has no feed even for its members."""
+    """Returns a public campaign's latest reports as an Atom feed.
+
+    Feed readers bring no cookie, so a private campaign has no feed even for its members.
+    """
     with site.reading() as transaction:
         game, _seat = load_as_reader(transaction, None, slug)
         with speaking(game.campaign.language):

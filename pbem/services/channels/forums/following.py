@@ -30,6 +30,7 @@ _LEAST_PAUSE = timedelta(seconds=10)
 
 
 def read_threads(site: Site, campaign_id: int) -> None:
+    """Reads each of the campaign's due threads, and takes its posts or notes the failure."""
     while claimed := _claim(site, campaign_id):
         asked, since = claimed
         try:
@@ -47,7 +48,10 @@ def read_threads(site: Site, campaign_id: int) -> None:
 
 
 def receive_webhook(site: Site, thread_id: int, body: bytes, signature: str) -> None:
-    """Discourse says that something changed. What it was, we ask the API."""
+    """Has a thread read soon, on Discourse's signed word that it has changed.
+
+    What has changed, we ask the API.
+    """
     with site.reading() as transaction:
         thread = transaction.session.get(Thread, thread_id)
         secret = thread.hook_secret if thread else ""
@@ -61,6 +65,7 @@ def receive_webhook(site: Site, thread_id: int, body: bytes, signature: str) -> 
 
 
 def dismiss_gap(site: Site, person_id: int, slug: str, thread_id: int) -> None:
+    """Clears the arbiter's warning that posts in a thread may have been missed."""
     with site.writing() as transaction:
         thread_of(load_as_arbiter(transaction, person_id, slug), thread_id).gap_unread = False
 

@@ -15,10 +15,12 @@ _STALENESS = {"smf": timedelta(seconds=240)}
 
 
 def staleness(thread: Thread) -> timedelta:
+    """Returns how old the forum's answer can be, if it comes from a cache."""
     return _STALENESS.get(thread.kind, timedelta())
 
 
 def next_reading(game: Game) -> datetime | None:
+    """Returns when to read a thread again, or None once the campaign can no longer change."""
     if game.campaign.phase == Phase.ENDED and not game.may_correct:
         return None
     is_open = game.campaign.phase in (Phase.LOBBY, Phase.ORDERS) or game.awaited
@@ -26,7 +28,7 @@ def next_reading(game: Game) -> datetime | None:
 
 
 def threads_behind(game: Game, instant: datetime) -> list[Thread]:
-    """Those that may hold unread posts from before `instant`. Asks for them to be read."""
+    """Returns the threads that may hold unread posts from before `instant`, and has them read."""
     behind = [
         thread
         for thread in threads_of(game)
@@ -38,7 +40,10 @@ def threads_behind(game: Game, instant: datetime) -> list[Thread]:
 
 
 def request_reading(game: Game, thread: Thread, at: datetime) -> None:
-    """Neither a reading that is under way nor a failing forum's rest is cut short."""
+    """Brings a thread's next reading forward to `at`.
+
+    Neither a reading that is under way nor a failing forum's rest is cut short.
+    """
     if not thread.reading_since and not thread.failing_since:
         thread.read_at = min(thread.read_at or at, at)
         if thread.read_at <= game.now:

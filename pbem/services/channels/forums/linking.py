@@ -35,6 +35,8 @@ _MAX_FIELD_LENGTH = 1000
 
 @dataclass(frozen=True)
 class Link:
+    """Holds what an arbiter has entered to link a thread or webhook."""
+
     kind: str
     url: str = field(repr=False)
     key: str = field(repr=False)
@@ -45,6 +47,7 @@ class Link:
 
 
 def link_thread(site: Site, person_id: int, slug: str, link: Link) -> None:
+    """Links a thread or webhook to the campaign, after reading it once if it is to be followed."""
     with site.reading() as transaction:
         load_as_arbiter(transaction, person_id, slug)
         began = transaction.now
@@ -85,6 +88,7 @@ def link_thread(site: Site, person_id: int, slug: str, link: Link) -> None:
 
 
 def unlink_thread(site: Site, person_id: int, slug: str, thread_id: int) -> None:
+    """Removes a thread with its posts, ties and unsent dispatches, and tells the table."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         thread = thread_of(game, thread_id)
@@ -97,6 +101,7 @@ def unlink_thread(site: Site, person_id: int, slug: str, thread_id: int) -> None
 
 
 def tell_of_threads(game: Game, newcomer: Seat) -> None:
+    """Tells a newcomer of each thread in which the campaign is played."""
     for thread in threads_of(game):
         if thread.kind != "webhook":
             _tell(game, thread, newcomer)

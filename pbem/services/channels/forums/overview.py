@@ -24,6 +24,8 @@ from pbem.services.core.site import Site
 
 @dataclass(frozen=True)
 class Tie:
+    """Shows the forum account that speaks for a seat, or the code that would tie one to it."""
+
     seat: SeatId
     name: str | None
     code: str | None
@@ -31,6 +33,8 @@ class Tie:
 
 @dataclass(frozen=True)
 class WaitingPost:
+    """Describes a post that awaits the arbiter's decision, and why."""
+
     id: int
     digest: str
     concern: str
@@ -43,6 +47,8 @@ class WaitingPost:
 
 @dataclass(frozen=True)
 class Trouble:
+    """Gathers what needs the arbiter in one thread: failures, a gap and waiting posts."""
+
     reading: str | None
     sending: str | None
     # The id and text of the post at which sending has stopped.
@@ -53,6 +59,8 @@ class Trouble:
 
 @dataclass(frozen=True)
 class ThreadView:
+    """Describes a linked thread, as far as one seat may know it."""
+
     id: int
     kind: str
     label: str
@@ -67,6 +75,7 @@ class ThreadView:
 
 
 def threads_for(site: Site, person_id: int, slug: str) -> list[ThreadView]:
+    """Returns the campaign's threads as this member sees them. Only arbiters see webhooks."""
     with site.reading() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         shown = [t for t in threads_of(game) if seat.arbitrates or t.kind != "webhook"]

@@ -26,6 +26,8 @@ MAX_PASTED_POSTS = 100
 
 @dataclass(frozen=True)
 class Pasted:
+    """Holds one post of a pasted thread, with the seat that it seems to be from and its orders."""
+
     author: str
     seat: SeatId | None
     words: str
@@ -33,6 +35,7 @@ class Pasted:
 
 
 def preview_paste(site: Site, person_id: int, slug: str, text: str, markup: str) -> list[Pasted]:
+    """Returns how a pasted thread would be divided into posts and read, and changes nothing."""
     with site.reading() as transaction:
         return _posts(load_as_arbiter(transaction, person_id, slug), text, markup)
 
@@ -40,7 +43,10 @@ def preview_paste(site: Site, person_id: int, slug: str, text: str, markup: str)
 def take_paste(
     site: Site, person_id: int, slug: str, text: str, markup: str, choices: Mapping[str, str]
 ) -> list[str]:
-    """`choices` has the turn, and `seat.N` for each post. Returns what was refused."""
+    """Submits pasted posts, and returns the names of those whose post was not wholly recorded.
+
+    `choices` has the turn, and `seat.N` for each post.
+    """
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         if choices.get("turn") != str(game.status.turn) or not game.may_change_orders:

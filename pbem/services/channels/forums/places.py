@@ -22,11 +22,13 @@ FOLLOWED = ("smf", "phpbb", "discourse")
 
 
 def threads_of(game: Game) -> list[Thread]:
+    """Returns the campaign's threads and webhooks, in the order in which they were linked."""
     query = select(Thread).filter_by(campaign_id=game.campaign.id).order_by(Thread.id)
     return list(game.session.scalars(query))
 
 
 def thread_of(game: Game, thread_id: int) -> Thread:
+    """Returns the campaign's thread with that id, or raises NotFoundError."""
     for thread in threads_of(game):
         if thread.id == thread_id:
             return thread
@@ -34,18 +36,22 @@ def thread_of(game: Game, thread_id: int) -> Thread:
 
 
 def target_of(thread: Thread) -> ForumTarget:
+    """Returns the address and credentials by which the connectors reach a thread."""
     return ForumTarget(cast(Kind, thread.kind), thread.url, thread.key, thread.username)
 
 
 def label_of(thread: Thread) -> str:
+    """Returns a thread's kind and host, which name it without giving away a secret address."""
     return f"{NAMES[cast(Kind, thread.kind)]} · {urlsplit(thread.url).hostname}"
 
 
 def can_post_to(thread: Thread) -> bool:
+    """Says whether we can post there: to Discord, or to Discourse with a key."""
     return thread.kind == "discord" or (thread.kind == "discourse" and bool(thread.key))
 
 
 def explain_failure(cause: str) -> str:
+    """Returns the cause of a forum's failure as a sentence in the reader's language."""
     return {
         "address": _("That is not the address of a thread or webhook of this kind."),
         "private": _("The address leads to a private network, which the host has not allowed."),

@@ -55,6 +55,7 @@ def read_post(game: Game, words: str) -> Reading:
 
 
 def take_posts(game: Game, thread: Thread, posts: list[Post]) -> None:
+    """Takes the orders in a thread's new and edited posts, and leaves doubts to the arbiter."""
     seen = select(ThreadPost).where(
         ThreadPost.thread_id == thread.id, ThreadPost.number.in_([post.number for post in posts])
     )
@@ -134,7 +135,7 @@ def _new_row(game: Game, thread: Thread, post: Post, at: datetime) -> ThreadPost
 def _instant(
     game: Game, thread: Thread, seat: Seat | None, stated: datetime | None
 ) -> tuple[datetime, bool]:
-    """When a post was made, and whether that may lie on either side of the deadline."""
+    """Returns when a post was made, and whether that may lie on either side of the deadline."""
     now, campaign = game.now, game.campaign
     # Our last reading would have shown anything older.
     earliest = thread.read_until or now
@@ -150,7 +151,10 @@ def _instant(
 
 
 def _preceded_closing(game: Game, at: datetime) -> bool:
-    """Orders can close on an unread post: by the arbiter's choice, or while a feed lags."""
+    """Says whether a post was in time for orders that have closed but can still change.
+
+    Orders can close on an unread post: by the arbiter's choice, or while a feed lags.
+    """
     campaign = game.campaign
     in_review = campaign.phase != Phase.ORDERS and game.may_change_orders
     return in_review and at < campaign.phase_since and at <= (campaign.closes_at or at)
@@ -211,7 +215,7 @@ def _take(
     at: datetime,
     in_time_for: int | None = None,
 ) -> bool:
-    """Whether all of it was recorded."""
+    """Submits a post and notes the arguments that it made. Returns whether all was recorded."""
     submission = Submission(
         text=post_text(words),
         received_at=at,
@@ -231,7 +235,10 @@ def _take(
 
 
 def _summarise(game: Game, thread: Thread, answered: list[tuple[str, int, bool]]) -> None:
-    """No reasons and no argument numbers: either could betray an order sent in private."""
+    """Posts whose orders were recorded, and who should see their receipt.
+
+    It gives no reasons and no argument numbers: either could betray an order sent in private.
+    """
 
     def lines() -> list[str]:
         return [

@@ -29,7 +29,10 @@ _MAX_ATTEMPTS = 100
 
 
 def send_dispatches(site: Site, campaign_id: int) -> None:
-    """One for each thread that is due. The sweep brings us back after the forum's pause."""
+    """Sends the next dispatch of each thread that is due.
+
+    The sweep brings us back after the forum's pause.
+    """
     while claimed := _claim(site, campaign_id):
         thread, dispatch, in_doubt = claimed
         place, cause, wait = target_of(thread), None, None
@@ -57,7 +60,7 @@ def send_dispatches(site: Site, campaign_id: int) -> None:
 
 
 def resume_sending(site: Site, person_id: int, slug: str, dispatch_id: int, skip: bool) -> None:
-    """The arbiter decides about the post at which a thread has stopped."""
+    """Retries or skips the post at which a thread has stopped, on the arbiter's word."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         for thread in threads_of(game):
@@ -72,6 +75,7 @@ def resume_sending(site: Site, person_id: int, slug: str, dispatch_id: int, skip
 
 
 def next_dispatch(game: Game, thread: Thread) -> Dispatch | None:
+    """Returns the oldest post that is still to be sent to the thread, if any."""
     query = select(Dispatch).filter_by(thread_id=thread.id).order_by(Dispatch.id).limit(1)
     return game.session.scalar(query)
 

@@ -17,13 +17,13 @@ from pbem.services.core.site import Site
 
 
 def ties_in(game: Game, thread: Thread) -> dict[int, ForumAccount]:
-    """By seat id."""
+    """Returns the thread's ties between seats and forum accounts, by seat id."""
     query = select(ForumAccount).filter_by(thread_id=thread.id)
     return {tie.seat_id: tie for tie in game.session.scalars(query)}
 
 
 def new_code(game: Game, thread: Thread, seat: Seat) -> str:
-    """Unties the seat from any account."""
+    """Unties the seat from any forum account, and returns a new code that ties one."""
     tie = _tie_of(game, thread, seat)
     tie.name = tie.account = None
     tie.code = f"pbem-{secrets.token_hex(6)}"
@@ -31,7 +31,7 @@ def new_code(game: Game, thread: Thread, seat: Seat) -> str:
 
 
 def renew_code(site: Site, person_id: int, slug: str, thread_id: int, key: str) -> None:
-    """For one's own seat, or as the arbiter for any."""
+    """Gives a seat a new code in place of its forum account, for its holder or an arbiter."""
     with site.writing() as transaction:
         game, asker = load_as_member(transaction, person_id, slug)
         seat, thread = game.player(key), thread_of(game, thread_id)
@@ -41,7 +41,10 @@ def renew_code(site: Site, person_id: int, slug: str, thread_id: int, key: str) 
 
 
 def author_of(game: Game, thread: Thread, post: Post) -> Seat | None:
-    """A code in the post ties its author first. It works once, since anyone can then read it."""
+    """Returns the seat for which a post's author speaks, if any.
+
+    A code in the post ties its author first. It works once, since anyone can then read it.
+    """
     seats = {seat.id: seat for seat in game.players if seat.occupant}
     ties = [tie for tie in ties_in(game, thread).values() if tie.seat_id in seats]
     for waiting in ties:
@@ -52,6 +55,7 @@ def author_of(game: Game, thread: Thread, post: Post) -> Seat | None:
 
 
 def tie_account(game: Game, thread: Thread, seat: Seat, name: str, account: str | None) -> None:
+    """Makes a forum account speak for this seat and no other, and tells the player."""
     if _is_of(_tie_of(game, thread, seat), name, account):
         return
     for other in ties_in(game, thread).values():

@@ -15,6 +15,7 @@ def add_mail(
     raw: bytes,
     received_at: datetime | None = None,
 ) -> None:
+    """Adds a mail to the inbox within a transaction, and has it read after the commit."""
     transaction.session.add(
         IncomingMail(**incoming_row(transaction.now, sender, recipients, raw, received_at))
     )
@@ -28,7 +29,10 @@ def incoming_row(
     raw: bytes,
     received_at: datetime | None,
 ) -> dict[str, Any]:
-    """`received_at` is for mail that waited in a mailbox, whose clock may run ahead of ours."""
+    """Returns the values of a new mail's row in the inbox.
+
+    `received_at` is for mail that waited in a mailbox, whose clock may run ahead of ours.
+    """
     return {
         "received_at": min(received_at or now, now),
         "envelope_sender": sender,

@@ -17,6 +17,7 @@ _BOUNCE_WINDOW = timedelta(days=7)
 
 
 def note_bounce(transaction: Transaction, incoming: IncomingMail) -> None:
+    """Marks as undeliverable the recent mails whose token or address a bounce names."""
     bounce = read_bounce(incoming.raw)
     failed = select(OutgoingMail).where(
         OutgoingMail.sent_at > transaction.now - _BOUNCE_WINDOW,
@@ -27,7 +28,10 @@ def note_bounce(transaction: Transaction, incoming: IncomingMail) -> None:
 
 
 def note_undeliverable(transaction: Transaction, mail: OutgoingMail) -> None:
-    """Mail goes on being tried: a full mailbox is emptied sooner or later."""
+    """Notes that a person's address bounces, and tells their arbiters the first time.
+
+    Mail goes on being tried: a full mailbox is emptied sooner or later.
+    """
     person = transaction.session.get_one(Person, mail.person_id)
     if person.email != mail.recipient:
         return

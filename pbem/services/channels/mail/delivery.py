@@ -90,7 +90,10 @@ def sending_is_due(transaction: Transaction) -> bool:
 
 
 def send_due_mail(site: Site, linger: float = 0) -> None:
-    """`linger` is how long to wait for more before hanging up, in seconds."""
+    """Sends the outbox's due mail over one connection, until none is left or none can leave.
+
+    `linger` is how long to wait for more before hanging up, in seconds.
+    """
     claimed = _next_letter(site, None)
     if claimed is None:
         return
@@ -116,6 +119,7 @@ def send_due_mail(site: Site, linger: float = 0) -> None:
 
 
 def send_letter(site: Site, transport: Transport, letter: OutgoingMessage, name: str) -> None:
+    """Composes one mail, signs it if DKIM is set up, and hands it to the transport."""
     try:
         message = compose(letter, mail_setup(site).address)
         if signer := mail_setup(site).dkim:
@@ -196,7 +200,10 @@ def _claim(transaction: Transaction) -> tuple[int, OutgoingMessage] | None:
 
 
 def _postpone_all(site: Site, mail_id: int, error: UnreachableError) -> None:
-    """One try stands for all: a wrong password tried once for each mail gets an account locked."""
+    """Puts off all due mail, since the server cannot be used.
+
+    One try stands for all: a wrong password tried once for each mail gets an account locked.
+    """
     reason = _storable(error)
     log.warning("no mail can leave: %s", reason)
     with site.writing() as transaction:

@@ -25,6 +25,8 @@ MAX_ITEMS = 30
 
 @dataclass(frozen=True)
 class Owed:
+    """Holds what a person owes in one campaign, for their digest to ask for."""
+
     view: SeatView
     zone: str
     # Whether the call to act waited for this digest, which must then give it in full.
@@ -34,6 +36,7 @@ class Owed:
 
 
 def send_due_digests(site: Site) -> None:
+    """Writes the digest of each person whose hour has come, in a transaction each."""
     while True:
         with site.writing() as transaction:
             waited_for = select(OutgoingMail.person_id).where(

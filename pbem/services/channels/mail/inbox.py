@@ -52,6 +52,7 @@ def store_mail(
     raw: bytes,
     received_at: datetime | None = None,
 ) -> None:
+    """Commits a mail to the inbox as it came, and wakes a worker to read it."""
     mail_setup(site).last_arrival = time.monotonic()
     with site.database.writing_rows() as connection:
         # Stamped under the lock that closing waits for, so no turn closes between stamp and commit.
@@ -64,6 +65,10 @@ def store_mail(
 
 
 def read_new_mail(site: Site) -> None:
+    """Reads the unread mail, oldest first, unless another process is doing so.
+
+    A mail that breaks the reader is quarantined.
+    """
     with site.database.try_lock(Lock.READING_MAIL) as alone:
         attempt = _first_attempt(site) if alone else None
         while attempt:
@@ -101,7 +106,10 @@ def _first_attempt(site: Site) -> tuple[int, int] | None:
 
 
 def _next_attempt(transaction: Transaction) -> tuple[int, int] | None:
-    """Counted before the reading, which may be the last thing that this process does."""
+    """Counts an attempt at the oldest unread mail, and returns its id and its attempts.
+
+    The count comes before the reading, which may be the last thing that this process does.
+    """
     transaction.session.flush()
     row = transaction.connection.execute(_ATTEMPT).first()
     return (row.id, row.attempts) if row else None
@@ -129,7 +137,10 @@ def _settle(transaction: Transaction, mail_id: int, screened: Screened) -> None:
 
 
 def _quarantine(site: Site, mail_id: int, tell: bool) -> None:
-    """One mail that breaks the reader must not hold up the rest, nor go unanswered."""
+    """Sets a mail aside, and with `tell` tries to tell its sender.
+
+    One mail that breaks the reader must not hold up the rest, nor go unanswered.
+    """
     try:
         if tell:
             with site.reading() as transaction:

@@ -54,7 +54,7 @@ def _announcement(notice: announcements.Announcement) -> None:
 
 @write_letters.register
 def _new_arbiter(notice: announcements.ArbiterChanged) -> None:
-    """Their reply addresses change places with them."""
+    """Moves the arbiters' reply addresses to their new seats, and announces the change."""
     seats = notice.game.arbiter, notice.game.seats[ASSISTANT]
     theirs = update(OutgoingMail).where(OutgoingMail.seat_id.in_([seat.id for seat in seats]))
     for seat in seats:
@@ -135,7 +135,10 @@ def _on_record(notice: campaign.PutOnRecord) -> None:
 
 @write_letters.register
 def _rewound(notice: campaign.TurnRewound) -> None:
-    """It calls off a turn that people may be writing for, so it waits for no digest."""
+    """Tells everyone at once that the arbiter has gone back.
+
+    It calls off a turn that people may be writing for, so it waits for no digest.
+    """
     for seat in notice.readers:
         write_to_seat(notice.game, seat, "on_record", entry=notice.entry)
 
@@ -158,7 +161,10 @@ def _receipt(notice: campaign.SubmissionAnswered) -> None:
 
 @write_letters.register
 def _sign_in(notice: accounts.SignInRequested) -> None:
-    """One link is as good as another, so they do not pile up behind a spent quota."""
+    """Writes the mail with a sign-in link.
+
+    One link is as good as another, so they do not pile up behind a spent quota.
+    """
     waiting = {"person_id": notice.person.id, "kind": "sign_in", "attempts": 0}
     if small_share_is_spent(notice.transaction):
         notice.transaction.session.execute(delete(OutgoingMail).filter_by(**waiting))

@@ -89,6 +89,7 @@ def could_be_theirs(transaction: Transaction, person: Person, address: str) -> b
 
 
 def settle_held_mail(site: Site, person_id: int, slug: str, number: int, accept: bool) -> None:
+    """Accepts or discards a held mail on an arbiter's word."""
     with site.writing() as transaction:
         if not _settle_held(load_as_arbiter(transaction, person_id, slug), number, accept):
             raise RefusedError(_("No held mail has the number %(number)s.", number=number))
@@ -102,6 +103,7 @@ def address_in_agreement(site: Site, key: str) -> tuple[str, str]:
 
 
 def agree_by_link(site: Site, key: str) -> None:
+    """Adds the other address that a link asks about, and takes what is held from it."""
     with site.writing() as transaction:
         answer_about_address(transaction, *_agreement(transaction, key), agreed=True)
 

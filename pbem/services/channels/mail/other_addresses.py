@@ -17,6 +17,7 @@ _REQUESTS = RateLimit("other addresses", 5)
 
 
 def other_addresses(transaction: Transaction, person_id: int) -> list[str]:
+    """Returns the further addresses from which a person may send orders, sorted."""
     query = select(OtherAddress.address).filter_by(person_id=person_id)
     return list(transaction.session.scalars(query.order_by(OtherAddress.address)))
 
@@ -67,6 +68,7 @@ def request_other_address(site: Site, person_id: int, typed: str) -> None:
 
 
 def remove_other_address(site: Site, person_id: int, address: str) -> None:
+    """Stops taking a person's orders from one of their other addresses."""
     with site.writing() as transaction:
         transaction.session.execute(
             delete(OtherAddress).filter_by(person_id=person_id, address=address)
@@ -74,5 +76,6 @@ def remove_other_address(site: Site, person_id: int, address: str) -> None:
 
 
 def list_other_addresses(site: Site, person_id: int) -> list[str]:
+    """Returns a person's other addresses, in a transaction of its own."""
     with site.reading() as transaction:
         return other_addresses(transaction, person_id)

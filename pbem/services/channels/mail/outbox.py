@@ -40,7 +40,7 @@ _FIRST_OF_TURN = (
 def write_to_seat_as_preferred(
     game: Game, seat: Seat, kind: str, *, reports: int = 0, **context: Any
 ) -> None:
-    """Now, in the next digest or not at all, as the person has chosen."""
+    """Writes a seat's mail for now, for the next digest or not at all, as its holder prefers."""
     person = seat.occupant
     if person is None:
         return
@@ -67,7 +67,7 @@ def write_to_seat(
     answering: Envelope | None = None,
     **context: Any,
 ) -> OutgoingMail:
-    """Now, whatever the person has chosen."""
+    """Puts a mail for a seat in the outbox now, whatever the person has chosen."""
     context |= {
         "view": view_for(game, seat, reports, entry=context.get("entry")),
         "zone": zone_of(seat),
@@ -89,13 +89,13 @@ def write_to_person(
     answering: Envelope | None = None,
     **context: Any,
 ) -> OutgoingMail:
-    """A mail that belongs to no one campaign."""
+    """Puts in the outbox a mail that belongs to no one campaign."""
     mail = _blank(transaction, person, kind, usual_language(transaction, person))
     return _fill(transaction, person, mail, answering, context)
 
 
 def reply_slot(game: Game, seat: Seat, kind: str) -> OutgoingMail:
-    """A row that is not sent, but whose token takes answers for this seat."""
+    """Returns a new outbox row that is not sent, but whose token takes answers for this seat."""
     mail = _blank(game.transaction, seat.person, kind, language_of(seat))
     mail.seat_id, mail.turn, mail.phase = seat.id, game.status.turn, game.campaign.phase
     mail.sender_name, mail.list_name = game.campaign.title, game.campaign.slug
@@ -103,6 +103,7 @@ def reply_slot(game: Game, seat: Seat, kind: str) -> OutgoingMail:
 
 
 def is_new_occasion(transaction: Transaction, occasion: str) -> bool:
+    """Says whether no mail has yet been written for this occasion."""
     return transaction.session.scalar(select(OutgoingMail.id).filter_by(occasion=occasion)) is None
 
 

@@ -35,7 +35,7 @@ class _Cursor(BaseModel):
 
 
 class _LeaseLostError(Exception):
-    """Another worker has taken over."""
+    """Says that another worker has taken over."""
 
 
 def mailbox_backlog(transaction: Transaction, instant: datetime) -> Backlog:
@@ -191,6 +191,9 @@ def _note(source: MailSource, **changes: object) -> None:
 
 
 def _already_stored(transaction: Transaction, arrival: Arrival, raw: bytes) -> bool:
-    """A mail that is moved or renumbered comes again, with a new UID and its old date."""
+    """Says whether the inbox already has this mail with this date.
+
+    A mail that is moved or renumbered comes again, with a new UID and its old date.
+    """
     same = exists().where(IncomingMail.received_at == arrival.arrived_at, IncomingMail.raw == raw)
     return bool(transaction.session.scalar(select(same)))

@@ -21,6 +21,8 @@ _TEXT = "pbem doctor sent this to check the mail settings. You may delete it."
 
 
 class Sighting(NamedTuple):
+    """Tells by which route a probe came back, and with which headers."""
+
     route: str
     in_junk: bool
     message_id: str | None
@@ -29,6 +31,8 @@ class Sighting(NamedTuple):
 
 @dataclass
 class Probe:
+    """Describes a test mail to the game's own address, and whether it has come back."""
+
     recipient: str
     token: str
     # It is known by its subject, because its other headers are what is being tested.
@@ -51,6 +55,7 @@ class RoundTrip:
         self._probes: list[Probe] = []
 
     def send(self, to_reply_address: bool) -> Probe:
+        """Sends a probe to the game's address or to a reply address, and watches for it."""
         game, token = mail_setup(self._site).address, new_token()
         probe = Probe(game.reply_to(token) if to_reply_address else game.address, token)
         letter = OutgoingMessage(
@@ -69,6 +74,7 @@ class RoundTrip:
         return probe
 
     def all_are_back(self) -> bool:
+        """Looks for the probes in newly arrived mail, and says whether all have been seen."""
         for route, in_junk, raw in self._newcomers():
             envelope = read_envelope(raw)
             # A bounce repeats the subject too.

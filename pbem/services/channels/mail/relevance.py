@@ -13,6 +13,7 @@ from pbem.services.core.site import Transaction
 
 
 def worth_fetching(transaction: Transaction, headers: bytes, answers_only: bool) -> bool:
+    """Says from its headers whether a mail in a polled mailbox may be the game's."""
     routed = route(transaction, _unstored(transaction, headers))
     if not routed.may_be_personal:
         # This leaves out absence notices, and our own mail to a host who also plays.
@@ -21,6 +22,7 @@ def worth_fetching(transaction: Transaction, headers: bytes, answers_only: bool)
 
 
 def is_for_the_game(transaction: Transaction, raw: bytes) -> bool:
+    """Says whether a mail answers one of ours, is the bounce of one, or holds orders."""
     mail = _unstored(transaction, raw)
     routed = route(transaction, mail)
     if routed.addressee_id:

@@ -34,6 +34,8 @@ _EARLIER = (
 
 
 class EarlierMail(NamedTuple):
+    """Holds what we remember of a person's earlier mail, to notice repeats."""
+
     status: str
     ending: str | None
     gist: str | None
@@ -42,7 +44,7 @@ class EarlierMail(NamedTuple):
 
 @dataclass(frozen=True)
 class Repetition:
-    """How a mail with no order stands to those before it."""
+    """Tells how a mail with no order stands to those before it."""
 
     gist: str
     # How many have come in a row, each answering our answer to the last; how many of those were
@@ -55,11 +57,12 @@ class Repetition:
 
     @property
     def answers_left(self) -> int:
-        """How many more such mails get an answer; negative if this one gets none."""
+        """Returns how many more such mails get an answer; negative if this one gets none."""
         return min(MAX_ANSWERS - max(self.alike, self.copies), MAX_ANSWERS_IN_A_ROW - self.run)
 
     @property
     def says_nothing_new(self) -> bool:
+        """Says whether the very same words have come more often than we answer them."""
         return self.copies > MAX_ANSWERS
 
 

@@ -64,6 +64,8 @@ _PRIVATE: CompoundSelect[str] = union_all(
 
 @dataclass(frozen=True)
 class Screened:
+    """Holds what screening found in a mail: whose it is, what it answers and its own words."""
+
     envelope: Envelope
     # Who sends from the From address, which anyone can forge.
     sender_id: int | None = None
@@ -88,27 +90,36 @@ class Screened:
 
     @property
     def person_id(self) -> int | None:
+        """Returns the person who sends from its address, or else the one whose token it bears."""
         return self.sender_id or self.addressee_id
 
     @property
     def genuine(self) -> bool:
+        """Says whether it brings a token back from an address of the person that it went to."""
         return self.addressee_id is not None and self.addressee_id == self.sender_id
 
     @property
     def from_registered_address(self) -> bool:
+        """Says whether it is genuine, and from the person's main address."""
         return self.genuine and mailbox_of(self.envelope.sender) == mailbox_of(
             self.registered_address
         )
 
     @property
     def may_be_personal(self) -> bool:
-        """Mail that is only marked as bulk or as forwarded can be a player's own reply."""
+        """Says whether a person may have written it.
+
+        Mail that is only marked as bulk or as forwarded can be a player's own reply.
+        """
         marked = self.envelope.marked is not None and self.addressee_id is not None
         return self.envelope.kind == "message" or marked
 
     @property
     def fingerprint(self) -> str | None:
-        """With no Message-ID, a second LISTO cannot be told from a copy of the first."""
+        """Returns a hash that copies of this mail share, or None if it has no Message-ID.
+
+        Without one, a second LISTO cannot be told from a copy of the first.
+        """
         if not self.envelope.message_id:
             return None
         whose = f"{self.envelope.sender} {self.addressee_id} {self.seat_id}"
@@ -190,7 +201,10 @@ def screen(transaction: Transaction, mail: IncomingMail) -> Screened:
 def _sender_id(
     transaction: Transaction, sender: str, addressee_id: int, registered: str
 ) -> int | None:
-    """Another address counts only with its owner's token, since anyone can claim an address."""
+    """Returns the id of the person who sends from this address, if any.
+
+    Another address counts only with its owner's token, since anyone can claim an address.
+    """
     if mailbox_of(sender) == mailbox_of(registered) or sends_from(
         transaction, addressee_id, sender
     ):
@@ -207,7 +221,7 @@ def _tokens(mail: IncomingMail, envelope: Envelope) -> list[str]:
 def _sent_lately(
     transaction: Transaction, person_id: int, mail: IncomingMail, envelope: Envelope
 ) -> list[str]:
-    """What the reply may quote: the mails that it names, then the latest."""
+    """Returns what the reply may quote: the mails that it names, then the latest."""
     tokens = _tokens(mail, envelope)
     rows = transaction.connection.execute(_SENT_LATELY, {"person": person_id, "tokens": tokens})
     texts: dict[str, str] = dict(rows.all())

@@ -54,9 +54,11 @@ class ResponderNoticed(Announcement):
 
     @property
     def readers(self) -> Sequence[Seat]:
+        """Returns the arbiters, less the one whose mail it is."""
         return [seat for seat in self.game.arbiters if seat.id != self.sender.id]
 
     def headline(self) -> str:
+        """Returns the warning, with the sender's name."""
         return _(
             "Mail with no order keeps coming from %(name)s, perhaps from an automatic responder. "
             "It is no longer answered, but orders still count",
@@ -118,7 +120,10 @@ def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> 
 
 
 def _counts(screened: Screened) -> bool:
-    """A forwarding rule sends whatever it is given, so what it marks waits for the arbiter."""
+    """Says whether a mail counts as it is: genuine, readable and not forwarded by a rule.
+
+    A forwarding rule sends whatever it is given, so what it marks waits for the arbiter.
+    """
     return screened.genuine and not screened.unreadable and screened.envelope.marked != "forwarded"
 
 
@@ -154,7 +159,10 @@ def _answers_about_address(
 
 
 def _is_only_emoji(screened: Screened) -> bool:
-    """Some programs send a reaction as an ordinary reply. To a note or invitation it is talk."""
+    """Says whether a mail is a mere reaction in emoji.
+
+    Some programs send a reaction as an ordinary reply. To a note or invitation it is talk.
+    """
     answered, words = screened.answered, screened.words.strip()
     is_talk = answered and (answered.audience or answered.kind == "invitation")
     has_emoji = any(character > "\u2100" for character in words[:20])
@@ -221,7 +229,10 @@ def _hold(game: Game, seat: Seat, mail: IncomingMail, screened: Screened, readin
 
 
 def _for_arbiter(game: Game, seat: Seat, screened: Screened, reading: Reading) -> str:
-    """Team talk stays in the team, and what is secret or unsigned stays so, even in held mail."""
+    """Returns as much of a held mail as the arbiter may see.
+
+    Team talk stays in the team, and what is secret or unsigned stays so, even in held mail.
+    """
     keywords = {keyword.kind: keyword for keyword in players_keywords(game.ruleset)}
     public = [o for o in reading.orders if o.kind not in keywords or not keywords[o.kind].secret]
     is_private = (

@@ -22,6 +22,8 @@ _QUARANTINED = IncomingMail.status == "quarantined"
 
 @dataclass(frozen=True)
 class StuckMail:
+    """Describes an outgoing mail that has failed and not yet left, for the operator."""
+
     id: int
     kind: str
     recipient: str
@@ -34,6 +36,8 @@ class StuckMail:
 
 @dataclass(frozen=True)
 class QuarantinedMail:
+    """Describes an incoming mail that broke the reader, for the operator."""
+
     id: int
     sender: str
     received_at: datetime
@@ -53,7 +57,10 @@ def mail_vitals(transaction: Transaction) -> dict[str, float]:
 
 
 def stuck_mail(site: Site) -> list[StuckMail]:
-    """Newest first, so that what was given up long ago hides nothing."""
+    """Returns the unsent mails that have failed.
+
+    The newest come first, so that what was given up long ago hides nothing.
+    """
     query = select(OutgoingMail).where(_STUCK).order_by(OutgoingMail.id.desc()).limit(LISTED)
     with site.reading() as transaction:
         return [
@@ -63,6 +70,7 @@ def stuck_mail(site: Site) -> list[StuckMail]:
 
 
 def quarantined_mail(site: Site) -> list[QuarantinedMail]:
+    """Returns the incoming mails that were set aside, newest first."""
     query = select(IncomingMail).where(_QUARANTINED).order_by(IncomingMail.id.desc()).limit(LISTED)
     with site.reading() as transaction:
         return [
@@ -72,7 +80,10 @@ def quarantined_mail(site: Site) -> list[QuarantinedMail]:
 
 
 def retry_sending(site: Site, mail_id: int | None) -> int:
-    """One mail, or all that are not yet given up. Returns how many were brought forward."""
+    """Makes stuck mail due now: one, or all that are not yet given up.
+
+    Returns how many were brought forward.
+    """
     with site.writing() as transaction:
         # A mail due sooner may be in a sender's hands, and would go out twice.
         chosen: ColumnElement[bool] = OutgoingMail.due_at > transaction.now + 2 * LEASE
@@ -84,6 +95,7 @@ def retry_sending(site: Site, mail_id: int | None) -> int:
 
 
 def retry_reading(site: Site, mail_id: int) -> int:
+    """Has a quarantined mail read again. Returns 1, or 0 if there is no such mail."""
     with site.writing() as transaction:
         transaction.jobs.add(Job("read_mail"))
         retry = update(IncomingMail).where(_QUARANTINED, IncomingMail.id == mail_id)
@@ -93,6 +105,9 @@ def retry_reading(site: Site, mail_id: int) -> int:
 
 
 def _reason(mail: OutgoingMail) -> str:
-    """Of a refusal only the codes: the server's words may quote the mail."""
+    """Returns why a mail is stuck, and of a refusal only the codes.
+
+    The server's words may quote the mail.
+    """
     status = _SMTP_STATUS.match(mail.error or "")
     return status[0] if status else mail.error or ""

@@ -32,7 +32,7 @@ _FORM = Policy(prose="refuse", proposes=False, mails="changes")
 
 @dataclass(frozen=True)
 class Writer:
-    """Who fills in the form; and for which seat, if not their own."""
+    """Says who fills in the form; and for which seat, if not their own."""
 
     person_id: int
     slug: str
@@ -41,6 +41,8 @@ class Writer:
 
 @dataclass(frozen=True)
 class OrderForm:
+    """Holds what the order page shows: the seat's view, its draft and its proposals."""
+
     view: SeatView
     zone: str
     draft: Fields
@@ -50,6 +52,7 @@ class OrderForm:
 
 
 def order_form(site: Site, writer: Writer) -> OrderForm:
+    """Returns what a seat's order page shows. Someone who writes for it sees no draft."""
     with site.reading() as transaction:
         game, seat, scribe = _seats(transaction, writer)
         view = view_for(game, seat, RECAP_TURNS, scribe=scribe)
@@ -61,6 +64,7 @@ def order_form(site: Site, writer: Writer) -> OrderForm:
 
 
 def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
+    """Saves an order form's unsent fields as the seat's draft, unless the turn has changed."""
     if sum(len(name) + len(value) for name, value in fields.items()) > _MAX_DRAFT_LENGTH:
         raise RefusedError(_("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH))
     with site.writing() as transaction:
@@ -75,6 +79,7 @@ def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
 
 
 def submit_order_form(site: Site, writer: Writer, fields: Fields) -> Receipt:
+    """Submits a form's orders, all or none. If it is refused, its texts are kept."""
     orders: list[Order] = []
     try:
         with site.writing() as transaction:
@@ -119,7 +124,7 @@ def join_argument_parts(fields: Fields) -> Fields:
 
 
 def _seats(transaction: Transaction, writer: Writer) -> tuple[Game, Seat, Seat | None]:
-    """The seat that gives the orders, and whoever enters them for it."""
+    """Returns the campaign, the seat that gives the orders, and whoever enters them for it."""
     game, own = load_as_member(transaction, writer.person_id, writer.slug)
     seat = game.player(writer.seat or own.key)
     if seat is own:
@@ -130,6 +135,9 @@ def _seats(transaction: Transaction, writer: Writer) -> tuple[Game, Seat, Seat |
 
 
 def _causes(receipt: Receipt) -> list[str]:
-    """Readiness that was only held back is not a cause."""
+    """Returns the reasons why a form was refused.
+
+    Readiness that was only held back is not a cause.
+    """
     causes = [a.refusal for a in receipt.answers if a.refusal and a.order.kind != "ready"]
     return list(dict.fromkeys(causes or receipt.refusals))

@@ -15,6 +15,7 @@ _BALLOT = Policy(prose="refuse", proposes=False, mails="never")
 
 
 def cast_ballot(site: Site, person_id: int, slug: str, fields: Fields) -> None:
+    """Stores a seat's secret ballot in place of any earlier one, and marks the seat as ready."""
     with site.writing() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         questions = game.status.ballot.get(seat.key)
