@@ -11,26 +11,31 @@ from pbem.engine.texts import fold
 _ARTICLES = {"el", "la", "los", "las", "the", "de", "del", "of"}
 
 
-def telling_words(name: str) -> list[str]:
+def distinctive_words(name: str) -> list[str]:
     """Returns the words of a name that tell it from others, folded."""
     return [word for word in re.findall(r"[^\W_]+", fold(name)) if word not in _ARTICLES]
 
 
 def is_part_of(typed: str, name: str) -> bool:
     """Says whether `typed` is the name, or some words of it in a row."""
-    wanted = telling_words(typed)
-    return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(telling_words(name))} "
+    wanted = distinctive_words(typed)
+    return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(distinctive_words(name))} "
 
 
 @dataclass(frozen=True)
 class Names:
+    """Holds the names in use at a table, so that the parser can tell them from other words."""
+
     # Of players, characters and teams. Empty when a text is read with no campaign.
     table: Sequence[str] = ()
     arbiters: Sequence[str] = ()
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(w for name in (*self.table, *self.arbiters) for w in telling_words(name))
+        """Returns the distinctive words of all the names, folded."""
+        return frozenset(
+            w for name in (*self.table, *self.arbiters) for w in distinctive_words(name)
+        )
 
     def knows(self, typed: str) -> bool:
         """Says whether this is a name here or, with no campaign, is written like one."""
@@ -40,6 +45,7 @@ class Names:
         return len(words) == 1 or (0 < len(words) <= 5 and words[-1][0].isupper())
 
     def is_arbiter(self, typed: str) -> bool:
+        """Says whether `typed` is an arbiter's name, or some words of it in a row."""
         return any(is_part_of(typed, name) for name in self.arbiters)
 
 

@@ -13,14 +13,17 @@ from pbem.services.accounts.calendar import calendar_link
 from pbem.services.channels.mail import other_addresses as addresses
 from pbem.services.channels.mail.mailed_orders import address_in_agreement, agree_by_link
 from pbem.services.core.errors import RefusedError
-from pbem.web.pages import link_sent, page, signed_in, site, tell, visitor
+from pbem.web.pages import flash_messages, link_sent, page, signed_in, site, visitor
 
 routes = Blueprint("accounts", __name__)
 
 
 @routes.route(f"{SIGN_IN_PATH}<key>", methods=["GET", "POST"])
 def enter(key: str) -> ResponseReturnValue:
-    """Opening the link changes nothing, so a mail scanner cannot use it up."""
+    """Shows a sign-in link's page, and signs the person in when they confirm.
+
+    Opening the link changes nothing, so a mail scanner cannot use it up.
+    """
     account, expired = people.account_for_key(site(), key)
     present = visitor()
     if present and present.id == account.id:
@@ -38,11 +41,13 @@ def enter(key: str) -> ResponseReturnValue:
 
 @routes.post("/sign-in")
 def request_link() -> ResponseReturnValue:
+    """Mails a sign-in link to the typed address, if it is welcome here."""
     return _link_sent(request.form.get("email", ""))
 
 
 @routes.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
+    """Ends this session, or all of the person's sessions and links."""
     if request.form.get("action") == "everywhere":
         people.sign_out_everywhere(site(), signed_in().id)
     session.clear()
@@ -51,6 +56,7 @@ def sign_out() -> ResponseReturnValue:
 
 @routes.route("/settings", methods=["GET", "POST"])
 def settings() -> ResponseReturnValue:
+    """Shows and saves the person's preferences."""
     account = signed_in()
     if request.method == "POST":
         people.set_preferences(site(), account.id, request.form)
@@ -59,7 +65,7 @@ def settings() -> ResponseReturnValue:
             if request.form["language"] in i18n.LANGUAGES
             else account.speaks
         )
-        tell("good", [_("Saved.")])
+        flash_messages("good", [_("Saved.")])
         return redirect(url_for(".settings"), 303)
     others = addresses.list_other_addresses(site(), account.id)
     return page("settings", calendar=calendar_link(site(), account), other_addresses=others)
@@ -67,10 +73,11 @@ def settings() -> ResponseReturnValue:
 
 @routes.post("/settings/other-addresses")
 def other_addresses() -> ResponseReturnValue:
+    """Removes one of the person's other addresses, or asks to add one."""
     account = signed_in()
     if removed := request.form.get("remove"):
         addresses.remove_other_address(site(), account.id, removed)
-        tell("good", [_("Saved.")])
+        flash_messages("good", [_("Saved.")])
     else:
         try:
             addresses.request_other_address(site(), account.id, request.form.get("other", ""))
@@ -78,7 +85,7 @@ def other_addresses() -> ResponseReturnValue:
             others = addresses.list_other_addresses(site(), account.id)
             shown = {"calendar": calendar_link(site(), account), "other_addresses": others}
             return page("settings", 422, refusal.args, **shown)
-        tell(
+        flash_messages(
             "good",
             [_("To add it, agree to the mail on its way to %(address)s.", address=account.email)],
         )
@@ -87,7 +94,10 @@ def other_addresses() -> ResponseReturnValue:
 
 @routes.route(f"{SIGN_IN_PATH}also/<key>", methods=["GET", "POST"])
 def agree_to_address(key: str) -> ResponseReturnValue:
-    """The link went to the registered address alone, so it needs no session."""
+    """Asks whether another address is the person's too, and adds it.
+
+    The link went to the registered address alone, so it needs no session.
+    """
     address, language = address_in_agreement(site(), key)
     i18n.language.set(language)
     if request.method != "POST":
@@ -101,13 +111,15 @@ def agree_to_address(key: str) -> ResponseReturnValue:
 
 @routes.post("/settings/address")
 def request_address() -> ResponseReturnValue:
+    """Mails a link to the address that the person wants to change to."""
     people.request_address_change(site(), signed_in().id, request.form.get("email", ""))
-    tell("good", [_("A link is on its way to the new address. Open it in this browser.")])
+    flash_messages("good", [_("A link is on its way to the new address. Open it in this browser.")])
     return redirect(url_for(".settings"), 303)
 
 
 @routes.route(f"{SIGN_IN_PATH}address/<key>", methods=["GET", "POST"])
 def confirm_address(key: str) -> ResponseReturnValue:
+    """Asks whether to use the new address, then changes to it and renews this session."""
     account = signed_in()
     if request.method != "POST":
         question = _(
@@ -115,19 +127,23 @@ def confirm_address(key: str) -> ResponseReturnValue:
         )
         return page("confirm", question=question)
     session["person"] = [account.id, people.change_address(site(), account, key)]
-    tell("good", [_("Saved.")])
+    flash_messages("good", [_("Saved.")])
     return redirect(url_for(".settings"), 303)
 
 
 @routes.post("/settings/bounce")
 def dismiss_bounce() -> ResponseReturnValue:
+    """Clears the warning that the person's mail has bounced."""
     people.dismiss_bounce(site(), signed_in().id)
     return redirect(url_for(".settings"), 303)
 
 
 @routes.route(f"{SIGN_IN_PATH}stop/<key>", methods=["GET", "POST"])
 def stop_mail(key: str) -> ResponseReturnValue:
-    """Mail programs post here with no cookie and follow no redirect (RFC 8058)."""
+    """Asks whether to stop a kind of optional mail, and stops it.
+
+    Mail programs post here with no cookie and follow no redirect (RFC 8058).
+    """
     if request.method != "POST":
         return page("confirm", question=_("Stop this kind of mail? Calls to act will still come."))
     people.stop_optional_mail(site(), key)
@@ -140,6 +156,6 @@ def _link_sent(email: str) -> ResponseReturnValue:
 
 
 def _next_path() -> str:
-    """Only a path on this site."""
+    """Returns where to go after signing in, which can only be a path on this site."""
     path = request.args.get("next", "")
     return path if re.fullmatch(r"(/[A-Za-z0-9_.-]+){1,6}", path) else "/"

@@ -33,7 +33,7 @@ from pbem.web import (
     upkeep,
 )
 from pbem.web.monitoring import monitoring
-from pbem.web.proxies import behind
+from pbem.web.proxies import trust_proxies
 
 MAX_REQUEST_BYTES = 10_000_000
 
@@ -70,8 +70,9 @@ def create_app(
     metrics_token: str | None = None,
     trusted_proxies: Networks = (),
 ) -> Flask:
+    """Returns the Flask application that serves a site's pages, API and health checks."""
     app = _App(__name__)
-    app.wsgi_app = behind(trusted_proxies, app.wsgi_app)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = trust_proxies(trusted_proxies, app.wsgi_app)  # type: ignore[method-assign, assignment]
     app.extensions["pbem"] = site
     app.config.update(
         SECRET_KEY=site.secret_key,

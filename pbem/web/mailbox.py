@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, abort
 from flask.typing import ResponseReturnValue
 
-from pbem.mail.mailbox import Mailbox
+from pbem.mail.mailbox import CaptureFolder
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.links import sign, unsign
 from pbem.services.core.site import Site
@@ -15,11 +15,13 @@ _LISTED = 200
 
 
 def mailbox_link(of: Site) -> str:
+    """Returns the secret address of the page that shows captured mail."""
     return f"{of.base_url}/mailbox/{sign(of, 'mailbox', 'operator')}"
 
 
 @routes.get("/mailbox/<key>")
 def listing(key: str) -> ResponseReturnValue:
+    """Lists the latest mails in the capture folder."""
     box = _unlocked(key)
     mails = [(name, box.read(name, headers_only=True)) for name in box.names()[:_LISTED]]
     return page("mailbox", key=key, mails=mails)
@@ -27,6 +29,7 @@ def listing(key: str) -> ResponseReturnValue:
 
 @routes.get("/mailbox/<key>/<name>.<any(html, plain):part>")
 def mail(key: str, name: str, part: str) -> ResponseReturnValue:
+    """Shows a captured mail's HTML or text, under a policy that lets it load nothing."""
     box = _unlocked(key)
     if name not in box.names():
         abort(404)
@@ -41,7 +44,7 @@ def mail(key: str, name: str, part: str) -> ResponseReturnValue:
     return Response(body, mimetype=f"text/{part}", headers={"Content-Security-Policy": policy})
 
 
-def _unlocked(key: str) -> Mailbox:
+def _unlocked(key: str) -> CaptureFolder:
     _holder, expired = unsign(site(), "mailbox", key)
     box = mail_setup(site()).mailbox
     return box if box and not expired else abort(404)

@@ -8,18 +8,20 @@ from flask.typing import ResponseReturnValue
 from pbem.i18n import _
 from pbem.services.accounts.calendar import calendar_feed
 from pbem.services.accounts.personal_data import erase_person, personal_data
-from pbem.web.pages import signed_in, site, tell
+from pbem.web.pages import flash_messages, signed_in, site
 
 routes = Blueprint("personal_data", __name__)
 
 
 @routes.get("/calendar/<key>.ics")
 def calendar(key: str) -> ResponseReturnValue:
+    """Serves the calendar of deadlines that belongs to this key."""
     return Response(calendar_feed(site(), key), mimetype="text/calendar")
 
 
 @routes.get("/settings/data.json")
 def export() -> ResponseReturnValue:
+    """Serves what the site holds about the person, as a JSON download."""
     data = json.dumps(
         personal_data(site(), signed_in().id), default=str, ensure_ascii=False, indent=1
     )
@@ -29,7 +31,8 @@ def export() -> ResponseReturnValue:
 
 @routes.post("/settings/erase")
 def erase() -> ResponseReturnValue:
+    """Deletes the person's account, with their published words if they ask, and signs them out."""
     erase_person(site(), signed_in().id, request.form.get("words") == "erase")
     session.clear()
-    tell("good", [_("Your account is deleted.")])
+    flash_messages("good", [_("Your account is deleted.")])
     return redirect(url_for("campaigns.home"), 303)

@@ -9,7 +9,8 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from pbem.config import Networks
 
 
-def behind(proxies: Networks, app: WSGIApplication) -> WSGIApplication:
+def trust_proxies(proxies: Networks, app: WSGIApplication) -> WSGIApplication:
+    """Wraps the application so that it believes forwarded headers from these proxies alone."""
     believing = ProxyFix(app, x_for=1, x_proto=1)
 
     def choose(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

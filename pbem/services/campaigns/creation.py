@@ -9,7 +9,7 @@ from pbem.engine.values import ARBITER
 from pbem.i18n import _, speaking
 from pbem.record.campaign_file import CampaignFile
 from pbem.record.chain import GENESIS
-from pbem.record.entries import Side, Started
+from pbem.record.entries import CastTeam, Started
 from pbem.rulesets import ruleset_named
 from pbem.services.campaigns.settings import apply_settings
 from pbem.services.core.access import load_as_arbiter
@@ -18,14 +18,14 @@ from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.site import Site, Transaction
 from pbem.services.notices.announcements import CalledOff
-from pbem.services.seats.invitations import check_quota, invite, person_at, player_entry
+from pbem.services.seats.invitations import check_quota, find_or_create_person, invite, player_entry
 from pbem.services.turn import lifecycle
 
 MAX_OPEN_CAMPAIGNS = 20
 
 
 def create_campaign(site: Site, file: CampaignFile, start: bool) -> None:
-    """For the operator."""
+    """Creates a campaign on the operator's word, and with `start` opens its first turn."""
     with site.writing() as transaction:
         game = _create(transaction, file, file.slug, start)
         if start:
@@ -33,7 +33,10 @@ def create_campaign(site: Site, file: CampaignFile, start: bool) -> None:
 
 
 def build_campaign(site: Site, person_id: int, file: CampaignFile) -> str:
-    """For a person who may create campaigns. Returns the slug, numbered if it was taken."""
+    """Creates a campaign for a person who may, within their limits.
+
+    Returns the slug, numbered if it was taken.
+    """
     with site.writing() as transaction:
         person = transaction.session.get_one(Person, person_id)
         own = select(Campaign).join(Seat).filter_by(person_id=person_id, key=ARBITER)
@@ -52,7 +55,10 @@ def build_campaign(site: Site, person_id: int, file: CampaignFile) -> str:
 
 
 def start_campaign(site: Site, slug: str, person_id: int | None = None) -> None:
-    """For the arbiter, or with no person for the operator."""
+    """Opens the first turn for the arbiter, or with no person for the operator.
+
+    The operator need not wait for every seat to be accepted.
+    """
     with site.writing() as transaction:
         game = (
             Game.load(transaction, slug)
@@ -63,6 +69,7 @@ def start_campaign(site: Site, slug: str, person_id: int | None = None) -> None:
 
 
 def cancel_campaign(site: Site, person_id: int, slug: str) -> None:
+    """Deletes a campaign that is still in its lobby, and tells those who were invited."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug, in_chief=True)
         if game.campaign.phase != Phase.LOBBY:
@@ -96,14 +103,16 @@ def _create(transaction: Transaction, file: CampaignFile, slug: str, starting: b
             team: file.teams[team].name or _("Team %(team)s", team=team)
             for team in sorted(file.teams)
         }
-    arbiter = person_at(transaction, file.arbiter.email, file.arbiter)
+    arbiter = find_or_create_person(transaction, file.arbiter.email, file.arbiter)
     seats = [Seat(key=ARBITER, occupant=arbiter, name=file.arbiter.name, accepted=True)]
     for team in names:
         seats += [
             Seat(
                 key=key,
                 team=team,
-                occupant=person_at(transaction, player.email, player) if player.email else None,
+                occupant=find_or_create_person(transaction, player.email, player)
+                if player.email
+                else None,
                 name=player.name or "" if player.email else "",
                 character=player.character,
                 objectives=player.objectives,
@@ -135,7 +144,7 @@ def _create(transaction: Transaction, file: CampaignFile, slug: str, starting: b
 def _record_start(game: Game) -> None:
     campaign = game.campaign
     teams = {
-        team: Side(
+        team: CastTeam(
             name=game.store_setting(name) or "",
             players=tuple(player_entry(game, seat) for seat in game.players if seat.team == team),
         )

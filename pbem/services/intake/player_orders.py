@@ -15,7 +15,7 @@ from pbem.services.core.game import Game
 from pbem.services.core.names import seat_named
 from pbem.services.core.prose import checked_prose
 from pbem.services.intake.submission import Intake
-from pbem.services.seats.invitations import claim_turn
+from pbem.services.seats.invitations import claim_authorship
 from pbem.services.talk.notes import seat_audience, team_audience, write_note
 from pbem.services.texts.drafts import keep_displaced
 from pbem.services.texts.readings import try_orders
@@ -37,7 +37,10 @@ def why_closed(game: Game, seat: Seat, received_at: datetime) -> str | None:
 
 
 def why_not_in_time(intake: Intake) -> str | None:
-    """As `why_closed`, but what the arbiter enters or lets through is in time until the roll."""
+    """Returns why the submission is too late, or None if it counts.
+
+    As `why_closed`, but what the arbiter enters or lets through is in time until the roll.
+    """
     game, submission = intake.game, intake.submission
     by_arbiter = submission.scribe is not None and submission.scribe.arbitrates
     if game.may_change_orders and (by_arbiter or submission.in_time_for == game.status.turn):
@@ -72,7 +75,7 @@ def give_order(intake: Intake, order: Order) -> Answer:
     if decision.refusals:
         return Answer(order, game.explain(decision.refusals[0]))
     mark_present(intake)
-    claim_turn(game, seat)
+    claim_authorship(game, seat)
     displaced = keep_displaced(game, before)
     for key in decision.calls:
         lifecycle.call(game, game.seats[key])

@@ -24,14 +24,14 @@ from pbem.services.notices.announcements import (
     SeatLost,
 )
 from pbem.services.seats import invitations
-from pbem.services.seats.invitations import free_name, player_entry, record_recast
+from pbem.services.seats.invitations import checked_unused_name, player_entry, record_recast
 from pbem.services.texts.drafts import keep_displaced, return_as_drafts, shelve_draft
 from pbem.services.turn import clock, lifecycle
 
 
 @dataclass(frozen=True)
 class Offer:
-    """What an invitation link shows before it is accepted."""
+    """Holds what an invitation link shows before it is accepted."""
 
     title: str
     briefing: str
@@ -51,7 +51,7 @@ def offer_seat(site: Site, person_id: int, slug: str, key: str, name: str, email
             transaction.session.flush()
         seat = game.seats[key] if key == ASSISTANT else game.player(key)
         newcomer = _newcomer(game, person_id, email) if email.strip() else None
-        name = free_name(game, name, seat) if newcomer else ""
+        name = checked_unused_name(game, name, seat) if newcomer else ""
         notify(SeatLost(game, seat))
         change_hands(game, seat, newcomer, name)
         if newcomer:
@@ -59,15 +59,16 @@ def offer_seat(site: Site, person_id: int, slug: str, key: str, name: str, email
 
 
 def leave_seat(site: Site, person_id: int, slug: str) -> None:
-    """Also declines an invitation."""
+    """Gives up the person's seat, or declines its invitation. The arbiter must hand over first."""
     with site.writing() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         if seat.key == ARBITER:
             raise RefusedError(_("Hand the campaign over to an assistant first."))
-        give_up(game, seat)
+        vacate_seat(game, seat)
 
 
-def give_up(game: Game, seat: Seat) -> None:
+def vacate_seat(game: Game, seat: Seat) -> None:
+    """Empties a seat, and tells the arbiters unless the campaign is over."""
     character = seat.character or seat.key
     change_hands(game, seat, None, "")
     if game.campaign.phase != Phase.ENDED:
@@ -75,7 +76,10 @@ def give_up(game: Game, seat: Seat) -> None:
 
 
 def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> None:
-    """Nothing of the last holder's acts for the new one: no order, token, draft or held mail."""
+    """Gives a seat to another person, or to nobody.
+
+    Nothing of the last holder's acts for the new one: no order, token, draft or held mail.
+    """
     session, before = game.session, player_entry(game, seat)
     if seat.occupant and not seat.arbitrates:
         # Someone who never took the seat leaves the drafts that came with it.
@@ -107,7 +111,8 @@ def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> No
         lifecycle.follow_up(game)
 
 
-def offer_behind(site: Site, token: str) -> Offer:
+def offer_for_token(site: Site, token: str) -> Offer:
+    """Returns what the invitation link with this token offers."""
     with site.reading() as transaction:
         game, seat = _invited(transaction, token)
         campaign, team = game.campaign, game.campaign.team_names[seat.team or ""]
@@ -122,13 +127,16 @@ def offer_behind(site: Site, token: str) -> Offer:
 
 
 def join(site: Site, person_id: int, token: str, name: str) -> str:
-    """Returns the campaign's slug."""
+    """Gives the person the seat that a link offers. Returns the campaign's slug."""
     with site.writing() as transaction:
         game, seat = _invited(transaction, token)
         if any(other.person_id == person_id for other in game.everyone):
             raise RefusedError(_("That person already has a seat in this campaign."))
         change_hands(
-            game, seat, transaction.session.get_one(Person, person_id), free_name(game, name, seat)
+            game,
+            seat,
+            transaction.session.get_one(Person, person_id),
+            checked_unused_name(game, name, seat),
         )
         invitations.take_seat(game, seat)
         _welcome(game, seat)
@@ -138,6 +146,7 @@ def join(site: Site, person_id: int, token: str, name: str) -> str:
 def recast(
     site: Site, person_id: int, slug: str, key: str, character: str, objectives: str
 ) -> None:
+    """Changes a seat's character and objectives on an arbiter's word, and tells its player."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         seat = game.player(key)
@@ -154,7 +163,7 @@ def recast(
 
 
 def hand_over(site: Site, person_id: int, slug: str) -> None:
-    """The arbiter and the assistant change places."""
+    """Makes the arbiter and the assistant change places, on the record."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug, in_chief=True)
         chief, assistant = game.arbiter, game.seats.get(ASSISTANT)
@@ -177,7 +186,7 @@ def _newcomer(game: Game, inviter_id: int, email: str) -> Person:
     if any(seat.person.email == address for seat in game.everyone):
         raise RefusedError(_("That person already has a seat in this campaign."))
     invitations.check_quota(game.transaction, game.session.get_one(Person, inviter_id), 1)
-    return invitations.person_at(game.transaction, address)
+    return invitations.find_or_create_person(game.transaction, address)
 
 
 def _welcome(game: Game, seat: Seat) -> None:

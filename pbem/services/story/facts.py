@@ -20,14 +20,19 @@ _EXCERPT_WORDS = 30
 
 @dataclass(frozen=True)
 class Found:
+    """Holds one result of a search of the story: where it is, and an excerpt."""
+
     # 0 for the briefing.
     turn: int
     number: int | None
     excerpt: str
 
 
-def establish(game: Game, turn: int, index: Index) -> None:
-    """After a correction, a fact that still holds keeps the arbiter's wording and pin."""
+def establish_facts(game: Game, turn: int, index: Index) -> None:
+    """Stores the facts of a turn's report, and deletes those that it no longer holds.
+
+    After a correction, a fact that still holds keeps the arbiter's wording and pin.
+    """
     session = game.session
     query = select(Fact).filter_by(campaign_id=game.campaign.id, turn=turn)
     earlier = {
@@ -47,8 +52,13 @@ def establish(game: Game, turn: int, index: Index) -> None:
         session.delete(overturned)
 
 
-def tend_fact(site: Site, person_id: int, slug: str, fact_id: int, action: str, typed: str) -> None:
-    """Fact 0 is a new one, in the arbiter's own words."""
+def change_fact(
+    site: Site, person_id: int, slug: str, fact_id: int, action: str, typed: str
+) -> None:
+    """Adds, rewords, pins or retires a fact, or undoes a pin or a retirement.
+
+    Fact 0 is a new one, in the arbiter's own words.
+    """
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         own = {"campaign_id": game.campaign.id}
@@ -70,7 +80,10 @@ def tend_fact(site: Site, person_id: int, slug: str, fact_id: int, action: str, 
 
 
 def search(view: SeatView, typed: str) -> list[Found]:
-    """Texts that hold every word, blind to case and accents; newest first. Needs a view of ALL."""
+    """Returns the texts that hold every word, blind to case and accents, newest first.
+
+    It needs a view of ALL.
+    """
     wanted = fold(typed[:200]).split()
     sources = [(0, None, view.briefing)]
     sources += [(turn.turn, None, view.text(turn.index.narration)) for turn in view.reports]

@@ -28,6 +28,8 @@ _KEEP_AGAIN = (
 
 @dataclass(frozen=True)
 class Kept:
+    """Describes a kept text for a page, with why and when it was kept."""
+
     id: int
     why: str
     text: str
@@ -38,6 +40,10 @@ class Kept:
 def keep(
     transaction: Transaction, person: Person, seat: Seat | None, why: Why, text: str
 ) -> int | None:
+    """Keeps a text for its author, without making a second copy.
+
+    Returns its id, or None if it is empty.
+    """
     if not (text := canonical(text)):
         return None
     seat_id = seat.id if seat else None
@@ -53,14 +59,14 @@ def keep(
 
 
 def kept_for(site: Site, person_id: int, slug: str) -> list[Kept]:
-    """The seat's latest texts, and for the arbiter the players' that they did not take."""
+    """Returns the seat's latest kept texts; for an arbiter, also players' that were not taken."""
     with site.reading() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         query = select(KeptText).where(
             KeptText.person_id == person_id,
             (KeptText.seat_id == seat.id) | KeptText.seat_id.is_(None),
         )
-        texts = [as_shown(kept) for kept in _latest(transaction, query)]
+        texts = [kept_view(kept) for kept in _latest(transaction, query)]
         return (_unfiled(game) if seat.arbitrates else []) + texts
 
 
@@ -69,7 +75,7 @@ def _unfiled(game: Game) -> list[Kept]:
     seats = [seat_id for seat_id, _person_id in holders]
     query = select(KeptText).where(KeptText.seat_id.in_(seats), KeptText.why == "unfiled")
     return [
-        as_shown(kept, holders.get((kept.seat_id or 0, kept.person_id)) or _("An earlier player"))
+        kept_view(kept, holders.get((kept.seat_id or 0, kept.person_id)) or _("An earlier player"))
         for kept in _latest(game.transaction, query)
     ]
 
@@ -78,6 +84,6 @@ def _latest(transaction: Transaction, query: Select[KeptText]) -> list[KeptText]
     return list(transaction.session.scalars(query.order_by(KeptText.kept_at.desc()).limit(_LISTED)))
 
 
-def as_shown(kept: KeptText, author: str | None = None) -> Kept:
+def kept_view(kept: KeptText, author: str | None = None) -> Kept:
     """Returns a kept text as pages show it."""
     return Kept(kept.id, kept.why, kept.text, kept.kept_at, author)

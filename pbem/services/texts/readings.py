@@ -13,7 +13,7 @@ from pbem.engine.protocol import Give, Passage, Rewind
 from pbem.engine.texts import fold
 from pbem.engine.values import Frozen, Refusal, SeatId
 from pbem.orders.lines import plain
-from pbem.orders.names import telling_words
+from pbem.orders.names import distinctive_words
 from pbem.services.core import history
 from pbem.services.core.game import Game
 from pbem.services.core.names import seats_named
@@ -32,7 +32,7 @@ _OBJECTION = re.compile(r"\W*(?:pero|no|sin embargo|en realidad|but|however|actu
 
 @dataclass(frozen=True)
 class Trial:
-    """What the rules would do with some orders."""
+    """Tells what the rules would do with some orders."""
 
     refusal: Refusal | None = None
     # Of the argument that the last order would write.
@@ -132,7 +132,10 @@ def is_secret_step(game: Game, seat: Seat) -> bool:
 
 
 def _open_position(game: Game) -> Frozen:
-    """A turn with nothing to roll for has skipped its roll, and would go back before it."""
+    """Returns the position against which a new order would be tried.
+
+    A turn with nothing to roll for has skipped its roll, and would go back before it.
+    """
     if game.campaign.phase != Phase.NARRATION or not game.may_change_orders:
         return game.position
     rewound = game.ruleset.decide(game.position, Rewind(None))
@@ -158,7 +161,7 @@ def _candidates(
 
 
 def _name_words(seat: Seat) -> set[str]:
-    return set(telling_words(f"{seat.name} {seat.character or ''}"))
+    return set(distinctive_words(f"{seat.name} {seat.character or ''}"))
 
 
 class _Likelihood:

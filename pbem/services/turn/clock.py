@@ -242,7 +242,10 @@ def _is_overdue(game: Game, at: datetime) -> bool:
 
 
 def _is_silent(game: Game) -> bool:
-    """A turn in which nobody sent anything by the deadline gets one more chance."""
+    """Says whether nobody has sent anything in a turn that has not been extended.
+
+    Such a turn gets one more chance.
+    """
     turn = game.status.turn
     return not game.campaign.extended and all(seat.present_turn != turn for seat in game.players)
 

@@ -16,7 +16,7 @@ from pbem.services.core.channel import calls_to_the_awaited, channels_of, notify
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.notices import campaign as notices
-from pbem.services.story.facts import establish
+from pbem.services.story.facts import establish_facts
 from pbem.services.story.pictures import publish_pictures
 from pbem.services.texts.drafts import shelve_drafts
 from pbem.services.texts.proposals import forget_proposals
@@ -164,7 +164,7 @@ def publish(game: Game) -> None:
     campaign.secret, campaign.last_rolled, campaign.correcting = None, rolled, False
     forget_proposals(game)
     publish_pictures(game, turn)
-    establish(game, turn, game.ruleset.index(report))
+    establish_facts(game, turn, game.ruleset.index(report))
     status = game.status
     if status.acting:
         _open_orders(game)
@@ -232,7 +232,10 @@ def _require_open_orders(game: Game) -> None:
 
 
 def _require_review(game: Game, *phases: Phase) -> None:
-    """Nothing is rolled or published while something that may change the turn is unsettled."""
+    """Refuses unless the campaign is in one of these phases and nothing is unsettled.
+
+    Nothing is rolled or published while something that may change the turn is unsettled.
+    """
     if game.campaign.phase not in phases:
         raise RefusedError(_("No turn awaits your review just now."))
     if waiting := awaited_answers(game):

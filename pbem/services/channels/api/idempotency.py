@@ -15,20 +15,29 @@ HOURS_KEPT = 24
 
 
 class KeyReusedError(Exception):
-    """The key has already come with another request."""
+    """Says that the key has already come with another request."""
 
 
 @dataclass(frozen=True)
-class Reply:
+class StoredResponse:
+    """Holds the status and body that a request got, and whether they are being repeated."""
+
     status: int
     body: Json
     replayed: bool = False
 
 
-def once(
-    transaction: Transaction, token_id: int, key: str | None, request: str, act: Callable[[], Reply]
-) -> Reply:
-    """Call it under the campaign's lock: of two that race, the second then finds the answer."""
+def run_once(
+    transaction: Transaction,
+    token_id: int,
+    key: str | None,
+    request: str,
+    act: Callable[[], StoredResponse],
+) -> StoredResponse:
+    """Runs `act` and stores its response, or repeats the response that this key already got.
+
+    Call it under the campaign's lock: of two that race, the second then finds the answer.
+    """
     expired = ApiAnswer.given_at < transaction.now - timedelta(hours=HOURS_KEPT)
     transaction.session.execute(delete(ApiAnswer).filter_by(token_id=token_id).where(expired))
     if key is None:
@@ -37,7 +46,7 @@ def once(
     if earlier := transaction.session.get(ApiAnswer, (token_id, key)):
         if earlier.request_digest != digest:
             raise KeyReusedError
-        return Reply(earlier.status, earlier.body, replayed=True)
+        return StoredResponse(earlier.status, earlier.body, replayed=True)
     reply = act()
     transaction.session.add(
         ApiAnswer(

@@ -9,7 +9,7 @@ from pbem.db.forum_tables import Dispatch, Thread
 from pbem.forums import connectors
 from pbem.forums.posts import ForumError
 from pbem.services.channels.forums.announcements import PostsNotArriving
-from pbem.services.channels.forums.places import place_of, thread_of, threads_of
+from pbem.services.channels.forums.places import target_of, thread_of, threads_of
 from pbem.services.channels.forums.setup import forum_setup
 from pbem.services.core.access import load_as_arbiter
 from pbem.services.core.backoff import Backoff
@@ -29,19 +29,22 @@ _MAX_ATTEMPTS = 100
 
 
 def send_dispatches(site: Site, campaign_id: int) -> None:
-    """One for each thread that is due. The sweep brings us back after the forum's pause."""
+    """Sends the next dispatch of each thread that is due.
+
+    The sweep brings us back after the forum's pause.
+    """
     while claimed := _claim(site, campaign_id):
         thread, dispatch, in_doubt = claimed
-        place, cause, wait = place_of(thread), None, None
+        place, cause, wait = target_of(thread), None, None
         try:
             arrived = in_doubt and connectors.was_published(
-                forum_setup(site).web, place, dispatch.text
+                forum_setup(site).client, place, dispatch.text
             )
             if arrived is None:
                 cause = "unsure"
             elif not arrived:
                 in_doubt = False
-                connectors.publish(forum_setup(site).web, place, dispatch.text)
+                connectors.publish(forum_setup(site).client, place, dispatch.text)
         except ForumError as error:
             cause, wait = error.cause, error.retry_after
             # Discourse rejects a text that the topic has just been given, so we look for it.
@@ -57,7 +60,7 @@ def send_dispatches(site: Site, campaign_id: int) -> None:
 
 
 def resume_sending(site: Site, person_id: int, slug: str, dispatch_id: int, skip: bool) -> None:
-    """The arbiter decides about the post at which a thread has stopped."""
+    """Retries or skips the post at which a thread has stopped, on the arbiter's word."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         for thread in threads_of(game):
@@ -72,6 +75,7 @@ def resume_sending(site: Site, person_id: int, slug: str, dispatch_id: int, skip
 
 
 def next_dispatch(game: Game, thread: Thread) -> Dispatch | None:
+    """Returns the oldest post that is still to be sent to the thread, if any."""
     query = select(Dispatch).filter_by(thread_id=thread.id).order_by(Dispatch.id).limit(1)
     return game.session.scalar(query)
 
@@ -96,7 +100,7 @@ def _note(
     game: Game, thread: Thread, dispatch: Dispatch, cause: str | None, wait: timedelta | None
 ) -> None:
     thread.send_error = cause
-    pause = connectors.PAUSE.get(place_of(thread).kind, timedelta())
+    pause = connectors.PAUSE.get(target_of(thread).kind, timedelta())
     if cause is None:
         game.session.delete(dispatch)
         thread.send_at = game.now + pause

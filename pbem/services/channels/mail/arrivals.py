@@ -15,20 +15,24 @@ def add_mail(
     raw: bytes,
     received_at: datetime | None = None,
 ) -> None:
+    """Adds a mail to the inbox within a transaction, and has it read after the commit."""
     transaction.session.add(
-        IncomingMail(**arrival(transaction.now, sender, recipients, raw, received_at))
+        IncomingMail(**incoming_row(transaction.now, sender, recipients, raw, received_at))
     )
     transaction.jobs.add(Job("read_mail"))
 
 
-def arrival(
+def incoming_row(
     now: datetime,
     sender: str | None,
     recipients: Sequence[str],
     raw: bytes,
     received_at: datetime | None,
 ) -> dict[str, Any]:
-    """`received_at` is for mail that waited in a mailbox, whose clock may run ahead of ours."""
+    """Returns the values of a new mail's row in the inbox.
+
+    `received_at` is for mail that waited in a mailbox, whose clock may run ahead of ours.
+    """
     return {
         "received_at": min(received_at or now, now),
         "envelope_sender": sender,

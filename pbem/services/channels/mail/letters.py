@@ -10,9 +10,9 @@ from pbem.mail.envelope import Envelope
 from pbem.services.channels.mail.digest_hours import send_held_mail_now
 from pbem.services.channels.mail.outbox import (
     is_new_occasion,
-    mail_seat,
     write_to_person,
     write_to_seat,
+    write_to_seat_as_preferred,
 )
 from pbem.services.channels.mail.quota import small_share_is_spent
 from pbem.services.channels.mail.receipts import is_flooded, send_receipt
@@ -41,7 +41,7 @@ def write_letters(notice: Notice) -> None:
 @write_letters.register
 def _plain(notice: campaign.CampaignNotice) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, _PLAIN[type(notice)])
+        write_to_seat_as_preferred(notice.game, seat, _PLAIN[type(notice)])
 
 
 @write_letters.register
@@ -49,12 +49,12 @@ def _announcement(notice: announcements.Announcement) -> None:
     told = {"news": notice.headline, "text": notice.text, "path": notice.page()}
     for seat in notice.readers:
         if notice.limit is None or notice.limit.take(notice.transaction, seat.id):
-            mail_seat(notice.game, seat, "announcement", reports=0, **told)
+            write_to_seat_as_preferred(notice.game, seat, "announcement", reports=0, **told)
 
 
 @write_letters.register
 def _new_arbiter(notice: announcements.ArbiterChanged) -> None:
-    """Their reply addresses change places with them."""
+    """Moves the arbiters' reply addresses to their new seats, and announces the change."""
     seats = notice.game.arbiter, notice.game.seats[ASSISTANT]
     theirs = update(OutgoingMail).where(OutgoingMail.seat_id.in_([seat.id for seat in seats]))
     for seat in seats:
@@ -65,13 +65,13 @@ def _new_arbiter(notice: announcements.ArbiterChanged) -> None:
 
 @write_letters.register
 def _invitation(notice: campaign.Invited) -> None:
-    mail_seat(notice.game, notice.seat, "invitation", starting=notice.has_begun)
+    write_to_seat_as_preferred(notice.game, notice.seat, "invitation", starting=notice.has_begun)
 
 
 @write_letters.register
 def _call(notice: campaign.TurnOpened | campaign.SeatCalled) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, "call", reports=RECAP_TURNS)
+        write_to_seat_as_preferred(notice.game, seat, "call", reports=RECAP_TURNS)
 
 
 @write_letters.register
@@ -88,15 +88,16 @@ def _extension(notice: campaign.DeadlineMoved) -> None:
     for seat in notice.readers:
         # Other moves only add time, but a player must not sleep through the end of a pause.
         is_urgent = notice.cause == "resumed" and seat in notice.game.awaited
-        (write_to_seat if is_urgent else mail_seat)(
-            notice.game, seat, "extension", cause=notice.cause
-        )
+        write = write_to_seat if is_urgent else write_to_seat_as_preferred
+        write(notice.game, seat, "extension", cause=notice.cause)
 
 
 @write_letters.register
 def _closed(notice: campaign.OrdersClosed | campaign.SecondChanceEnded) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, "closed", proposed=awaiting_a_yes(notice.game, seat))
+        write_to_seat_as_preferred(
+            notice.game, seat, "closed", proposed=awaiting_a_yes(notice.game, seat)
+        )
 
 
 @write_letters.register
@@ -120,7 +121,7 @@ def _sent_back(notice: campaign.SentBack) -> None:
 @write_letters.register
 def _report(notice: campaign.ReportPublished) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, "report", reports=1)
+        write_to_seat_as_preferred(notice.game, seat, "report", reports=1)
 
 
 @write_letters.register
@@ -132,12 +133,15 @@ def _report_again(notice: campaign.ReportRequested) -> None:
 @write_letters.register
 def _on_record(notice: campaign.PutOnRecord) -> None:
     for seat in notice.readers:
-        mail_seat(notice.game, seat, "on_record", entry=notice.entry)
+        write_to_seat_as_preferred(notice.game, seat, "on_record", entry=notice.entry)
 
 
 @write_letters.register
 def _rewound(notice: campaign.TurnRewound) -> None:
-    """It calls off a turn that people may be writing for, so it waits for no digest."""
+    """Tells everyone at once that the arbiter has gone back.
+
+    It calls off a turn that people may be writing for, so it waits for no digest.
+    """
     for seat in notice.readers:
         write_to_seat(notice.game, seat, "on_record", entry=notice.entry)
 
@@ -147,7 +151,9 @@ def _note(notice: campaign.NoteWritten) -> None:
     game, audience, author = notice.game, notice.audience, notice.author
     kind = "team" if audience == team_audience(author) else "message"
     for seat in notice.readers:
-        mail_seat(game, seat, kind, audience=audience, author=author.key, note=notice.text)
+        write_to_seat_as_preferred(
+            game, seat, kind, audience=audience, author=author.key, note=notice.text
+        )
 
 
 @write_letters.register
@@ -158,7 +164,10 @@ def _receipt(notice: campaign.SubmissionAnswered) -> None:
 
 @write_letters.register
 def _sign_in(notice: accounts.SignInRequested) -> None:
-    """One link is as good as another, so they do not pile up behind a spent quota."""
+    """Writes the mail with a sign-in link.
+
+    One link is as good as another, so they do not pile up behind a spent quota.
+    """
     waiting = {"person_id": notice.person.id, "kind": "sign_in", "attempts": 0}
     if small_share_is_spent(notice.transaction):
         notice.transaction.session.execute(delete(OutgoingMail).filter_by(**waiting))

@@ -50,7 +50,7 @@ def take_mail(
         )
     if held and could_be_theirs(game.transaction, seat.person, held.sender):
         receipt.new_address = held.sender
-    received_at, written_at = instants(mail, screened, game.now)
+    received_at, written_at = mail_times(mail, screened, game.now)
     submission = Submission(
         text=screened.words,
         reading=reading,
@@ -71,7 +71,7 @@ def take_mail(
     submit(game, seat, submission, policy, receipt)
 
 
-def instants(mail: IncomingMail, screened: Screened, now: datetime) -> tuple[datetime, datetime]:
+def mail_times(mail: IncomingMail, screened: Screened, now: datetime) -> tuple[datetime, datetime]:
     """Returns when it arrived and when it was written, neither before what it answers."""
     earliest = screened.answered.written_at if screened.answered else mail.received_at
     # Our own mail was stamped by a clock that has since gone back.
@@ -89,6 +89,7 @@ def could_be_theirs(transaction: Transaction, person: Person, address: str) -> b
 
 
 def settle_held_mail(site: Site, person_id: int, slug: str, number: int, accept: bool) -> None:
+    """Accepts or discards a held mail on an arbiter's word."""
     with site.writing() as transaction:
         if not _settle_held(load_as_arbiter(transaction, person_id, slug), number, accept):
             raise RefusedError(_("No held mail has the number %(number)s.", number=number))
@@ -102,6 +103,7 @@ def address_in_agreement(site: Site, key: str) -> tuple[str, str]:
 
 
 def agree_by_link(site: Site, key: str) -> None:
+    """Adds the other address that a link asks about, and takes what is held from it."""
     with site.writing() as transaction:
         answer_about_address(transaction, *_agreement(transaction, key), agreed=True)
 

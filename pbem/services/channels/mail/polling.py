@@ -35,7 +35,7 @@ class _Cursor(BaseModel):
 
 
 class _LeaseLostError(Exception):
-    """Another worker has taken over."""
+    """Says that another worker has taken over."""
 
 
 def mailbox_backlog(transaction: Transaction, instant: datetime) -> Backlog:
@@ -109,7 +109,7 @@ class _Poll:
         )
 
     def read(self, mailbox: ImapReader) -> None:
-        arrivals, ends = mailbox.news(self._cursor.bookmarks, self._since)
+        arrivals, ends = mailbox.new_arrivals(self._cursor.bookmarks, self._since)
         for arrival in arrivals:
             self._take(arrival, self._wanted(mailbox, arrival))
         with self._site.writing() as transaction:
@@ -191,6 +191,9 @@ def _note(source: MailSource, **changes: object) -> None:
 
 
 def _already_stored(transaction: Transaction, arrival: Arrival, raw: bytes) -> bool:
-    """A mail that is moved or renumbered comes again, with a new UID and its old date."""
+    """Says whether the inbox already has this mail with this date.
+
+    A mail that is moved or renumbered comes again, with a new UID and its old date.
+    """
     same = exists().where(IncomingMail.received_at == arrival.arrived_at, IncomingMail.raw == raw)
     return bool(transaction.session.scalar(select(same)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from pbem.db.mail_tables import IncomingMail
-from pbem.mail.compose import Letter
+from pbem.mail.compose import OutgoingMessage
 from pbem.mail.envelope import read_envelope
 from pbem.mail.imap import Bookmark, ImapReader
 from pbem.marks import new_token
@@ -21,6 +21,8 @@ _TEXT = "pbem doctor sent this to check the mail settings. You may delete it."
 
 
 class Sighting(NamedTuple):
+    """Tells by which route a probe came back, and with which headers."""
+
     route: str
     in_junk: bool
     message_id: str | None
@@ -29,6 +31,8 @@ class Sighting(NamedTuple):
 
 @dataclass
 class Probe:
+    """Describes a test mail to the game's own address, and whether it has come back."""
+
     recipient: str
     token: str
     # It is known by its subject, because its other headers are what is being tested.
@@ -45,15 +49,16 @@ class RoundTrip:
         self._started = datetime.now(UTC)
         self._bookmarks: dict[str, Bookmark] = {}
         if mailbox:
-            _older, self._bookmarks = mailbox.news({}, self._started)
+            _older, self._bookmarks = mailbox.new_arrivals({}, self._started)
         with site.reading() as transaction:
             self._last_stored = transaction.session.scalar(select(func.max(IncomingMail.id))) or 0
         self._probes: list[Probe] = []
 
     def send(self, to_reply_address: bool) -> Probe:
+        """Sends a probe to the game's address or to a reply address, and watches for it."""
         game, token = mail_setup(self._site).address, new_token()
         probe = Probe(game.reply_to(token) if to_reply_address else game.address, token)
-        letter = Letter(
+        letter = OutgoingMessage(
             token=token,
             recipient=probe.recipient,
             sender_name="pbem",
@@ -69,6 +74,7 @@ class RoundTrip:
         return probe
 
     def all_are_back(self) -> bool:
+        """Looks for the probes in newly arrived mail, and says whether all have been seen."""
         for route, in_junk, raw in self._newcomers():
             envelope = read_envelope(raw)
             # A bounce repeats the subject too.
@@ -79,7 +85,7 @@ class RoundTrip:
 
     def _newcomers(self) -> Iterator[tuple[str, bool, bytes]]:
         if self._mailbox:
-            arrivals, self._bookmarks = self._mailbox.news(self._bookmarks, self._started)
+            arrivals, self._bookmarks = self._mailbox.new_arrivals(self._bookmarks, self._started)
             for arrival in arrivals:
                 in_junk = arrival.folder == self._mailbox.junk
                 yield f"by IMAP, in {arrival.folder}", in_junk, arrival.headers

@@ -21,7 +21,7 @@ from pbem.services.intake.submit import submit
 from pbem.services.seats.invitations import take_seat
 from pbem.services.texts.drafts import draft_of, put_draft
 from pbem.services.texts.kept import keep
-from pbem.services.texts.proposals import shown_to
+from pbem.services.texts.proposals import proposals_shown_to
 from pbem.services.views.seat_view import RECAP_TURNS, version_for, view_for
 
 # The optional boxes below an argument's story, as the ends of their fields' names.
@@ -32,7 +32,7 @@ _FORM = Policy(prose="refuse", proposes=False, mails="changes")
 
 @dataclass(frozen=True)
 class Writer:
-    """Who fills in the form; and for which seat, if not their own."""
+    """Says who fills in the form; and for which seat, if not their own."""
 
     person_id: int
     slug: str
@@ -41,6 +41,8 @@ class Writer:
 
 @dataclass(frozen=True)
 class OrderForm:
+    """Holds what the order page shows: the seat's view, its draft and its proposals."""
+
     view: SeatView
     zone: str
     draft: Fields
@@ -50,15 +52,19 @@ class OrderForm:
 
 
 def order_form(site: Site, writer: Writer) -> OrderForm:
+    """Returns what a seat's order page shows. Someone who writes for it sees no draft."""
     with site.reading() as transaction:
         game, seat, scribe = _seats(transaction, writer)
         view = view_for(game, seat, RECAP_TURNS, scribe=scribe)
         if scribe:
             return OrderForm(view, zone_of(scribe), {}, view_for(game, scribe))
-        return OrderForm(view, zone_of(seat), draft_of(game, seat), view, shown_to(game, seat))
+        return OrderForm(
+            view, zone_of(seat), draft_of(game, seat), view, proposals_shown_to(game, seat)
+        )
 
 
 def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
+    """Saves an order form's unsent fields as the seat's draft, unless the turn has changed."""
     if sum(len(name) + len(value) for name, value in fields.items()) > _MAX_DRAFT_LENGTH:
         raise RefusedError(_("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH))
     with site.writing() as transaction:
@@ -66,18 +72,21 @@ def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
         turn = game.status.turn
         if not fields.get("version", "").startswith(f"{turn}."):
             raise RefusedError(_("Your orders or the turn have changed since this page was drawn."))
-        unsent = game.ruleset.read_orders(game.position, seat.key, shaped(fields))
+        unsent = game.ruleset.read_orders(game.position, seat.key, join_argument_parts(fields))
         typed = {n: canonical(v) for n, v in fields.items() if n not in ("csrf_token", "action")}
         take_seat(game, seat)
         put_draft(game, seat, typed if unsent else {}, turn)
 
 
 def submit_order_form(site: Site, writer: Writer, fields: Fields) -> Receipt:
+    """Submits a form's orders, all or none. If it is refused, its texts are kept."""
     orders: list[Order] = []
     try:
         with site.writing() as transaction:
             game, seat, scribe = _seats(transaction, writer)
-            orders = game.ruleset.read_orders(game.position, seat.key, scrub_fields(shaped(fields)))
+            orders = game.ruleset.read_orders(
+                game.position, seat.key, scrub_fields(join_argument_parts(fields))
+            )
             drawn, present = fields.get("version", ""), version_for(game, seat)
             # A form that was sent twice is stale, but asks for nothing new.
             if drawn != present and (orders or not drawn.startswith(f"{game.status.turn}.")):
@@ -101,7 +110,7 @@ def submit_order_form(site: Site, writer: Writer, fields: Fields) -> Receipt:
         raise
 
 
-def shaped(fields: Fields) -> Fields:
+def join_argument_parts(fields: Fields) -> Fields:
     """Joins each argument's story, reasons and conclusion into one text."""
     joined = {}
     for name, value in fields.items():
@@ -115,7 +124,7 @@ def shaped(fields: Fields) -> Fields:
 
 
 def _seats(transaction: Transaction, writer: Writer) -> tuple[Game, Seat, Seat | None]:
-    """The seat that gives the orders, and whoever enters them for it."""
+    """Returns the campaign, the seat that gives the orders, and whoever enters them for it."""
     game, own = load_as_member(transaction, writer.person_id, writer.slug)
     seat = game.player(writer.seat or own.key)
     if seat is own:
@@ -126,6 +135,9 @@ def _seats(transaction: Transaction, writer: Writer) -> tuple[Game, Seat, Seat |
 
 
 def _causes(receipt: Receipt) -> list[str]:
-    """Readiness that was only held back is not a cause."""
+    """Returns the reasons why a form was refused.
+
+    Readiness that was only held back is not a cause.
+    """
     causes = [a.refusal for a in receipt.answers if a.refusal and a.order.kind != "ready"]
     return list(dict.fromkeys(causes or receipt.refusals))
