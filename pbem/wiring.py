@@ -20,6 +20,7 @@ from pbem.services.channels.forums.channel import ForumChannel
 from pbem.services.channels.forums.setup import ForumSetup
 from pbem.services.channels.mail.channel import MailChannel
 from pbem.services.channels.mail.setup import MailSetup
+from pbem.services.channels.web_form.channel import WebFormChannel
 from pbem.services.core.site import Site
 
 
@@ -38,7 +39,7 @@ def open_site(settings: Settings, serving: bool = False, migrating: bool = True)
         domain=mail.address.domain,
         secret_key=settings.secret_key or _secret_key(settings.data_dir / "secret-key"),
         open_creation=settings.open_creation,
-        parts=(MailChannel(), mail, ForumChannel(), forums, ApiChannel()),
+        parts=(MailChannel(), mail, ForumChannel(), forums, ApiChannel(), WebFormChannel()),
     )
 
 

@@ -25,8 +25,6 @@ _REQUEST = {
     "request": SimpleNamespace(args={}),
     "url_for": lambda _endpoint, **_values: "/",
     "csrf_token": str,
-    "posted": {},
-    "previews": {},
     "zone": "UTC",
 }
 

@@ -21,6 +21,7 @@ from pbem.web import (
     builder,
     bulletins,
     campaigns,
+    drafts,
     errors,
     mailbox,
     operator,
@@ -28,6 +29,7 @@ from pbem.web import (
     personal_data,
     review,
     room,
+    sending,
     story,
     threads,
     upkeep,
@@ -116,6 +118,8 @@ def create_app(
     for exempt in (accounts.stop_mail, threads.hook, api.routes):
         csrf.exempt(exempt)
     for module in (
+        sending,
+        drafts,
         accounts,
         personal_data,
         campaigns,

@@ -33,6 +33,7 @@ from pbem.web.pages import (
     uploaded,
 )
 from pbem.web.places import place_in_form
+from pbem.web.sending import leave_unsent
 
 routes = Blueprint("builder", __name__)
 
@@ -94,8 +95,6 @@ def settings(slug: str) -> ResponseReturnValue:
             _faults(error, seen["view"].ruleset),
             **seen,
             fields=fields,
-            typed=[],
-            posted={},
         )
     change_settings(site(), person_id, slug, chosen)
     flash_messages("good", [_("Saved.")])
@@ -106,6 +105,7 @@ def settings(slug: str) -> ResponseReturnValue:
 def briefing_picture(slug: str) -> ResponseReturnValue:
     """Attaches a picture to the briefing, or removes one."""
     if removed := request.form.get("detach", 0, type=int) % 2**31:
+        leave_unsent(request.form)
         pictures.detach(site(), signed_in().id, slug, removed)
     else:
         pictures.attach(
@@ -154,9 +154,7 @@ def _form(fields: Fields, refusals: Sequence[str] = ()) -> ResponseReturnValue:
     ruleset = _ruleset_of(fields)
     status = 422 if refusals else 200
     rows = campaign_form.rows_in(fields)
-    return page(
-        "builder", status, refusals, fields=fields, rows=rows, ruleset=ruleset, typed=[], posted={}
-    )
+    return page("builder", status, refusals, fields=fields, rows=rows, ruleset=ruleset)
 
 
 def _faults(

@@ -2,15 +2,18 @@
 
 import logging
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, request
 from flask_wtf.csrf import CSRFError
 from sqlalchemy import exc
+from werkzeug import Response
 from werkzeug.exceptions import HTTPException, NotFound
 
 from pbem.i18n import _
 from pbem.services.core.errors import CampaignStoppedError, NotFoundError, RefusedError
 from pbem.web.api.failures import failure, failure_for, is_api_request
+from pbem.web.forms.state import posted_form
 from pbem.web.pages import page, visitor
+from pbem.web.refusing import page_again
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +23,10 @@ routes = Blueprint("errors", __name__)
 @routes.app_errorhandler(401)
 def not_signed_in(_error: HTTPException) -> Response:
     """Shows the sign-in form, which leads back to the page that was asked for."""
-    return page("sign_in", 401, next_path=request.path if request.method == "GET" else "/")
+    if request.method == "GET":
+        return page("sign_in", 401, next_path=request.path)
+    posted = posted_form()
+    return page("sign_in", 401, next_path=posted.state.page if posted else "/")
 
 
 @routes.app_errorhandler(NotFoundError)
@@ -36,7 +42,8 @@ def refused(error: RefusedError) -> Response:
     """Answers 409 with the reasons for a refusal, as a page or as JSON."""
     if is_api_request():
         return failure(409, " ".join(error.args), "refused")
-    return page("error", 409, title=_("That could not be done"), advice=" ".join(error.args))
+    title, advice = _("That could not be done"), " ".join(error.args)
+    return page_again(error) or page("error", 409, title=title, advice=advice)
 
 
 @routes.app_errorhandler(CampaignStoppedError)
@@ -74,6 +81,11 @@ def failed(error: HTTPException) -> Response:
     status = error.code or 500
     title, advice = _("That could not be done"), _("Go back, reload the page and try again.")
     if isinstance(error, CSRFError):
+        if posted_form() and visitor() is None and request.cookies:
+            return not_signed_in(error)
+        expired = RefusedError(_("That form had expired, so nothing was changed. Send it again."))
+        if again := posted_form() and visitor() and page_again(expired):
+            return again
         title = _("That form has expired")
         advice = _("Nothing was changed. Allow cookies, open the page afresh and send it again.")
     elif status == 404:

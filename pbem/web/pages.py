@@ -1,7 +1,9 @@
 """What every route needs: the site, the visitor and a way to draw a page."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import quote
 
 from flask import (
     Response,
@@ -12,6 +14,7 @@ from flask import (
     get_flashed_messages,
     redirect,
     request,
+    session,
     url_for,
 )
 from flask.typing import ResponseReturnValue
@@ -19,17 +22,22 @@ from flask_wtf.csrf import generate_csrf
 
 from pbem import i18n
 from pbem.engine.schedule import WEEKDAYS
-from pbem.engine.texts import canonical
 from pbem.engine.values import TEXT_FIELD
 from pbem.i18n import _
 from pbem.record.campaign_file import time_zones
 from pbem.reports.rendering import render
 from pbem.services.accounts.people import Account
+from pbem.services.channels.web_form.drafts import drafts_on
+from pbem.services.core.errors import RefusedError
 from pbem.services.core.site import Site
 from pbem.services.views.seat_view import campaign_view
+from pbem.web.forms.filling import Filling, Refused
+from pbem.web.forms.state import posted_form
 
 # Notices travel in a cookie, which browsers drop past 4 kB.
 _MAX_NOTICES = 8
+# The key, in a request's environment, of the refused form for which its page is drawn again.
+REFUSED = "pbem.refused"
 
 
 def site() -> Site:
@@ -98,12 +106,13 @@ def flash_messages(tone: str, messages: Sequence[str]) -> None:
 def page(
     template: str, status: int = 200, refusals: Sequence[str] = (), **context: Any
 ) -> Response:
-    """Renders a page with what every page needs.
-
-    One that answers a failed POST shows what was typed.
-    """
-    posted = request.form.to_dict() if status >= 400 and status != 413 else {}
-    texts = [canonical(text) for name, text in posted.items() if name.startswith(TEXT_FIELD)]
+    """Renders a page with what every page needs, and fills its forms with drafts and refusals."""
+    refused: Refused | None = request.environ.get(REFUSED)
+    if refused and status == 200:
+        status, refusals = 422, refused.error.args
+    elif request.method == "POST" and status >= 400 and status != 413:
+        posted = posted_form()
+        refused = Refused(RefusedError(), posted.state if posted else None, request.form.to_dict())
     notices = [*get_flashed_messages(with_categories=True), *(("bad", text) for text in refusals)]
     html = render(
         f"web/{template}.html",
@@ -118,9 +127,28 @@ def page(
             "weekday_keys": list(WEEKDAYS),
             "open_creation": site().open_creation,
             "notices": notices,
-            "posted": posted,
-            "typed": [text for text in texts if text],
+            "is_refusal": refused is not None,
+            "drawn_at": time.time(),
+            "has_signed_out": session.pop("has_signed_out", False),
             **context,
         },
     )
-    return Response(html, status)
+    if "<form" not in html:
+        return Response(html, status)
+    filling = _filling(refused, has_database=status < 500)
+    filling.returned = context.get("returned", {})
+    response = Response(filling.filled(html), status)
+    if "<textarea" in html:
+        # Going back must not bring an older text into a box.
+        response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _filling(refused: Refused | None, has_database: bool) -> Filling:
+    # A page that answers a form stands in for the one that the form was on.
+    posted = posted_form() if request.method == "POST" else None
+    path = posted.state.page if posted else request.path
+    query = posted.state.query if posted else quote(request.query_string, safe="=&%+")
+    account, slug = visitor(), (request.view_args or {}).get("slug", "")
+    drafts = drafts_on(site(), account.id, path) if account and has_database else []
+    return Filling(path, query, slug, drafts, refused)

@@ -1,11 +1,11 @@
 """The arbiter's queue, and the review of a turn."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from pbem.engine.values import Fields
 from pbem.i18n import _
 from pbem.services.channels.mail.mailed_orders import settle_held_mail
 from pbem.services.core.errors import RefusedError
@@ -24,6 +24,7 @@ from pbem.web.pages import (
     site,
     uploaded,
 )
+from pbem.web.sending import leave_unsent
 
 routes = Blueprint("review", __name__)
 
@@ -40,11 +41,14 @@ def queue() -> ResponseReturnValue:
 def desk(slug: str) -> ResponseReturnValue:
     """Shows the arbiter's desk, or saves the review and does what the pressed button asks."""
     if request.method != "POST":
-        return _desk_page(slug)
+        seen, words = arbiter_context(slug, RECAP_TURNS), request.args.get("words", "")
+        found = facts.search(arbiter_context(slug, ALL)["view"], words) if words else None
+        return page("desk", **seen, kept=kept_for(site(), signed_in().id, slug), found=found)
     fields, person_id = request.form.to_dict(), signed_in().id
     box, _bar, citation = fields.get("cite", "").partition("|")
     if box in fields:
         fields[box] = f"{fields[box]} {citation}".strip()
+    leave_unsent(_not_used_by_the_button(fields))
     version = review.save_review(site(), _desk(slug), fields)
     if picture := uploaded("picture"):
         pictures.attach(site(), person_id, slug, True, picture, form_text("description"))
@@ -68,12 +72,6 @@ def desk(slug: str) -> ResponseReturnValue:
     else:
         flash_messages("good", [_("Saved.")])
     return back_to(".desk", slug)
-
-
-@routes.post("/c/<slug>/review/autosave")
-def autosave(slug: str) -> ResponseReturnValue:
-    """Saves the review for the page's script, and returns its new version."""
-    return {"version": review.save_review(site(), _desk(slug), request.form.to_dict())}
 
 
 @routes.get("/c/<slug>/review/search")
@@ -149,30 +147,12 @@ def question(slug: str, question_id: int) -> ResponseReturnValue:
     return back_to(".desk", slug)
 
 
-@routes.errorhandler(RefusedError)
-def refused(refusal: RefusedError) -> ResponseReturnValue:
-    """Shows the desk again with the refusal, unless what was asked has just been done."""
-    slug = (request.view_args or {})["slug"]
-    view = arbiter_context(slug)["view"]
-    turn = request.form.get("version", "").partition(".")[0]
-    # A double tap on a phone asks twice for what has just been done.
-    moved_on = view.phase in ("orders", "verdict", "ended")
-    if request.endpoint == "review.publish" and moved_on and turn == str(view.turns_published):
-        return redirect(url_for("story.report", slug=slug, turn=view.turns_published), 303)
-    rolled = view.phase in ("rolling", "narration")
-    if request.form.get("action") == "roll" and rolled and turn == str(view.turn):
-        flash_messages("good", [_("The dice have been rolled, so the ratings are locked.")])
-        return back_to(".desk", slug)
-    return _desk_page(slug, refusal.args)
-
-
 def _desk(slug: str) -> review.Desk:
     return review.Desk(signed_in().id, slug, request.form.get("version", ""))
 
 
-def _desk_page(slug: str, refusals: Sequence[str] = ()) -> ResponseReturnValue:
-    seen = arbiter_context(slug, RECAP_TURNS)
-    words = request.args.get("words", "")
-    found = facts.search(arbiter_context(slug, ALL)["view"], words) if words else None
-    kept = kept_for(site(), signed_in().id, slug)
-    return page("desk", 422 if refusals else 200, refusals, **seen, kept=kept, found=found)
+def _not_used_by_the_button(fields: Fields) -> list[str]:
+    """Returns the boxes that stand in the review's form but are no part of the review."""
+    asked = (f"text.question.{fields.get('send_back')}", f"length.{fields.get('send_back')}")
+    names = [n for n in fields if n.startswith(("text.question.", "length.")) and n not in asked]
+    return names if request.files.get("picture") else [*names, "text.description"]

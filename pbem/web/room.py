@@ -4,7 +4,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from pbem.i18n import _
-from pbem.services.seats.absences import declare_absence
+from pbem.services.seats.absences import absence_of, declare_absence
 from pbem.services.talk.notes import notes_for, post_note
 from pbem.web.pages import back_to, flash_messages, form_text, page, signed_in, site, view_context
 
@@ -19,7 +19,9 @@ def room(slug: str) -> ResponseReturnValue:
         post_note(site(), person_id, slug, request.form.get("audience", ""), form_text("note"))
         return back_to(".room", slug)
     notes, seen = notes_for(site(), person_id, slug), view_context(slug)
-    return page("messages" if seen["view"].me.is_arbiter else "room", **seen, notes=notes)
+    if seen["view"].me.is_arbiter:
+        return page("messages", **seen, notes=notes)
+    return page("room", **seen, notes=notes, absence=absence_of(site(), person_id, slug))
 
 
 @routes.post("/absence")

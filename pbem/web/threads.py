@@ -14,7 +14,6 @@ from pbem.services.channels.forums import (
     ties,
 )
 from pbem.services.channels.forums.places import NAMES
-from pbem.services.core.errors import RefusedError
 from pbem.web.pages import (
     arbiter_context,
     back_to,
@@ -32,7 +31,13 @@ routes = Blueprint("threads", __name__)
 @routes.get("/c/<slug>/threads")
 def threads(slug: str) -> ResponseReturnValue:
     """Shows the campaign's forum threads and webhooks."""
-    return _threads_page(slug)
+    return page(
+        "threads",
+        threads=overview.threads_for(site(), signed_in().id, slug),
+        kinds=list(NAMES.items()),
+        base_url=site().base_url,
+        **view_context(slug),
+    )
 
 
 @routes.post("/c/<slug>/threads")
@@ -46,10 +51,7 @@ def link(slug: str) -> ResponseReturnValue:
     asked = linking.Link(
         **{name: field(name) for name in names}, summaries=bool(field("summaries"))
     )
-    try:
-        linking.link_thread(site(), signed_in().id, slug, asked)
-    except RefusedError as refusal:
-        return _threads_page(slug, 409, refusal.args)
+    linking.link_thread(site(), signed_in().id, slug, asked)
     flash_messages("good", [_("Saved.")])
     return back_to(".threads", slug)
 
@@ -98,17 +100,3 @@ def hook(thread_id: int) -> ResponseReturnValue:
     signature = request.headers.get("X-Discourse-Event-Signature", "")
     following.receive_webhook(site(), thread_id, request.get_data(), signature)
     return "", 204
-
-
-def _threads_page(
-    slug: str, status: int = 200, refusals: tuple[str, ...] = ()
-) -> ResponseReturnValue:
-    return page(
-        "threads",
-        status,
-        refusals,
-        threads=overview.threads_for(site(), signed_in().id, slug),
-        kinds=list(NAMES.items()),
-        base_url=site().base_url,
-        **view_context(slug),
-    )

@@ -5,7 +5,6 @@ from flask.typing import ResponseReturnValue
 
 from pbem.engine.orders import Order
 from pbem.i18n import _
-from pbem.services.core.errors import RefusedError
 from pbem.services.seats import roster
 from pbem.services.story import cutting, facts
 from pbem.services.turn import interventions
@@ -19,6 +18,7 @@ from pbem.web.pages import (
     signed_in,
     site,
 )
+from pbem.web.sending import leave_unsent
 
 routes = Blueprint("upkeep", __name__, url_prefix="/c/<slug>")
 
@@ -56,6 +56,7 @@ def established(slug: str) -> ResponseReturnValue:
     if request.method == "POST":
         fact_id = request.form.get("fact", 0, type=int) % 2**31
         action = request.form.get("action", "")
+        leave_unsent(request.form if fact_id and action != "reword" else ())
         facts.change_fact(
             site(), signed_in().id, slug, fact_id, action, form_text(f"fact.{fact_id}")
         )
@@ -78,10 +79,7 @@ def intervene(slug: str) -> ResponseReturnValue:
     if action == "blank":
         number = form.get("number", "").strip("# ")
         within = int(number) if number.isdecimal() and len(number) < 10 else None
-        try:
-            cutting.cut_passage(*who[:3], True, within, form_text(action))
-        except RefusedError as refusal:
-            return page("interventions", 422, refusal.args, **arbiter_context(slug))
+        cutting.cut_passage(*who[:3], True, within, form_text(action))
         flash_messages("good", [_("Blanked. It is on the record, and its author is being told.")])
         return back_to(".intervene", slug)
     if action == "note":

@@ -104,7 +104,9 @@ class Table:
                     answer.data.decode(errors="replace"),
                 )
 
-        return Browser(self.site.base_url, request)
+        browser = Browser(self.site.base_url, request)
+        browser.client = client
+        return browser
 
     def browser(self, name):
         if name not in self._browsers:

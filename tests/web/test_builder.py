@@ -67,9 +67,9 @@ def test_from_scratch_with_mistakes_nothing_typed_is_lost(empty_table, otto):
     assert lobby.url.endswith("/c/ano-uno")
     assert "Ana (A0) Invited" in lobby
     assert "Two tribes." in empty_table.last("ana", "invited")
-    assert "already have a campaign with this title" in form.press(
-        CREATE, {"teams.A.players.0.name": "Ana"}
-    )
+    assert form.press(CREATE, {"teams.A.players.0.name": "Ana"}).url == lobby.url
+    again = form.press(CREATE, {"teams.A.players.0.name": "Anna"})
+    assert "already have a campaign with this title" in again
 
 
 def test_from_a_file_the_uploader_is_the_arbiter(empty_table, otto):

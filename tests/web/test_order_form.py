@@ -50,7 +50,7 @@ def test_a_refused_form_records_nothing_and_loses_nothing(table):
     typed = {"text.parry.1": "It leaks.", "text.thrust.new": "We wait."}
     page = table.reach_turn_two().browser("bruno").get(ORDERS).press("I am ready", typed)
     assert texts(page.expect(422)) == typed
-    assert "no argument left" in page
+    assert "one argument more than you have" in page
     later = table.browser("bruno").get(ORDERS)
     assert "Recorded as" not in later
     assert "Waiting for: Berta, Bruno, Blas" in later
@@ -113,4 +113,4 @@ def test_the_last_players_double_tap_is_not_called_late(table):
     form = table.browser("ana").get(ORDERS)
     form.press("I am ready", {"text.thrust.new": "Once."})
     table.work()
-    assert "already recorded" in form.press("I am ready", {"text.thrust.new": "Once."})
+    assert "Recorded, as shown" in form.press("I am ready", {"text.thrust.new": "Once."})

@@ -54,6 +54,6 @@ def test_a_form_sent_after_signing_out_shows_its_text(table):
     form = table.browser("ana").get(ORDERS)
     table.browser("ana").get("/settings").press("Sign out")
     page = form.press("I am ready", {"text.thrust.new": "An hour's work."})
-    assert page.status == 400
+    assert page.status == 401
     assert "An hour's work." in page
     assert table.browser("ana").get(ORDERS).status == 401

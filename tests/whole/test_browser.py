@@ -51,7 +51,7 @@ def test_one_turn_as_player_and_as_arbiter(tmp_path, chromium):
         expect(exchange.locator("output span")).to_have_text(odds)
         assert fits(page)
 
-        expect(page.get_by_text("Saved.", exact=True)).to_be_visible(timeout=15_000)
+        expect(page.get_by_text("Draft saved, but not sent.")).to_be_visible(timeout=15_000)
         page.reload()
         expect(exchange.locator("output span")).to_have_text(odds)
 

@@ -26,7 +26,24 @@ def explain(
     }
     if refusal.code == "unknown_target":
         return _unknown_target(refusal) % values
+    if refusal.code == "argument_used":
+        return _argument_used(refusal) % values
     return _messages()[refusal.code] % values
+
+
+def _argument_used(refusal: Refusal) -> str:
+    # A form is taken whole or not at all, so what came with this one may never get its number.
+    if refusal.facts.get("together"):
+        cause = _("That is one argument more than you have this turn. Keep to one of the two.")
+    else:
+        cause = _(
+            "You have no argument left this turn: it went to %(own)s. "
+            "WITHDRAW that first, or keep to one of the two."
+        )
+    if not refusal.facts.get("target"):
+        return cause
+    offer = _("Or answer %(target)s with a DESPERATE defence, which costs morale if it fails.")
+    return f"{cause} {offer}"
 
 
 def _unknown_target(refusal: Refusal) -> str:
@@ -64,10 +81,6 @@ def _messages() -> dict[str, str]:
         "desperate_not_allowed": _(
             "On an attacking team, a desperate defence needs two or more thrusts assigned to "
             "you. Send an ordinary PARRY instead."
-        ),
-        "argument_used": _(
-            "You have no argument left this turn: it went to %(own)s. "
-            "WITHDRAW that first, or keep to one of the two."
         ),
         "collaboration_used": _(
             "Your team's one collaboration already stands, as %(number)s. "

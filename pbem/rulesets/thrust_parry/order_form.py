@@ -15,6 +15,9 @@ _PRECEDENCE = ("withdraw", "desperate", "collaboration", "delegate", "parry", "t
 
 def read_orders(position: Position, seat: SeatId, fields: Fields) -> list[Order]:
     """Returns the orders that turn what stands into what the form shows."""
+    # Half a text in another box is not sent by taking an argument back.
+    if re.fullmatch("[0-9]{1,9}", fields.get("withdraw", "")):
+        return [Order("withdraw", int(fields["withdraw"]))]
     if button := _FILE_BUTTON.fullmatch(fields.get("file", "")):
         orders = [_argument(button[1], button[2], fields.get("text.filed", ""))]
     else:
@@ -40,7 +43,7 @@ def _changes(position: Position, seat: SeatId, fields: Fields) -> list[Order]:
             continue
         kind = "thrust" if field[1] == "thrust" else fields.get(f"kind.{field[2]}", "parry")
         text, standing = canonical(typed), own.get(name)
-        if standing and (not text or fields.get("withdraw") == str(standing.number)):
+        if standing and not text:
             orders.append(Order("withdraw", standing.number))
         elif text:
             orders.append(_argument(kind, field[2], text))

@@ -47,7 +47,7 @@ def _thrust(position: Position, command: Give) -> Decision:
         return _write(position, command, None)
     rewritable = own.keys() - command.spare
     if not rewritable or order.details.get("new"):
-        return _argument_used(position, seat)
+        return _argument_used(position, command)
     return _write(position, command, own[max(rewritable)])
 
 
@@ -80,7 +80,8 @@ def _parry(position: Position, command: Give) -> Decision:
         return refuse("desperate_not_allowed")
     freed = standing is not None and standing.kind == "parry"
     if order.kind == "parry" and position.arguments_left(seat) + freed < 1:
-        return _argument_used(position, seat)
+        may_be_desperate = position.posture != "attacker" or len(assigned) > 1
+        return _argument_used(position, command, order.target if may_be_desperate else None)
     if order.kind == "collaboration" and (used := _collaboration(position)) not in (None, standing):
         return refuse("collaboration_used", number=used and used.number)
     return _write(position, replace(command, order=order), standing)
@@ -137,6 +138,9 @@ def _collaboration(position: Position) -> Argument | None:
     return next((a for a in position.arguments if a.kind == "collaboration"), None)
 
 
-def _argument_used(position: Position, seat: SeatId) -> Decision:
-    spent = [a for a in position.arguments if a.author == seat and a.kind in ("thrust", "parry")]
-    return refuse("argument_used", own=[argument.number for argument in spent])
+def _argument_used(position: Position, command: Give, desperate: int | None = None) -> Decision:
+    """Refuses a second argument. `desperate` is the thrust that it could still answer so."""
+    own = [a for a in position.arguments if a.author == command.seat]
+    spent = [argument.number for argument in own if argument.kind in ("thrust", "parry")]
+    together = command.spare.issuperset(spent)
+    return refuse("argument_used", own=spent, together=together, target=desperate)

@@ -6,7 +6,14 @@ class NotFoundError(Exception):
 
 
 class RefusedError(Exception):
-    """Says that nothing was changed. Its arguments are sentences for the person who asked."""
+    """Says that nothing was changed. Its arguments are sentences for the person who asked.
+
+    A form marks the field at fault, which is known by the start of its name or by what was typed.
+    """
+
+    def __init__(self, *sentences: str, field: str = "", typed: str | None = None) -> None:
+        super().__init__(*sentences)
+        self.field, self.typed = field, typed
 
 
 class CampaignStoppedError(Exception):

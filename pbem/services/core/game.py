@@ -8,16 +8,17 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm.attributes import set_committed_value
 
 from pbem.db.chains import add_to_journal, add_to_record, store_texts
-from pbem.db.tables import Campaign, Phase, Seat
+from pbem.db.tables import Campaign, Phase, Seat, StoredText
 from pbem.engine.orders import Order
-from pbem.engine.protocol import Command, Decision, Give, Passage, Status
+from pbem.engine.protocol import Command, Decision, Give, Passage, Publish, Status
 from pbem.engine.schedule import Schedule
-from pbem.engine.texts import TextId, Texts
-from pbem.engine.values import ARBITER, Frozen, Refusal
+from pbem.engine.texts import TextId, Texts, text_ids_in
+from pbem.engine.values import ARBITER, Frozen, Json, Refusal
 from pbem.orders.vocabulary import heading_of
 from pbem.record.entries import Entry
 from pbem.rulesets import RulesetUnavailableError, ruleset_named
 from pbem.services.core.errors import CampaignStoppedError, NotFoundError, RefusedError
+from pbem.services.core.keeping import keep
 from pbem.services.core.site import Transaction
 
 
@@ -169,8 +170,24 @@ class Game:
             for event in decision.events:
                 self.position = self.ruleset.apply(self.position, event)
                 self.add_to_journal("game", event=event.as_json())
-            self.campaign.position = self.position.as_json()
+            before, self.campaign.position = self.campaign.position, self.position.as_json()
+            if not isinstance(command, Publish):
+                self._keep_dropped_rulings(before, list(decision.texts.values()))
         return decision
+
+    def _keep_dropped_rulings(self, before: Json, written: list[str]) -> None:
+        """Keeps the arbiters' prose that has left the position, unless it was only added to."""
+        dropped = set(text_ids_in(before)) - set(text_ids_in(self.campaign.position))
+        arbiters = {seat.person_id: seat for seat in self.arbiters}
+        theirs = select(StoredText.author_id, StoredText.text).where(
+            StoredText.campaign_id == self.campaign.id,
+            StoredText.id.in_(dropped),
+            StoredText.author_id.in_(arbiters),
+        )
+        for author_id, text in self.session.execute(theirs).all() if dropped else ():
+            if not any(text in longer for longer in written):
+                seat = arbiters[author_id]
+                keep(self.transaction, seat.person, seat, "displaced", text)
 
     def carry_out(self, command: Command) -> Decision:
         """Carries out a command, or raises RefusedError with the rules' reasons."""

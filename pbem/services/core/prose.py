@@ -11,9 +11,13 @@ def checked_prose(typed: str, required: bool = True) -> str:
     """Returns the text as it is to be stored, or refuses one that is too long or missing."""
     text = canonical(scrub(typed))
     if len(text) > MAX_TEXT_LENGTH:
-        raise RefusedError(_("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH))
+        raise RefusedError(
+            _("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH),
+            field=TEXT_FIELD,
+            typed=typed,
+        )
     if required and not text:
-        raise RefusedError(_("This needs some text."))
+        raise RefusedError(_("This needs some text."), field=TEXT_FIELD, typed=typed)
     return text
 
 

@@ -14,12 +14,12 @@ from pbem.reports.receipts import Answer, Receipt
 from pbem.services.core.channel import notify
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
+from pbem.services.core.keeping import keep
 from pbem.services.core.preferences import language_of
 from pbem.services.intake.player_orders import READINESS, give_order, send_note, set_readiness
 from pbem.services.intake.submission import Intake, Policy, Submission
 from pbem.services.notices.announcements import TextDiscarded
 from pbem.services.notices.campaign import ReviewChanged, SubmissionAnswered
-from pbem.services.texts.kept import keep
 from pbem.services.texts.proposals import orders_of, proposal_view, proposals_of, set_orders
 from pbem.services.texts.readings import (
     latest_published,

@@ -14,8 +14,8 @@ from pbem.orders.parser import Reading
 from pbem.orders.vocabulary import arbiters_keywords, players_keywords
 from pbem.reports.receipts import Receipt
 from pbem.services.core.game import Game
+from pbem.services.core.keeping import Why, keep
 from pbem.services.core.names import names_at
-from pbem.services.texts.kept import Why, keep
 
 
 @dataclass(frozen=True)

@@ -153,6 +153,16 @@ class AbsenceDeclared(Announcement):
 
 
 @dataclass(frozen=True)
+class StandInDropped(SeatNotice, Announcement):
+    """Tells someone that they are no longer to write for a teammate."""
+
+    player: Seat
+
+    def headline(self) -> str:
+        return _("You no longer stand in for %(name)s", name=self.player.name)
+
+
+@dataclass(frozen=True)
 class LateTextArrived(ArbitersNotice, Announcement):
     """Shows the arbiters an argument that came late, and that they could still take."""
 

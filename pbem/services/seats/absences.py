@@ -1,5 +1,6 @@
 """A player says when they will be away, and who may write for them."""
 
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -9,10 +10,19 @@ from pbem.services.core.channel import notify
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.preferences import zone_of
 from pbem.services.core.site import Site
-from pbem.services.notices.announcements import AbsenceDeclared
+from pbem.services.notices.announcements import AbsenceDeclared, StandInDropped
 from pbem.services.turn import lifecycle
 
 MAX_DAYS_AWAY = 180
+
+
+@dataclass(frozen=True)
+class Absence:
+    """Holds the starts of its first and last day, in the player's zone, and who stands in."""
+
+    first: datetime
+    last: datetime
+    stand_in: str | None
 
 
 def declare_absence(
@@ -27,18 +37,32 @@ def declare_absence(
         game.player(seat.key)
         teammates = [s for s in game.everyone if s.team == seat.team and s is not seat]
         deputy = next((teammate for teammate in teammates if teammate.key == stand_in), None)
-        if not (first or last):
-            seat.away_from = seat.away_until = seat.stand_in = None
-            lifecycle.follow_up(game)
-            return
-        start, end = _span(first, last, ZoneInfo(zone_of(seat)), transaction.now)
-        absence = start, end, deputy.key if deputy else None
+        span = _span(first, last, ZoneInfo(zone_of(seat)), game.now) if first or last else None
+        if deputy and not span and deputy.key != seat.stand_in:
+            raise RefusedError(_("Give the days on which they stand in."), field="first")
+        absence = (*span, deputy.key if deputy else None) if span else (None, None, None)
         if absence == (seat.away_from, seat.away_until, seat.stand_in):
             return
+        was_to_come = seat.away_until is not None and seat.away_until > game.now
+        dropped = game.seats[seat.stand_in] if was_to_come and seat.stand_in else None
         seat.away_from, seat.away_until, seat.stand_in = absence
         game.add_to_journal("absence", seat=seat.key)
         lifecycle.follow_up(game)
-        notify(AbsenceDeclared(game, seat, first, last))
+        if span:
+            notify(AbsenceDeclared(game, seat, first, last))
+        if dropped and dropped is not deputy:
+            notify(StandInDropped(game, dropped, seat))
+
+
+def absence_of(site: Site, person_id: int, slug: str) -> Absence | None:
+    """Returns the player's absence, if it is under way or still to come."""
+    with site.reading() as transaction:
+        _game, seat = load_as_member(transaction, person_id, slug)
+        if not (seat.away_from and seat.away_until and seat.away_until > transaction.now):
+            return None
+        zone = ZoneInfo(zone_of(seat))
+        last = seat.away_until.astimezone(zone) - timedelta(days=1)
+        return Absence(seat.away_from.astimezone(zone), last, seat.stand_in)
 
 
 def _span(first: str, last: str, zone: ZoneInfo, now: datetime) -> tuple[datetime, datetime]:
@@ -54,5 +78,6 @@ def _span(first: str, last: str, zone: ZoneInfo, now: datetime) -> tuple[datetim
         _(
             "Give a first and a last day, not past and at most %(days)s days apart.",
             days=MAX_DAYS_AWAY,
-        )
+        ),
+        field="last" if first else "first",
     )

@@ -111,7 +111,7 @@ def checked_unused_name(game: Game, typed: str, seat: Seat | None) -> str:
     """Returns the typed name, or refuses one that is invalid or that another seat has."""
     name = checked_name(typed)
     if name is None:
-        raise RefusedError(_("Give a name of up to 120 characters."))
+        raise RefusedError(_("Give a name of up to 120 characters."), field="name")
     if any(fold(other.name) == fold(name) for other in game.seats.values() if other is not seat):
-        raise RefusedError(_("Someone at the table has this name. Add an initial."))
+        raise RefusedError(_("Someone at the table has this name. Add an initial."), field="name")
     return name

@@ -152,7 +152,7 @@ def recast(
         seat = game.player(key)
         name, text = checked_name(character), checked_prose(objectives, required=False)
         if character.strip() and name is None:
-            raise RefusedError(_("Give a name of up to 120 characters."))
+            raise RefusedError(_("Give a name of up to 120 characters."), field="character")
         if (name, text) == (seat.character, seat.objectives):
             return
         before = player_entry(game, seat)
@@ -182,9 +182,9 @@ def _newcomer(game: Game, inviter_id: int, email: str) -> Person:
     try:
         address = checked_address(email)
     except ValueError as error:
-        raise RefusedError(_("The new address %(fault)s.", fault=error)) from error
+        raise RefusedError(_("The new address %(fault)s.", fault=error), field="email") from error
     if any(seat.person.email == address for seat in game.everyone):
-        raise RefusedError(_("That person already has a seat in this campaign."))
+        raise RefusedError(_("That person already has a seat in this campaign."), field="email")
     invitations.check_quota(game.transaction, game.session.get_one(Person, inviter_id), 1)
     return invitations.find_or_create_person(game.transaction, address)
 

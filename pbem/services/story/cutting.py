@@ -18,10 +18,10 @@ from pbem.services.core.access import load_as_arbiter
 from pbem.services.core.channel import notify
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
+from pbem.services.core.keeping import keep
 from pbem.services.core.prose import checked_prose
 from pbem.services.core.site import Site
 from pbem.services.notices.announcements import PassageBlanked, TextTrimmed
-from pbem.services.texts.kept import keep
 
 
 def cut_passage(
@@ -62,7 +62,9 @@ def blank(game: Game, number: int | None, typed: str) -> None:
     session, campaign = game.session, game.campaign
     turns, candidates = _published_texts(game)
     if number and number not in [p.number for p in candidates] and game.may_change_orders:
-        raise RefusedError(_("That argument is not published. To cut it now, use TRIM."))
+        raise RefusedError(
+            _("That argument is not published. To cut it now, use TRIM."), field="number"
+        )
     with speaking(campaign.language):
         mark = _("[blanked by the arbiter]")
     index, whole, blanked = _cut(game, candidates, number, typed, mark)
@@ -114,11 +116,12 @@ def _cut(
     ]
     if not places:
         raise RefusedError(
-            _("That passage is not there. Copy it exactly as it stands in the text.")
+            _("That passage is not there. Copy it exactly as it stands in the text."), field="text"
         )
     if len(places) > 1:
         raise RefusedError(
-            _("That passage is in several places. Copy more of it, or give its text's number.")
+            _("That passage is in several places. Copy more of it, or give its text's number."),
+            field="text",
         )
     index, found = places[0]
     whole = found.string

@@ -27,7 +27,10 @@ def attach(
         load_as_arbiter(transaction, person_id, slug)
     description = " ".join(canonical(description).split())
     if not 0 < len(description) <= MAX_DESCRIPTION:
-        raise RefusedError(_("Describe the picture in a line or two, for those who cannot see it."))
+        raise RefusedError(
+            _("Describe the picture in a line or two, for those who cannot see it."),
+            field="text.description",
+        )
     content = _redrawn(upload)
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
@@ -78,7 +81,7 @@ def _redrawn(upload: bytes) -> bytes:
     Only the pixels are kept: no script, and no place where a photo was taken.
     """
     refusal = RefusedError(
-        _("The picture must be a PNG, JPEG, WebP or GIF of up to 50 megapixels.")
+        _("The picture must be a PNG, JPEG, WebP or GIF of up to 50 megapixels."), field="picture"
     )
     # Imported on use, to keep an idle server small.
     from PIL import Image, ImageOps

@@ -1,16 +1,17 @@
-"""What a player has typed and not sent. A draft is never an order."""
+"""Orders that go back to their seat's form, and drafts whose turn is over."""
 
 from collections.abc import Iterable
 
 from sqlalchemy import select
 
 from pbem.db.chains import load_texts
-from pbem.db.tables import Draft, Seat
+from pbem.db.form_tables import FieldDraft
+from pbem.db.tables import Draft, Person, Seat
 from pbem.engine.protocol import Passage
 from pbem.engine.texts import canonical, text_id
 from pbem.engine.values import TEXT_FIELD, Fields
 from pbem.services.core.game import Game
-from pbem.services.texts.kept import keep
+from pbem.services.core.keeping import keep
 
 
 def draft_of(game: Game, seat: Seat) -> Fields:
@@ -69,3 +70,16 @@ def return_as_drafts(game: Game, passages: list[Passage], turn: int) -> None:
         forms = [passage.form for passage in passages if passage.author == key]
         fields = {name: texts.get(value, value) for form in forms for name, value in form.items()}
         put_draft(game, game.seats[key], fields, turn)
+
+
+def shelve_field_drafts(game: Game) -> None:
+    """Turns what was typed for the turn in play, and not sent, into kept texts."""
+    seats = {seat.person_id: seat for seat in game.everyone}
+    query = select(FieldDraft).filter_by(campaign_id=game.campaign.id)
+    for draft in game.session.scalars(
+        query.where(FieldDraft.turn.between(1, game.status.turn))
+    ).all():
+        if draft.field.startswith(TEXT_FIELD) and not draft.sent:
+            author = game.session.get_one(Person, draft.person_id)
+            keep(game.transaction, author, seats.get(author.id), "loose", draft.text)
+        game.session.delete(draft)

@@ -1,61 +1,32 @@
-"""No player's words are lost: what the game does not hold is kept for its author."""
+"""Listing the texts that are kept for someone, and their drafts with them."""
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
-from sqlalchemy import Select, bindparam, insert, select, update
+from sqlalchemy import Select, select
 
-from pbem.db.tables import KeptText, Person, Seat
-from pbem.engine.texts import canonical, text_id
+from pbem.db.form_tables import FieldDraft
+from pbem.db.tables import KeptText
+from pbem.engine.values import TEXT_FIELD
 from pbem.i18n import _
 from pbem.services.core.access import load_as_member
 from pbem.services.core.game import Game
 from pbem.services.core.site import Site, Transaction
 
-# "unfiled" is what the arbiter saw and did not take, and the only kind that they can still read.
-Why = Literal["refused", "displaced", "loose", "unfiled", "uncounted"]
-
 _LISTED = 50
-_KEEP = insert(KeptText).returning(KeptText.id)
-_KEEP_AGAIN = (
-    update(KeptText)
-    .where(KeptText.digest == bindparam("same"))
-    .values(kept_at=bindparam("now"))
-    .returning(KeptText.id)
-)
 
 
 @dataclass(frozen=True)
 class Kept:
     """Describes a kept text for a page, with why and when it was kept."""
 
-    id: int
+    # None for a draft, which is still in its form on `page`.
+    id: int | None
     why: str
     text: str
     kept_at: datetime
     author: str | None = None
-
-
-def keep(
-    transaction: Transaction, person: Person, seat: Seat | None, why: Why, text: str
-) -> int | None:
-    """Keeps a text for its author, without making a second copy.
-
-    Returns its id, or None if it is empty.
-    """
-    if not (text := canonical(text)):
-        return None
-    seat_id = seat.id if seat else None
-    digest = text_id(f"{person.id} {seat_id} {why} {text}")
-    again = {"same": digest, "now": transaction.now}
-    facts = {"person_id": person.id, "seat_id": seat_id, "why": why, "text": text}
-    kept_id: int | None = transaction.connection.scalar(
-        _KEEP_AGAIN, again
-    ) or transaction.connection.scalar(
-        _KEEP, {**facts, "digest": digest, "kept_at": transaction.now}
-    )
-    return kept_id
+    page: str | None = None
 
 
 def kept_for(site: Site, person_id: int, slug: str) -> list[Kept]:
@@ -70,6 +41,20 @@ def kept_for(site: Site, person_id: int, slug: str) -> list[Kept]:
         return (_unfiled(game) if seat.arbitrates else []) + texts
 
 
+def all_kept_for(site: Site, person_id: int, skipped: int) -> tuple[list[Kept], bool]:
+    """Returns a page of all that is kept for a person, drafts first, and whether more follows."""
+    with site.reading() as transaction:
+        query = select(KeptText).filter_by(person_id=person_id).offset(skipped)
+        texts = [kept_view(kept) for kept in _latest(transaction, query, _LISTED + 1)]
+        unsent = select(FieldDraft).filter_by(person_id=person_id, sent=False)
+        unsent = unsent.where(FieldDraft.field.startswith(TEXT_FIELD), FieldDraft.text != "")
+        drafts = [
+            Kept(None, "draft", draft.text, draft.saved_at, page=draft.page)
+            for draft in transaction.session.scalars(unsent.order_by(FieldDraft.saved_at.desc()))
+        ]
+        return ([] if skipped else drafts) + texts[:_LISTED], len(texts) > _LISTED
+
+
 def _unfiled(game: Game) -> list[Kept]:
     holders = {(seat.id, seat.person_id): seat.name for seat in game.players}
     seats = [seat_id for seat_id, _person_id in holders]
@@ -80,8 +65,11 @@ def _unfiled(game: Game) -> list[Kept]:
     ]
 
 
-def _latest(transaction: Transaction, query: Select[KeptText]) -> list[KeptText]:
-    return list(transaction.session.scalars(query.order_by(KeptText.kept_at.desc()).limit(_LISTED)))
+def _latest(
+    transaction: Transaction, query: Select[KeptText], most: int = _LISTED
+) -> list[KeptText]:
+    latest = query.order_by(KeptText.kept_at.desc(), KeptText.id.desc())
+    return list(transaction.session.scalars(latest.limit(most)))
 
 
 def kept_view(kept: KeptText, author: str | None = None) -> Kept:

@@ -18,7 +18,7 @@ from pbem.services.core.game import Game
 from pbem.services.notices import campaign as notices
 from pbem.services.story.facts import establish_facts
 from pbem.services.story.pictures import publish_pictures
-from pbem.services.texts.drafts import shelve_drafts
+from pbem.services.texts.drafts import shelve_drafts, shelve_field_drafts
 from pbem.services.texts.proposals import forget_proposals
 from pbem.services.turn import amendments, clock, corrections
 from pbem.services.turn.ballots import count_ballots, erase_ballots
@@ -159,6 +159,7 @@ def publish(game: Game) -> None:
     _require_review(game, Phase.NARRATION)
     campaign, turn = game.campaign, game.status.turn
     report, rolled = game.ruleset.report(game.position), game.position.as_json()
+    shelve_field_drafts(game)
     game.carry_out(Publish())
     game.add_to_record(Reported(turn=turn, secret=campaign.secret or "", report=report.as_json()))
     campaign.secret, campaign.last_rolled, campaign.correcting = None, rolled, False
@@ -336,6 +337,7 @@ def _drop_what_is_unsent(game: Game) -> None:
 def _end(game: Game) -> None:
     """Ends the campaign by verdict or concession, after which nothing is corrected."""
     _drop_what_is_unsent(game)
+    shelve_field_drafts(game)
     _enter(game, Phase.ENDED)
     game.campaign.secret = game.campaign.last_rolled = None
     notify(notices.CampaignEnded(game))

@@ -33,7 +33,9 @@ def length_of(typed: str) -> Duration:
     try:
         return Duration.parse(typed)
     except ValueError as error:
-        raise RefusedError(_("The length of time: %(fault)s.", fault=error)) from error
+        raise RefusedError(
+            _("The length of time: %(fault)s.", fault=error), field="length", typed=typed
+        ) from error
 
 
 def save_review(site: Site, desk: Desk, fields: Fields) -> str:

@@ -1,51 +1,5 @@
-// Every form works without this file. With it, what is typed saves itself, and searches stay in place.
+// Every form works without this file. With it, searches stay in place and posts can be copied.
 "use strict";
-
-function autosave(form) {
-  const status = form.querySelector("[data-saved]");
-  let timer;
-  let saving = null;
-
-  async function send() {
-    try {
-      const body = new URLSearchParams(new FormData(form));
-      const answer = await fetch(form.dataset.autosave, { method: "POST", body });
-      const { version, previews = {} } = await answer.json();
-      if (version) form.elements.version.value = version;
-      for (const preview of form.querySelectorAll("[data-preview]")) {
-        // The server has escaped it.
-        preview.querySelector(".prose").innerHTML = previews[preview.dataset.preview] ?? "";
-        preview.hidden = !previews[preview.dataset.preview];
-      }
-      status.textContent = status.dataset.saved;
-    } catch {
-      status.textContent = status.dataset.unsaved;
-    }
-  }
-
-  function save() {
-    clearTimeout(timer);
-    timer = undefined;
-    // One at a time, since each needs the version that the last one left.
-    const mine = (saving = (saving ?? Promise.resolve()).then(send));
-    mine.then(() => saving === mine && (saving = null));
-  }
-
-  form.addEventListener("input", (event) => {
-    status.textContent = "";
-    clearTimeout(timer);
-    timer = setTimeout(save, event.target.tagName === "TEXTAREA" ? 2000 : 500);
-  });
-  document.addEventListener("visibilitychange", () => timer && save());
-  form.addEventListener("submit", async (event) => {
-    clearTimeout(timer);
-    timer = undefined;
-    if (!saving) return;
-    event.preventDefault();
-    await saving;
-    setTimeout(() => form.requestSubmit(event.submitter));
-  });
-}
 
 function searchInPlace(tools) {
   const words = tools.querySelector("input[type=search]");
@@ -89,7 +43,6 @@ function offerCopy(button) {
 }
 
 document.querySelectorAll("[data-copy]").forEach(offerCopy);
-document.querySelectorAll("form[data-autosave]").forEach(autosave);
 document.querySelectorAll("[data-search]").forEach(searchInPlace);
 for (const zone of document.querySelectorAll("select[data-guess-zone]")) {
   const own = Intl.DateTimeFormat().resolvedOptions().timeZone;

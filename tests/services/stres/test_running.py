@@ -80,12 +80,7 @@ def test_a_turn_is_saved_twice_corrected_and_reopened(empty_table):
     close(table)
     typed = {"npc.0.name": "The Thing", "1.kind": "simple", "text.1.reason": "Mud."}
     desk = marta.get(DESK)
-    assert (
-        marta.post(
-            f"{DESK}/autosave", desk.fields(desk.soup.select_one("[data-autosave]")) | typed
-        ).status
-        < 300
-    )
+    desk = desk.press("Save for later", typed)
     for _twice in range(2):
         desk.press("Show the grades", typed)
     kept = marta.get(DESK).fields()

@@ -108,7 +108,8 @@ def test_tasks_that_run_twice_at_once_act_once(table, clock):
 def test_the_arbiter_can_extend_but_not_twice_by_one_click(table):
     desk = table.browser("marta").get(DESK)
     desk.press("Extend", {"length": "2d"})
-    assert "has changed" in desk.press("Extend", {"length": "2d"})
+    desk.press("Extend", {"length": "2d"})
+    assert "has changed" in desk.press("Extend", {"length": "1d"})
     assert "Saturday, March 6, 2027" in table.last("ana", "more time")
     assert "a unit" in table.browser("marta").get(DESK).press("Extend", {"length": "soon"})
 

@@ -8,11 +8,11 @@ from pbem.services.channels.api import messages
 from pbem.services.channels.api.idempotency import StoredResponse, run_once
 from pbem.services.channels.api.tokens import Caller, seat_of
 from pbem.services.core.game import Game
+from pbem.services.core.keeping import keep
 from pbem.services.core.preferences import language_of
 from pbem.services.core.site import Site
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import read, submit
-from pbem.services.texts.kept import keep
 from pbem.services.views.obstacles import obstacles
 from pbem.services.views.seat_view import version_for
 

@@ -60,7 +60,7 @@ def link_thread(site: Site, person_id: int, slug: str, link: Link) -> None:
             else []
         )
     except ForumError as error:
-        raise RefusedError(explain_failure(error.cause)) from None
+        raise RefusedError(explain_failure(error.cause), field="url") from None
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
         linked = threads_of(game)
@@ -113,10 +113,12 @@ def _place(link: Link) -> ForumTarget:
         raise ForumError("address")
     kind = link.kind
     if (link.secret or kind == "webhook") and len(link.secret) < SHORTEST_SECRET:
-        raise RefusedError(_("The secret needs %(limit)s characters.", limit=SHORTEST_SECRET))
+        raise RefusedError(
+            _("The secret needs %(limit)s characters.", limit=SHORTEST_SECRET), field="secret"
+        )
     if kind == "discourse":
         if bool(link.key) != bool(link.username):
-            raise RefusedError(_("Give the API key together with its user name."))
+            raise RefusedError(_("Give the API key together with its user name."), field="key")
         return connectors.checked_target(kind, link.url, link.key, link.username)
     return connectors.checked_target(kind, link.url, link.secret if kind == "webhook" else "")
 

@@ -67,7 +67,9 @@ def _posts(game: Game, text: str, markup: str) -> list[Pasted]:
     names = [*spelled, *(arbiter.name for arbiter in game.arbiters)]
     pieces = split_pasted(text, names, markup) if len(text) <= MAX_LENGTH else None
     if pieces is None or len(pieces) > MAX_PASTED_POSTS:
-        raise RefusedError(_("Paste at most %(limit)s posts at once.", limit=MAX_PASTED_POSTS))
+        raise RefusedError(
+            _("Paste at most %(limit)s posts at once.", limit=MAX_PASTED_POSTS), field="text"
+        )
     posts = [
         Pasted(author, seats.get(fold(author)), words, read_post(game, words))
         for author, words in pieces

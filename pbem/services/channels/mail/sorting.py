@@ -31,6 +31,7 @@ from pbem.services.core.access import active_seats
 from pbem.services.core.channel import notify
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
+from pbem.services.core.keeping import keep
 from pbem.services.core.names import names_at
 from pbem.services.core.rate_limits import RateLimit
 from pbem.services.core.site import Transaction
@@ -38,7 +39,6 @@ from pbem.services.intake.player_orders import why_closed
 from pbem.services.intake.settling import note_absence
 from pbem.services.intake.submit import read
 from pbem.services.notices.announcements import Announcement
-from pbem.services.texts.kept import keep
 from pbem.services.texts.proposals import proposals_of
 from pbem.services.texts.readings import is_secret_step
 

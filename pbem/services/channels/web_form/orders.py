@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from pbem.db.tables import Seat
 from pbem.engine.orders import Order
-from pbem.engine.texts import MAX_TEXT_LENGTH, canonical
 from pbem.engine.values import Fields
 from pbem.i18n import _
 from pbem.reports.receipts import Receipt
@@ -16,17 +15,15 @@ from pbem.services.core.game import Game
 from pbem.services.core.preferences import zone_of
 from pbem.services.core.prose import scrub_fields
 from pbem.services.core.site import Site, Transaction
+from pbem.services.intake.player_orders import why_closed
 from pbem.services.intake.submission import Policy, Submission
 from pbem.services.intake.submit import submit
-from pbem.services.seats.invitations import take_seat
-from pbem.services.texts.drafts import draft_of, put_draft
-from pbem.services.texts.kept import keep
+from pbem.services.texts.drafts import draft_of, shelve_draft
 from pbem.services.texts.proposals import proposals_shown_to
 from pbem.services.views.seat_view import RECAP_TURNS, version_for, view_for
 
 # The optional boxes below an argument's story, as the ends of their fields' names.
 _REASONS, _CONCLUSION = (".reason1", ".reason2", ".reason3"), ".conclusion"
-_MAX_DRAFT_LENGTH = 20 * MAX_TEXT_LENGTH
 _FORM = Policy(prose="refuse", proposes=False, mails="changes")
 
 
@@ -45,7 +42,8 @@ class OrderForm:
 
     view: SeatView
     zone: str
-    draft: Fields
+    # Orders that have come back to the seat, to be sent again.
+    returned: Fields
     # The writer's own view, for the page around the form.
     frame: SeatView
     proposals: Sequence[Proposed] = ()
@@ -63,51 +61,44 @@ def order_form(site: Site, writer: Writer) -> OrderForm:
         )
 
 
-def save_draft(site: Site, person_id: int, slug: str, fields: Fields) -> None:
-    """Saves an order form's unsent fields as the seat's draft, unless the turn has changed."""
-    if sum(len(name) + len(value) for name, value in fields.items()) > _MAX_DRAFT_LENGTH:
-        raise RefusedError(_("Shorten the text to %(limit)s characters.", limit=MAX_TEXT_LENGTH))
-    with site.writing() as transaction:
-        game, seat, _scribe = _seats(transaction, Writer(person_id, slug))
-        turn = game.status.turn
-        if not fields.get("version", "").startswith(f"{turn}."):
-            raise RefusedError(_("Your orders or the turn have changed since this page was drawn."))
-        unsent = game.ruleset.read_orders(game.position, seat.key, join_argument_parts(fields))
-        typed = {n: canonical(v) for n, v in fields.items() if n not in ("csrf_token", "action")}
-        take_seat(game, seat)
-        put_draft(game, seat, typed if unsent else {}, turn)
+def why_unsendable(site: Site, writer: Writer, version: str, gives_orders: bool) -> str | None:
+    """Returns why a form that was drawn at `version` would now be refused, or None."""
+    with site.reading() as transaction:
+        if gives_orders:
+            game, seat, scribe = _seats(transaction, writer)
+            by_arbiter = scribe and scribe.arbitrates and game.may_change_orders
+            is_open = by_arbiter or not why_closed(game, seat, game.now)
+            if not (is_open and version.startswith(f"{game.status.turn}.")):
+                return _("Orders have closed, so this cannot be sent. Your text is kept.")
+        else:
+            game, seat = load_as_member(transaction, writer.person_id, writer.slug)
+        if version != version_for(game, seat):
+            return _(
+                "Something has changed since this page was drawn. Reload it: your text is kept."
+            )
+        return None
 
 
 def submit_order_form(site: Site, writer: Writer, fields: Fields) -> Receipt:
-    """Submits a form's orders, all or none. If it is refused, its texts are kept."""
-    orders: list[Order] = []
-    try:
-        with site.writing() as transaction:
-            game, seat, scribe = _seats(transaction, writer)
-            orders = game.ruleset.read_orders(
-                game.position, seat.key, scrub_fields(join_argument_parts(fields))
-            )
-            drawn, present = fields.get("version", ""), version_for(game, seat)
-            # A form that was sent twice is stale, but asks for nothing new.
-            if drawn != present and (orders or not drawn.startswith(f"{game.status.turn}.")):
-                raise RefusedError(
-                    _("Your orders or the turn have changed since this page was drawn.")
-                )
-            is_ready = seat.ready_turn == game.status.turn
-            if fields.get("action") == ("unready" if is_ready else "ready"):
-                orders.append(Order(fields["action"]))
-            receipt = submit(game, seat, Submission(orders=orders, scribe=scribe), _FORM)
-            if receipt.refusals:
-                raise RefusedError(*_causes(receipt))
-            if not scribe and "file" not in fields:
-                put_draft(game, seat, {}, 0)
-            return receipt
-    except RefusedError:
-        with site.writing() as transaction:
-            own = load_as_member(transaction, writer.person_id, writer.slug)[1]
-            for order in orders:
-                keep(transaction, own.person, own, "refused", order.text)
-        raise
+    """Submits a form's orders, all or none."""
+    with site.writing() as transaction:
+        game, seat, scribe = _seats(transaction, writer)
+        typed = scrub_fields(join_argument_parts(fields))
+        orders = game.ruleset.read_orders(game.position, seat.key, typed)
+        drawn, present = fields.get("version", ""), version_for(game, seat)
+        # A stale form that asks for nothing new can still say that its player is ready.
+        if drawn != present and (orders or not drawn.startswith(f"{game.status.turn}.")):
+            raise RefusedError(_("Your orders or the turn have changed since this page was drawn."))
+        is_ready = seat.ready_turn == game.status.turn
+        if fields.get("action") == ("unready" if is_ready else "ready"):
+            orders.append(Order(fields["action"]))
+        receipt = submit(game, seat, Submission(orders=orders, scribe=scribe), _FORM)
+        if receipt.refusals:
+            text = next(answer.order.text for answer in receipt.answers if answer.refusal)
+            raise RefusedError(*_causes(receipt), typed=text or None)
+        if not (scribe or "file" in fields or "withdraw" in fields):
+            shelve_draft(game, seat)
+        return receipt
 
 
 def join_argument_parts(fields: Fields) -> Fields:

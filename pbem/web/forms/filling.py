@@ -1,0 +1,199 @@
+"""Putting drafts and refusals into a rendered page, so that no template has to, in any game."""
+
+import secrets
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from lxml import html
+from lxml.html import HtmlElement
+from lxml.html.builder import E
+
+from pbem.engine.texts import canonical
+from pbem.engine.values import TEXT_FIELD, Fields
+from pbem.i18n import _
+from pbem.services.channels.web_form.drafts import Draft, digest_of
+from pbem.services.core.errors import RefusedError
+from pbem.web.forms.controls import Control, controls_of
+from pbem.web.forms.previews import previews_of
+from pbem.web.forms.state import STATE, TOKEN, FormState
+
+# Templates mark with this the form that takes a seat's returned orders.
+_TAKES_RETURNED = "data-returned"
+
+
+@dataclass(frozen=True)
+class Refused:
+    """Holds a form that was refused, and why."""
+
+    error: RefusedError
+    state: FormState | None
+    fields: Fields
+
+
+@dataclass
+class Filling:
+    """Fills the forms of one page."""
+
+    page: str
+    query: str
+    slug: str
+    drafts: Sequence[Draft]
+    refused: Refused | None = None
+    returned: Fields = field(default_factory=dict)
+    _placed: set[str] = field(default_factory=set)
+
+    def filled(self, rendered: str) -> str:
+        """Returns the page with its forms filled in, and any text that has no box shown above."""
+        document = html.document_fromstring(rendered)
+        counts: Counter[str] = Counter()
+        for form in document.xpath("//form[@method='post']"):
+            name = form.get("id") or form.get("action") or self.page
+            version = form.xpath("string(.//input[@name='version']/@value)")
+            state = FormState.model_construct(
+                page=self.page,
+                query=self.query,
+                name=name,
+                index=counts[name],
+                slug=self.slug,
+                version=str(version),
+                remembers="data-remembers" in form.attrib,
+            )
+            counts[name] += 1
+            self._fill(form, state)
+        self._show_unplaced(document)
+        return str(html.tostring(document, doctype="<!doctype html>", encoding="unicode"))
+
+    def _fill(self, form: HtmlElement, state: FormState) -> None:
+        controls = controls_of(form)
+        state.bases = {n: digest for n, c in controls.items() if (digest := digest_of(c.value))}
+        if any(control.is_prose for control in controls.values()):
+            state.drafted = [name for name, control in controls.items() if control.is_drafted]
+        drafts = self._drafts_of(form, state, controls)
+        for name in drafts.keys() & controls.keys():
+            self._put(form, controls[name], drafts[name], state)
+        for preview in form.xpath(".//*[@data-preview]") if state.seen else ():
+            _show_preview(preview, {name: control.value for name, control in controls.items()})
+        if self.refused and self._is_the_refused_one(state):
+            _mark_fault(form, controls, self.refused.error)
+        written = state.model_dump_json(exclude_defaults=True)
+        form.append(E.input(type="hidden", name=STATE, value=written))
+        form.append(E.input(type="hidden", name=TOKEN, value=secrets.token_urlsafe(12)))
+
+    def _drafts_of(
+        self, form: HtmlElement, state: FormState, controls: Mapping[str, Control]
+    ) -> dict[str, Draft]:
+        """Returns what each field should show: refused input, a draft, or returned orders."""
+        place, drafts = (state.name, state.turn), {}
+        for name, text in self.returned.items() if _TAKES_RETURNED in form.attrib else ():
+            base = "" if name.startswith(TEXT_FIELD) else state.bases.get(name, "")
+            drafts[name] = Draft(*place, name, text, base)
+        drafts |= {d.field: d for d in self.drafts if (d.form, d.turn) == place}
+        if self.refused and self.refused.state and self._is_the_refused_one(state):
+            bases = self.refused.state.bases
+            for name, control in controls.items():
+                is_tick = control.first.get("type") == "checkbox"
+                text = self.refused.fields.get(name, "")
+                if (is_tick or name in self.refused.fields) and digest_of(text) != bases.get(
+                    name, ""
+                ):
+                    drafts[name] = Draft(*place, name, canonical(text), bases.get(name, ""))
+        return drafts
+
+    def _put(self, form: HtmlElement, control: Control, draft: Draft, state: FormState) -> None:
+        stored = canonical(control.value)
+        self._placed.add(draft.text)
+        if draft.text == stored:
+            return
+        if not draft.sent and draft.base == state.bases.get(draft.field, ""):
+            control.first.set("data-stored", stored)
+            control.set(draft.text)
+            state.seen = [*state.seen, digest_of(draft.text)]
+            _mark_as_unsent(form, control, draft.field)
+        elif control.is_prose and draft.text not in stored:
+            # What has been sent since takes the box.
+            control.wrapper.addnext(_offer(draft))
+        else:
+            return
+        control.reveal()
+
+    def _is_the_refused_one(self, state: FormState) -> bool:
+        sent = self.refused.state if self.refused else None
+        if sent is None or (sent.name, sent.turn) != (state.name, state.turn):
+            return False
+        return sent.index == state.index
+
+    def _show_unplaced(self, document: HtmlElement) -> None:
+        texts = [d.text for d in self.drafts if d.field.startswith(TEXT_FIELD) and not d.sent]
+        if self.refused:
+            posted, state = self.refused.fields, self.refused.state
+            texts += [
+                canonical(text)
+                for name, text in posted.items()
+                if name.startswith(TEXT_FIELD)
+                and not (state and digest_of(text) == state.bases.get(name))
+            ]
+        unplaced = [text for text in dict.fromkeys(texts) if text and text not in self._placed]
+        for card in document.xpath("//*[@id='unplaced']"):
+            if not unplaced:
+                card.drop_tree()
+                continue
+            for text in reversed(unplaced):
+                card[0].addnext(_verbatim(text))
+                card[-1].append(E.input(type="hidden", name=f"draft.{digest_of(text)}", value="1"))
+
+
+def _verbatim(text: str) -> HtmlElement:
+    return E.p(text, {"class": "prose verbatim", "dir": "auto"})
+
+
+def _offer(draft: Draft) -> HtmlElement:
+    title = _("An earlier text of yours") if draft.sent else _("A text of yours that was not sent")
+    button = {"type": "button", "class": "quiet small", "hidden": "", "data-put-into": draft.field}
+    return E.details(
+        {"class": "minor other-text", "open": ""},
+        E.summary(title),
+        _verbatim(draft.text),
+        E.p(E.button(_("Put it in the box"), button)),
+    )
+
+
+def _mark_as_unsent(form: HtmlElement, control: Control, name: str) -> None:
+    for badge in form.xpath(".//*[@data-stands-for=$name]", name=name):
+        badge.set("data-stored", badge.text or "")
+        badge.text = badge.get("data-changed")
+        badge.set("class", "badge open")
+    if not form.xpath(".//*[@data-draft-notice]"):
+        notice = _("This is a draft. It does not count until you send it.")
+        form.insert(0, E.p(notice, {"class": "notice open", "data-draft-notice": ""}))
+
+
+def _show_preview(preview: HtmlElement, fields: Fields) -> None:
+    if rendered := previews_of(fields).get(preview.get("data-preview")):
+        preview.attrib.pop("hidden", None)
+        preview.find_class("prose")[0].extend(html.fragment_fromstring(rendered, "div"))
+
+
+def _mark_fault(form: HtmlElement, controls: Mapping[str, Control], error: RefusedError) -> None:
+    """Names the field at fault in the page's notice, and repeats the notice beside the field."""
+    candidates = [c for name, c in controls.items() if name.startswith(error.field)]
+    if error.typed is not None:
+        typed = canonical(error.typed)
+        alike = [c for c in candidates if canonical(c.value) == typed]
+        candidates = alike or [c for c in candidates if c.value and typed.startswith(c.value)]
+    elif not error.field and len(candidates) > 1:
+        candidates = []
+    for details in form.iterancestors("details"):
+        details.set("open", "open")
+    if not candidates:
+        return
+    control = candidates[0]
+    control.reveal()
+    control.first.attrib.update(
+        {"id": "at-fault", "aria-invalid": "true", "aria-describedby": "fault"}
+    )
+    control.wrapper.addnext(E.p(" ".join(error.args), {"class": "notice bad", "id": "fault"}))
+    for notice in form.xpath("(//*[@role='alert'])[1]"):
+        link = E.a(control.label, href="#at-fault")
+        link.tail, notice.text = f": {notice.text}", None
+        notice.insert(0, link)

@@ -1,0 +1,220 @@
+"""Every form keeps its text, acts once, and comes back as itself when it is refused."""
+
+import threading
+
+import pytest
+
+from pbem.services.channels.web_form import drafts
+from pbem.services.talk import notes
+from tests.services.seats.test_seats import seat
+from tests.support.table import DESK, HOME, ORDERS
+from tests.support.typing import Tab, all_kept
+
+ROOM, SEATS, FACTS, CORRECTIONS = (
+    f"{HOME}/{p}" for p in ("room", "seats", "facts", "interventions")
+)
+NEW, LONG = "text.thrust.new", "We hire the ferry for the whole of the day."
+
+
+def at_fault(page):
+    return page.expect(422).soup.select_one("[aria-invalid]")["name"]
+
+
+def test_two_tabs_destroy_neither_text(table):
+    older, newer = Tab(table, "ana", ORDERS), Tab(table, "ana", ORDERS)
+    newer.type(NEW, LONG)
+    assert "Another version" in older.type(NEW, "x").json["warning"]
+    assert LONG in all_kept(older.browser)
+
+
+def test_sending_from_an_older_tab_keeps_the_newer_draft(table):
+    older, newer = Tab(table, "ana", ORDERS), Tab(table, "ana", ORDERS)
+    newer.type(NEW, LONG)
+    assert older.page.press("wait for me").fields()[NEW] == LONG
+    assert LONG in older.page.press("wait for me", {NEW: "We swim."})
+
+
+def test_typing_on_leaves_no_litter_and_a_slow_save_undoes_nothing(table):
+    tab = Tab(table, "ana", ORDERS)
+    for text in ("We hrie", "We hire the frery", LONG):
+        tab.type(NEW, text)
+    tab.sequence = 0
+    tab.type(NEW, "We hrie")
+    form = tab.browser.get(ORDERS)
+    assert form.fields()[NEW] == LONG
+    assert "This is a draft" not in form.press("I am ready")
+    assert "There are none." in all_kept(tab.browser)
+
+
+def test_a_text_that_is_wiped_out_by_a_slip_is_kept(table):
+    tab = Tab(table, "ana", ORDERS)
+    tab.type(NEW, LONG)
+    tab.type(NEW, "")
+    assert tab.browser.get(ORDERS).fields()[NEW] == ""
+    assert LONG in all_kept(tab.browser)
+
+
+def test_a_draft_outlives_its_box_and_its_turn(table):
+    tab = Tab(table.reach_turn_two(), "bruno", ORDERS)
+    tab.type("text.parry.1", LONG)
+    table.say("berta", "COLLABORATION #1\nI answer it myself.")
+    assert LONG in tab.browser.get(ORDERS).soup.select_one("#unplaced").text
+    table.close()
+    assert "Orders have closed" in tab.type("text.parry.1", f"{LONG} More.").json["warning"]
+    tidied = tab.browser.get(ORDERS).press("with my kept texts")
+    assert not tidied.soup.select("#unplaced") and f"{LONG} More." in tidied
+
+
+def test_a_draft_stands_beside_an_order_that_was_mailed_since(table):
+    table.say("ana", "THRUST\nWe swim.")
+    Tab(table, "ana", ORDERS).type("text.thrust.1", LONG)
+    assert "Recorded as #1" not in table.browser("ana").get(ORDERS)
+    table.say("ana", "THRUST\nWe fly.")
+    page = table.browser("ana").get(ORDERS)
+    assert page.fields()["text.thrust.1"] == "We fly."
+    assert LONG in page.soup.select_one(".other-text").text
+
+
+def test_withdrawing_sends_nothing_else(table):
+    form = table.reach_turn_two().browser("bruno").get(ORDERS)
+    form = form.press("wait for me", {"text.thrust.new": "We wait."})
+    page = form.press("Withdraw", {"text.parry.1": "Half a th"})
+    assert "Recorded as" not in page and page.fields()["text.parry.1"] == "Half a th"
+
+
+def test_a_second_parry_is_offered_the_desperate_defence(table):
+    table.say("ana", "THRUST\nWe row.")
+    table.say("abel", "THRUST\nWe fly.")
+    table.close()
+    table.publish()
+    both = {"text.parry.1": "It leaks.", "text.parry.2": "It falls."}
+    page = table.browser("berta").get(ORDERS).press("I am ready", both)
+    assert at_fault(page) == "text.parry.2"
+    assert "answer #2 with a DESPERATE defence" in page and "WITHDRAW" not in page
+    assert "Recorded as #4" in page.press("I am ready", {"kind.2": "desperate"})
+
+
+def test_each_box_of_a_page_has_its_own_draft(table):
+    tab = Tab(table, "ana", ROOM)
+    tab.type("text.note", "For the team alone.")
+    page = tab.browser.get(ROOM).press("Write to the arbiter", {"text.note": "A question."})
+    assert [box.text for box in page.soup.select("textarea")] == ["For the team alone.", ""]
+    assert not any("team alone" in mail for mail in table.mails("marta"))
+
+
+def test_a_stand_in_has_a_draft_that_the_absent_player_does_not_see(table, clock):
+    away = {"first": "2027-03-01", "last": "2027-03-09", "stand_in": "A2"}
+    table.browser("ana").get(ROOM).press("Save", away)
+    Tab(table, "abel", f"{ORDERS}/A1").type(NEW, LONG)
+    assert table.browser("abel").get(f"{ORDERS}/A1").fields()[NEW] == LONG
+    assert (
+        LONG not in table.browser("abel").get(ORDERS).html + table.browser("ana").get(ORDERS).html
+    )
+
+
+def test_a_future_absence_is_shown_and_a_dropped_stand_in_is_told(table, clock):
+    away = {"first": "2027-04-01", "last": "2027-04-09", "stand_in": "A2"}
+    page = table.browser("ana").get(ROOM).press("Save", away)
+    assert away.items() <= page.fields().items() and "You are away from" in page
+    assert (away | {"stand_in": "A3"}).items() <= page.press(
+        "Save", {"stand_in": "A3"}
+    ).fields().items()
+    assert table.mails("abel", "You no longer stand in for Ana")
+
+
+def test_a_narration_is_offered_again_after_going_back_or_a_mail(table):
+    table.reach_turn_two().close()
+    marta = table.browser("marta")
+    marta.get(DESK).press("Save", {"text.narration": LONG})
+    marta.get(CORRECTIONS).press("Yes: Go back", {"text.rewind": "A slip."})
+    table.publish()
+    table.close()
+    assert LONG in marta.get(DESK).soup.select_one(".other-text").text
+    marta.get(DESK).press("Save", {"text.narration": "A second try at it."})
+    table.say("marta", "NARRATE\nBy mail.")
+    assert "A second try at it." in marta.get(DESK).soup.select_one(".other-text").text
+    assert LONG in all_kept(marta) and "A second try at it." in all_kept(marta)
+
+
+def test_saving_the_review_leaves_an_unsent_question_in_its_box(table):
+    table.say("ana", "THRUST\nWe fly.")
+    table.close()
+    desk = table.browser("marta").get(DESK).press("Save", {"text.question.1": "On what?"})
+    assert desk.fields()["text.question.1"] == "On what?"
+    assert desk.press("Send #1 back").fields()["text.question.1"] == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "button", "typed", "within", "field"),
+    [
+        ("marta", SEATS, "Yes: Offer", {"name": "Nora", "email": "no"}, seat("A2"), "email"),
+        ("marta", SEATS, "Yes: Offer", {"name": "Ana", "email": "n@b.org"}, seat("A2"), "name"),
+        ("marta", FACTS, "Add", {"text.fact.0": "x" * 20_001}, "body", "text.fact.0"),
+        ("marta", CORRECTIONS, "Yes: Go back", {"how": "reopen"}, "body", "text.rewind"),
+        ("marta", CORRECTIONS, "Yes: Blank", {"text.blank": "Nowhere."}, "body", "text.blank"),
+        ("marta", DESK, "Extend the turn", {"length": "soon"}, "body", "length"),
+        ("bruno", f"{HOME}/turns/2", "Ask", {"text.question": ""}, "body", "text.question"),
+        ("ana", ROOM, "Save", {"first": "2020-01-05", "last": "2020-01-01"}, "body", "last"),
+    ],
+)
+def test_a_refused_form_comes_back_with_its_text_and_the_field_named(
+    table, name, path, button, typed, within, field
+):
+    page = table.reach_turn_three().browser(name).get(path).press(button, typed, within)
+    assert at_fault(page) == field
+    form = page.soup.select_one("[aria-invalid]").find_parent("form")
+    assert typed.items() <= page.fields(form).items()
+    assert page.soup.select_one("[role=alert] a")["href"] == "#at-fault"
+    assert all(details.has_attr("open") for details in form.find_parents("details"))
+
+
+def test_a_refused_name_comes_back_on_the_invitation(table):
+    link = table.browser("marta").get(SEATS).press("Yes: Offer", {}, seat("A2"))
+    page = table.browser("abel").get(link.soup.select_one("input[readonly]")["value"])
+    refused = page.press("Accept the seat", {"name": "ana"})
+    assert (at_fault(refused), refused.fields()["name"]) == ("name", "ana")
+
+
+def test_a_form_that_is_sent_again_gets_the_first_answer(table):
+    form = table.reach_turn_three().browser("bruno").get(f"{HOME}/turns/2")
+    for _twice in range(2):
+        page = form.press("Ask", {"text.question": "Why so low?"})
+        assert page.html.count("on its way to the arbiter") == 1
+    assert len(table.mails("marta", "asks about")) == 1
+
+
+def test_a_copy_that_arrives_meanwhile_waits_for_the_first(table, monkeypatch):
+    form, answers, store = table.browser("ana").get(ROOM), [], notes.store_note
+    calls = []
+
+    def send():
+        answers.append(form.press("Tell the team", {"text.note": "Once."}).status)
+
+    def slowly(*arguments):
+        calls.append(arguments)
+        second.start()
+        second.join(0.5)
+        return store(*arguments)
+
+    second = threading.Thread(target=send)
+    monkeypatch.setattr(notes, "store_note", slowly)
+    send()
+    second.join()
+    assert (answers, len(calls)) == ([200, 200], 1)
+
+
+def test_a_form_sent_after_the_session_ends_leads_back_to_its_page(table):
+    form = table.browser("ana").get(ORDERS)
+    table.browser("ana").get("/settings").press("Sign out")
+    page = form.press("I am ready", {NEW: LONG}).expect(401)
+    assert LONG in page and f"next={ORDERS}" in page.html
+
+
+def test_drafts_have_limits_and_stay_text(table, monkeypatch):
+    tab, markup = Tab(table, "ana", ORDERS), "</textarea><script>alert(1)</script>"
+    assert tab.type(NEW, "x" * 400_001).status_code == 422
+    tab.type(NEW, markup)
+    page = tab.browser.get(ORDERS)
+    assert page.fields()[NEW] == markup and "<script>alert" not in page.html
+    monkeypatch.setattr(drafts, "MAX_FIELDS_IN_DRAFT", 1)
+    assert "too many drafts" in tab.type(f"{NEW}.reason1", "More.").json["warning"]
