@@ -16,6 +16,7 @@ from pbem.services.core.game import Game
 from pbem.services.seats.roster import offer_seat
 from tests.support.mails import opened
 
+ROUNDS = 2
 ORDERS_PER_TURN = 5
 PATIENCE_SECONDS = 240
 # The shares of orders that go by the web, are overtaken on their way, and arrive twice.
@@ -52,10 +53,16 @@ class People:
     def play(self):
         self._create()
         last = False
+        called = team(1)
         while not last:
             self.turns += 1
-            self._write_orders()
-            last = "the last turn" in self._arbitrate().read()
+            self._write_orders(called)
+            report = self._arbitrate().read()
+            last = "the last turn" in report
+            # The special turn calls only those who have something to answer.
+            waiting = re.search(r"Waiting for: ([\w, ]*)", " ".join(report.text.split()))
+            is_special = self.turns == 2 * ROUNDS
+            called = waiting[1].split(", ") if is_special and waiting else team(self.turns + 1)
         due = self._expect("chief", "your verdict").read()
         self._mail(opened(due, lambda block: block.replace("?:", "A")))
         self._expect("a1", "The verdict")
@@ -70,7 +77,7 @@ class People:
             "slug": self.slug,
             "title": self.slug,
             "ruleset": "thrust-and-parry",
-            "rounds": 2,
+            "rounds": ROUNDS,
             "turn_length": "8s" if self.races_deadline else "1d",
             "arbiter": {"name": "chief", "email": self.address("chief")},
             "teams": teams,
@@ -90,8 +97,7 @@ class People:
             with suppress(RefusedError):
                 persistently(step)
 
-    def _write_orders(self):
-        names = team(self.turns)
+    def _write_orders(self, names):
         calls = {n: self._expect(n, f"Turn {self.turns}: your orders").read() for n in names}
         headings = {}
         for name, call in calls.items():

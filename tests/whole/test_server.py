@@ -1,3 +1,4 @@
+import re
 import smtplib
 import socket
 import sqlite3
@@ -5,11 +6,10 @@ import time
 from contextlib import closing
 
 import pytest
-import yaml
 
 from tests.support.mails import Mail, letter
 from tests.support.server import Server, Sink, eventually
-from tests.support.table import DESK, EXAMPLE, example_campaign
+from tests.support.table import DESK, EXAMPLE
 
 
 def captured(server, subject):
@@ -51,18 +51,25 @@ def test_an_accepted_mail_outlives_a_kill(tmp_path, sink):
         assert eventually(lambda: "We set out." in marta.get(DESK))
 
 
-def test_a_mail_server_that_hangs_does_not_hold_up_a_deadline(tmp_path):
+def test_a_mail_server_that_hangs_does_not_hold_up_the_other_work(tmp_path):
     sink = Sink()
     server = Server(tmp_path, smtp_url=sink.url)
-    (tmp_path / "quick.yaml").write_text(yaml.safe_dump(example_campaign(turn_length="1s")))
     with socket.create_server(("127.0.0.1", sink.port)) as silent, server.running():
-        server.run("campaign", "create", "quick.yaml", "--start")
+        server.run("campaign", "create", EXAMPLE, "--start")
         silent.settimeout(30)
         with silent.accept()[0]:
+            link = sqlite_value(tmp_path, "SELECT text FROM outbox WHERE recipient LIKE 'marta%'")
+            marta = server.browser()
+            marta.sign_in(re.search(r"http\S+/enter/\S+", link)[0])
+            marta.get(DESK).press("Close orders now")
             assert eventually(lambda: phase(tmp_path) == "narration", seconds=20)
         silent.close()
 
 
 def phase(folder):
+    return sqlite_value(folder, "SELECT phase FROM campaigns")
+
+
+def sqlite_value(folder, query):
     with closing(sqlite3.connect(folder / "data" / "pbem.sqlite")) as database:
-        return database.execute("SELECT phase FROM campaigns").fetchone()[0]
+        return database.execute(query).fetchone()[0]
