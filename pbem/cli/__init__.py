@@ -9,6 +9,7 @@ from pbem import i18n
 
 # Loaded on demand: checking a file should not wait for a web server's imports.
 _COMMANDS = (
+    "address",
     "adjudicate",
     "backup",
     "beat",

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pbem.db.tables import Base, Seat
@@ -94,6 +94,8 @@ class OutgoingMail(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     # Secret. It is in the Reply-To and the Message-ID, and so comes back with an answer.
     token: Mapped[str] = mapped_column(unique=True)
+    # Its reader has since signed out everywhere, so no answer to it counts.
+    revoked: Mapped[bool] = mapped_column(default=False, server_default=false())
     person_id: Mapped[int] = mapped_column(ForeignKey("people.id"))
     seat_id: Mapped[int | None] = mapped_column(ForeignKey("seats.id"))
     # Where the campaign stood when this was written.

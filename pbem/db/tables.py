@@ -140,6 +140,8 @@ class Person(Base):
     timezone: Mapped[str | None]
     # Part of every sign-in link and session; a new one ends them all.
     nonce: Mapped[str]
+    # Part of the calendar's link, once a change of address has parted that from the nonce.
+    feed_nonce: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(index=True)
     may_create: Mapped[bool] = mapped_column(default=False)
 
@@ -149,6 +151,19 @@ class Person(Base):
     digest_weekday: Mapped[int] = mapped_column(default=0)
     reminders: Mapped[bool] = mapped_column(default=True)
     bounced_at: Mapped[datetime | None]
+
+
+class FormerAddress(Base):
+    """Stores an address that a person has changed from, which can undo that for a time."""
+
+    __tablename__ = "former_addresses"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    person_id: Mapped[int] = mapped_column(ForeignKey("people.id"), index=True)
+    address: Mapped[str]
+    # The person's nonce until the change, by which its links name it.
+    nonce: Mapped[str]
+    left_at: Mapped[datetime]
 
 
 class Campaign(Base):

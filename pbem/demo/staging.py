@@ -87,7 +87,7 @@ def _directions(game: Game, ruleset: str) -> list[str]:
     awaited, arbiter = game.awaited[0], game.arbiter
 
     def link(key: str, path: str) -> str:
-        return "   " + Links(game.site, game.seats[key].person).signing_in(path)
+        return "   " + Links(game.site, game.seats[key].person, on_request=True).signing_in(path)
 
     lines = [
         "",

@@ -1,19 +1,22 @@
 """Signing in and out, and one's own settings."""
 
 import re
+from collections.abc import Sequence
 
-from flask import Blueprint, redirect, request, session, url_for
+from flask import Blueprint, abort, current_app, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from pbem import i18n
 from pbem.i18n import _
 from pbem.marks import SIGN_IN_PATH
+from pbem.services.accounts import addresses as registered
 from pbem.services.accounts import people
 from pbem.services.accounts.calendar import calendar_link
 from pbem.services.channels.mail import other_addresses as addresses
 from pbem.services.channels.mail.mailed_orders import address_in_agreement, agree_by_link
-from pbem.services.core.errors import RefusedError
+from pbem.services.core.errors import NotFoundError, RefusedError
 from pbem.web.pages import flash_messages, link_sent, page, signed_in, site, visitor
+from pbem.web.proof import is_proven, note_proof, proven
 
 routes = Blueprint("accounts", __name__)
 
@@ -24,18 +27,19 @@ def enter(key: str) -> ResponseReturnValue:
 
     Opening the link changes nothing, so a mail scanner cannot use it up.
     """
-    account, expired = people.account_for_key(site(), key)
+    account, link = people.account_for_key(site(), key)
     present = visitor()
-    if present and present.id == account.id:
-        return redirect(_next_path(), 303)
-    i18n.language.set(account.speaks)
-    if request.method != "POST":
-        return page("enter", name=account.name, expired=expired)
-    if expired:
-        return _link_sent(account.email)
-    session.clear()
-    session.permanent = True
-    session["person"] = [account.id, account.nonce]
+    if not (present and present.id == account.id):
+        i18n.language.set(account.speaks)
+        if request.method != "POST":
+            return page("enter", name=account.name, expired=link.expired)
+        # Checked only here, since a double tap may bring the new cookie with the old token.
+        current_app.extensions["csrf"].protect()
+        if link.expired:
+            return _link_sent(account.email)
+        _start_session(account)
+    if link.is_proof:
+        note_proof()
     return redirect(_next_path(), 303)
 
 
@@ -43,6 +47,18 @@ def enter(key: str) -> ResponseReturnValue:
 def request_link() -> ResponseReturnValue:
     """Mails a sign-in link to the typed address, if it is welcome here."""
     return _link_sent(request.form.get("email", ""))
+
+
+@routes.post("/settings/proof")
+def request_proof() -> ResponseReturnValue:
+    """Mails the registered address a link by which its reader shows that the account is theirs."""
+    address = signed_in().email
+    if people.send_sign_in_link(site(), address, _next_path()):
+        told = _("A link is on its way to %(address)s. Open it within an hour.", address=address)
+    else:
+        told = _("Several links have gone to %(address)s this hour. Use the last.", address=address)
+    flash_messages("good", [told])
+    return redirect(_next_path(), 303)
 
 
 @routes.post("/sign-out")
@@ -67,8 +83,7 @@ def settings() -> ResponseReturnValue:
         )
         flash_messages("good", [_("Saved.")])
         return redirect(url_for(".settings"), 303)
-    others = addresses.list_other_addresses(site(), account.id)
-    return page("settings", calendar=calendar_link(site(), account), other_addresses=others)
+    return _settings_page(account)
 
 
 @routes.post("/settings/other-addresses")
@@ -82,9 +97,7 @@ def other_addresses() -> ResponseReturnValue:
         try:
             addresses.request_other_address(site(), account.id, request.form.get("other", ""))
         except RefusedError as refusal:
-            others = addresses.list_other_addresses(site(), account.id)
-            shown = {"calendar": calendar_link(site(), account), "other_addresses": others}
-            return page("settings", 422, refusal.args, **shown)
+            return _settings_page(account, 422, refusal.args)
         flash_messages(
             "good",
             [_("To add it, agree to the mail on its way to %(address)s.", address=account.email)],
@@ -96,10 +109,15 @@ def other_addresses() -> ResponseReturnValue:
 def agree_to_address(key: str) -> ResponseReturnValue:
     """Asks whether another address is the person's too, and adds it.
 
-    The link went to the registered address alone, so it needs no session.
+    A link that was just asked for needs no session. One in a game mail may have been quoted.
     """
-    address, language = address_in_agreement(site(), key)
+    link, language = address_in_agreement(site(), key)
     i18n.language.set(language)
+    if not link.is_proof:
+        if signed_in().id != link.person_id:
+            abort(401)
+        proven(request.path)
+    address = link.address
     if request.method != "POST":
         return page("confirm", question=_("Is %(address)s yours too?", address=address))
     agree_by_link(site(), key)
@@ -112,23 +130,46 @@ def agree_to_address(key: str) -> ResponseReturnValue:
 @routes.post("/settings/address")
 def request_address() -> ResponseReturnValue:
     """Mails a link to the address that the person wants to change to."""
-    people.request_address_change(site(), signed_in().id, request.form.get("email", ""))
+    account = proven(url_for(".settings"))
+    registered.request_address_change(site(), account.id, request.form.get("email", ""))
     flash_messages("good", [_("A link is on its way to the new address. Open it in this browser.")])
     return redirect(url_for(".settings"), 303)
 
 
 @routes.route(f"{SIGN_IN_PATH}address/<key>", methods=["GET", "POST"])
 def confirm_address(key: str) -> ResponseReturnValue:
-    """Asks whether to use the new address, then changes to it and renews this session."""
-    account = signed_in()
+    """Asks whether to use the new address, then changes to it and renews this session.
+
+    It takes the link and the session: a mistyped address must not hand a stranger the seats.
+    """
+    link, present = registered.new_address_key(site(), key), visitor()
+    if present and (present.id, present.email) == (link.person_id, link.address):
+        return redirect(url_for(".settings"), 303)
+    # The cookie itself is compared, since a double tap brings one that the first has just ended.
+    if session.get("person") != [link.person_id, link.nonce]:
+        signed_in()
+        raise NotFoundError
     if request.method != "POST":
-        question = _(
-            "Use %(address)s from now on?", address=people.address_in_key(site(), account, key)
-        )
-        return page("confirm", question=question)
-    session["person"] = [account.id, people.change_address(site(), account, key)]
+        signed_in()
+        return page("confirm", question=_("Use %(address)s from now on?", address=link.address))
+    session["person"] = [link.person_id, registered.change_address(site(), link)]
     flash_messages("good", [_("Saved.")])
     return redirect(url_for(".settings"), 303)
+
+
+@routes.route(f"{SIGN_IN_PATH}back/<key>", methods=["GET", "POST"])
+def undo_address(key: str) -> ResponseReturnValue:
+    """Asks whether to go back to a former address, and does. The link went there alone."""
+    address, language = registered.address_to_go_back_to(site(), key)
+    i18n.language.set(language)
+    if request.method != "POST":
+        question = _("Go back to %(address)s, and sign out everywhere?", address=address)
+        return page("confirm", question=question)
+    if not registered.undo_address_change(site(), key):
+        advice = _("The host of this server can still give you your account back.")
+        return page("error", 410, title=_("This link has expired"), advice=advice)
+    advice = _("Your mail goes to %(address)s again, with a link to sign in.", address=address)
+    return page("error", title=_("Saved."), advice=advice, account=None)
 
 
 @routes.post("/settings/bounce")
@@ -148,6 +189,26 @@ def stop_mail(key: str) -> ResponseReturnValue:
         return page("confirm", question=_("Stop this kind of mail? Calls to act will still come."))
     people.stop_optional_mail(site(), key)
     return page("error", title=_("Saved."), advice=_("You can have it back in your settings."))
+
+
+def _settings_page(
+    account: people.Account, status: int = 200, refusals: Sequence[str] = ()
+) -> ResponseReturnValue:
+    others = addresses.list_other_addresses(site(), account.id)
+    calendar = calendar_link(site(), account) if is_proven() else None
+    shown = {"proven": is_proven(), "calendar": calendar, "other_addresses": others}
+    return page("settings", status, refusals, **shown)
+
+
+def _start_session(account: people.Account) -> None:
+    """Signs the browser in. Forms in its other tabs stay good, unless they were someone else's."""
+    last_person_id = session.get("person", [account.id])[0]
+    token = session.get("csrf_token") if last_person_id == account.id else None
+    session.clear()
+    session.permanent = True
+    session["person"] = [account.id, account.nonce]
+    if token:
+        session["csrf_token"] = token
 
 
 def _link_sent(email: str) -> ResponseReturnValue:

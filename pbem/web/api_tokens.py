@@ -9,6 +9,7 @@ from pbem.i18n import _
 from pbem.services.channels.api.tokens import make_token, revoke_token, tokens_of
 from pbem.services.core.errors import RefusedError
 from pbem.web.pages import back_to, flash_messages, page, signed_in, site, view_context
+from pbem.web.proof import is_proven, proven
 
 routes = Blueprint("api_tokens", __name__, url_prefix="/c/<slug>")
 
@@ -22,8 +23,9 @@ def tokens(slug: str) -> ResponseReturnValue:
         revoke_token(site(), signed_in().id, slug, revoked)
         flash_messages("good", [_("The token is revoked.")])
         return back_to(".tokens", slug)
+    account = proven(request.path)
     try:
-        made = make_token(site(), signed_in().id, slug, request.form.get("name", ""))
+        made = make_token(site(), account.id, slug, request.form.get("name", ""))
     except RefusedError as refusal:
         return _tokens_page(slug, refusals=refusal.args)
     # No redirect: the token would have to wait in a cookie or the database.
@@ -35,4 +37,5 @@ def tokens(slug: str) -> ResponseReturnValue:
 def _tokens_page(slug: str, made: str | None = None, refusals: Sequence[str] = ()) -> Response:
     listed = tokens_of(site(), signed_in().id, slug)
     status = 422 if refusals else 200
-    return page("api_tokens", status, refusals, **view_context(slug), tokens=listed, made=made)
+    shown = {"tokens": listed, "made": made, "proven": is_proven()}
+    return page("api_tokens", status, refusals, **view_context(slug), **shown)

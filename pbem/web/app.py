@@ -115,6 +115,8 @@ def create_app(
     # These act on a key, token or signature, and never on a cookie.
     for exempt in (accounts.stop_mail, threads.hook, api.routes):
         csrf.exempt(exempt)
+    # This one makes the check itself.
+    csrf.exempt(accounts.enter)
     for module in (
         accounts,
         personal_data,

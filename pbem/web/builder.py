@@ -33,6 +33,7 @@ from pbem.web.pages import (
     uploaded,
 )
 from pbem.web.places import place_in_form
+from pbem.web.proof import proven
 
 routes = Blueprint("builder", __name__)
 
@@ -117,7 +118,8 @@ def briefing_picture(slug: str) -> ResponseReturnValue:
 @routes.post("/c/<slug>/cancel")
 def cancel(slug: str) -> ResponseReturnValue:
     """Cancels a campaign."""
-    creation.cancel_campaign(site(), signed_in().id, slug)
+    account = proven(url_for("campaigns.overview", slug=slug))
+    creation.cancel_campaign(site(), account.id, slug)
     return redirect(url_for("campaigns.home"), 303)
 
 

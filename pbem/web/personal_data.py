@@ -8,7 +8,8 @@ from flask.typing import ResponseReturnValue
 from pbem.i18n import _
 from pbem.services.accounts.calendar import calendar_feed
 from pbem.services.accounts.personal_data import erase_person, personal_data
-from pbem.web.pages import flash_messages, signed_in, site
+from pbem.web.pages import flash_messages, site
+from pbem.web.proof import proven
 
 routes = Blueprint("personal_data", __name__)
 
@@ -22,9 +23,8 @@ def calendar(key: str) -> ResponseReturnValue:
 @routes.get("/settings/data.json")
 def export() -> ResponseReturnValue:
     """Serves what the site holds about the person, as a JSON download."""
-    data = json.dumps(
-        personal_data(site(), signed_in().id), default=str, ensure_ascii=False, indent=1
-    )
+    account = proven(url_for("accounts.settings"))
+    data = json.dumps(personal_data(site(), account.id), default=str, ensure_ascii=False, indent=1)
     download = {"Content-Disposition": 'attachment; filename="my-pbem-data.json"'}
     return Response(data, headers=download, mimetype="application/json")
 
@@ -32,7 +32,8 @@ def export() -> ResponseReturnValue:
 @routes.post("/settings/erase")
 def erase() -> ResponseReturnValue:
     """Deletes the person's account, with their published words if they ask, and signs them out."""
-    erase_person(site(), signed_in().id, request.form.get("words") == "erase")
+    account = proven(url_for("accounts.settings"))
+    erase_person(site(), account.id, request.form.get("words") == "erase")
     session.clear()
     flash_messages("good", [_("Your account is deleted.")])
     return redirect(url_for("campaigns.home"), 303)

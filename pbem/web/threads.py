@@ -1,6 +1,6 @@
 """Forum threads: linking them, what awaits the arbiter in them, and pasted posts."""
 
-from flask import Blueprint, request
+from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pbem.i18n import _
@@ -25,6 +25,7 @@ from pbem.web.pages import (
     site,
     view_context,
 )
+from pbem.web.proof import proven
 
 routes = Blueprint("threads", __name__)
 
@@ -38,6 +39,7 @@ def threads(slug: str) -> ResponseReturnValue:
 @routes.post("/c/<slug>/threads")
 def link(slug: str) -> ResponseReturnValue:
     """Links the thread or webhook that the arbiter has entered."""
+    proven(url_for(".threads", slug=slug))
 
     def field(name: str) -> str:
         return request.form.get(name, "").strip()

@@ -1,6 +1,6 @@
 """The arbiter's pages besides the review: seats, facts and interventions."""
 
-from flask import Blueprint, request
+from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pbem.engine.orders import Order
@@ -19,6 +19,7 @@ from pbem.web.pages import (
     signed_in,
     site,
 )
+from pbem.web.proof import is_proven, proven
 
 routes = Blueprint("upkeep", __name__, url_prefix="/c/<slug>")
 
@@ -26,7 +27,7 @@ routes = Blueprint("upkeep", __name__, url_prefix="/c/<slug>")
 @routes.get("/seats")
 def seats(slug: str) -> ResponseReturnValue:
     """Shows an arbiter the seats, with the forms that change them."""
-    return page("seats", **arbiter_context(slug))
+    return page("seats", **arbiter_context(slug), proven=is_proven())
 
 
 @routes.post("/seats/<seat>")
@@ -41,8 +42,10 @@ def seat(slug: str, seat: str) -> ResponseReturnValue:
             order = Order("lead", name=seat)
             interventions.amend(site(), person_id, slug, form.get("record", ""), order, "")
         case "hand_over":
+            proven(url_for(".seats", slug=slug))
             roster.hand_over(site(), person_id, slug)
         case _:
+            proven(url_for(".seats", slug=slug))
             roster.offer_seat(
                 site(), person_id, slug, seat, form.get("name", ""), form.get("email", "")
             )

@@ -42,6 +42,9 @@ def fill(table):
     table.browser("bruno").get(f"{HOME}/turns/2").press("Ask", {"text.question": "Why so low?"})
     marta.get(f"{HOME}/settings").press("Attach", {"picture": photo(), "text.description": "Map"})
     Program(table, "alba").post("/orders", 3, key="once", text="READY")
+    blas = table.browser("blas")
+    blas.get("/settings").press("confirm it", {"email": address("blas.new")})
+    blas.get(table.last("blas.new").links[0]).press("Yes")
     open_a_vote(table)
     link_a_thread(table)
 

@@ -9,9 +9,11 @@ import yaml
 from pbem.config import Settings
 from pbem.record.campaign_file import checked_campaign
 from pbem.record.verification import read_export, verify
+from pbem.services.accounts.registry import person_registered_at
 from pbem.services.campaigns.creation import create_campaign
 from pbem.services.channels.mail import inbox
 from pbem.services.channels.mail.setup import mail_setup
+from pbem.services.core.links import Links
 from pbem.services.core.site import Job
 from pbem.services.operations.sweep import due_jobs, tasks_of
 from pbem.web.app import create_app
@@ -110,6 +112,11 @@ class Table:
         if name not in self._browsers:
             self._browsers[name] = self.new_browser()
             self._browsers[name].sign_in(self.mails(name)[0].links[0])
+            # As if they had asked for a link, but with no mail that a test would trip over.
+            with self.site.reading() as transaction:
+                person = person_registered_at(transaction, address(name))
+                proof = Links(self.site, person, on_request=True).signing_in("/")
+            self._browsers[name].get(proof)
         return self._browsers[name]
 
     def close(self):

@@ -93,6 +93,9 @@ def test_every_post_needs_the_csrf_token(table):
     assert len(posts) > 10
     for rule in posts:
         url = urls.build(rule.endpoint, dict.fromkeys(rule.arguments, 1), "POST")
+        if rule.endpoint == "accounts.enter":
+            # It looks at its key first.
+            url = table.last("ana").links[0]
         assert "That form has expired" in table.browser("marta").post(url, {})
 
 

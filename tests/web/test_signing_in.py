@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -57,3 +58,35 @@ def test_a_form_sent_after_signing_out_shows_its_text(table):
     assert page.status == 400
     assert "An hour's work." in page
     assert table.browser("ana").get(ORDERS).status == 401
+
+
+@pytest.mark.parametrize("cookie", ["old", "new"])
+@pytest.mark.parametrize("before", [[], ["berta"]], ids=["nobody", "someone else"])
+def test_a_double_tap_on_continue_gives_no_error(table, before, cookie):
+    client = table.app.test_client()
+    for name in [*before, "ana"]:
+        link = table.last(name).links[0]
+        form = {"csrf_token": re.search('csrf_token" value="(.*?)"', client.get(link).text)[1]}
+        old = client.get_cookie("pbem").value
+        client.post(link, data=form)
+    if cookie == "old":
+        client.set_cookie("pbem", old)
+    second = client.post(link, data=form, follow_redirects=True)
+    assert (second.status_code, second.request.path) == (200, ORDERS)
+
+
+def test_another_site_cannot_sign_a_browser_in(table):
+    browser = table.new_browser()
+    assert browser.post(table.last("ana").links[0], {}).status == 400
+    assert browser.get(HOME).status == 401
+
+
+def test_an_open_form_outlives_signing_in_again_but_not_as_someone_else(table):
+    laptop, phone = table.browser("ana"), table.new_browser()
+    form = laptop.get(ORDERS)
+    phone.sign_in(table.last("ana").links[0])
+    phone.get("/settings").press("Yes: Sign out everywhere")
+    laptop.sign_in(table.last("ana").links[0])
+    assert form.press("I am ready", {"text.thrust.new": "An hour's work."}).status == 200
+    laptop.sign_in(table.last("abel").links[0])
+    assert form.press("I am ready", {"text.thrust.new": "Not Abel's."}).status == 400

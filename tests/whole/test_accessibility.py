@@ -83,6 +83,13 @@ def test_no_page_has_a_serious_violation_or_overflows(table, chromium):
     table.answers(table.last("berta").reply("PASS", From="b@example.net"))
     agreement = table.last("berta").links[0]
     marta, berta = (open_as(chromium, table, name) for name in ("marta", "berta"))
+    check(berta, "/settings", f"{HOME}/tokens", agreement)
+    check(marta, f"{HOME}/seats")
+    for name, page in (("marta", marta), ("berta", berta)):
+        page.goto("/settings")
+        page.get_by_role("button", name="Mail me a link").click()
+        expect(page.get_by_role("status")).to_be_visible()
+        page.goto(table.last(name, "sign in").links[0])
     check(berta, "/", ORDERS, f"{HOME}/room", "/texts/1", "/settings", "/nowhere", agreement)
     table.browser("berta").get("/settings").press("confirm", {"email": address("new")})
     check(berta, table.last("new").links[0])

@@ -1,7 +1,7 @@
 """Signing in, and a person's own settings."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import select
 
@@ -14,14 +14,13 @@ from pbem.record.campaign_file import checked_address, checked_language, checked
 from pbem.services.accounts.registry import person_registered_at
 from pbem.services.core.channel import notify
 from pbem.services.core.errors import NotFoundError, RefusedError
-from pbem.services.core.links import unsign, unsign_permanent
+from pbem.services.core.links import Key, read_key, unsign_permanent
 from pbem.services.core.preferences import usual_language
 from pbem.services.core.rate_limits import RateLimit
 from pbem.services.core.site import Site, Transaction
 from pbem.services.notices.accounts import (
-    AddressChangeRequested,
-    AddressChanging,
     AllowedToCreate,
+    SignedOutEverywhere,
     SignInRequested,
 )
 from pbem.services.notices.delivery import choose_delivery
@@ -29,7 +28,6 @@ from pbem.services.seats.invitations import find_or_create_person
 
 SIGN_IN_LINKS = RateLimit("sign-in links", 5)
 NEWCOMERS = RateLimit("newcomers", 200)
-_ADDRESS_CHANGES = RateLimit("address changes", 5)
 
 
 @dataclass(frozen=True)
@@ -51,11 +49,12 @@ class Account:
     reminders: bool
     bouncing: bool
     may_create: bool
+    feed_nonce: str
 
-    @property
-    def feed_nonce(self) -> str:
-        """Returns a hash that dies with the nonce, without telling it to a calendar's provider."""
-        return hashlib.sha256(self.nonce.encode()).hexdigest()[:16]
+
+def feed_nonce_of(person: Person) -> str:
+    """Returns what the calendar's link holds, which must not tell its provider the nonce."""
+    return person.feed_nonce or hashlib.sha256(person.nonce.encode()).hexdigest()[:16]
 
 
 def account(
@@ -71,24 +70,27 @@ def account(
         )
 
 
-def account_for_key(site: Site, key: str) -> tuple[Account, bool]:
-    """Returns whose sign-in link this is, and whether it has expired. It changes nothing."""
-    (person_id, nonce), expired = unsign(site, "sign-in", key)
-    found = account(site, person_id, nonce)
+def account_for_key(site: Site, key: str) -> tuple[Account, Key]:
+    """Returns whose sign-in link this is, and what it is still good for. It changes nothing.
+
+    One from before a change of address or a sign-out everywhere counts as expired.
+    """
+    read = read_key(site, "sign-in", key)
+    found = account(site, read.person_id, None)
     if found is None:
         raise NotFoundError
-    return found, expired
+    return found, read if read.nonce == found.nonce else replace(read, expired=True, is_proof=False)
 
 
-def send_sign_in_link(site: Site, email: str, path: str, welcome: bool = False) -> None:
-    """Mails a sign-in link, and says nothing of whether the address is known.
+def send_sign_in_link(site: Site, email: str, path: str, welcome: bool = False) -> bool:
+    """Mails a sign-in link, and returns whether it did, which a stranger must not be told.
 
     `welcome` lets a newcomer in.
     """
     try:
         address = checked_address(email)
     except ValueError:
-        return
+        return False
     with site.writing() as transaction:
         if person := person_registered_at(transaction, address):
             # The lock makes the count hold across processes.
@@ -96,8 +98,10 @@ def send_sign_in_link(site: Site, email: str, path: str, welcome: bool = False) 
         elif (welcome or site.open_creation) and NEWCOMERS.take(transaction):
             person = find_or_create_person(transaction, address)
             person.language = i18n.language.get()
-        if person and SIGN_IN_LINKS.take(transaction, person.id):
-            notify(SignInRequested(transaction, person, path))
+        if person is None or not SIGN_IN_LINKS.take(transaction, person.id):
+            return False
+        notify(SignInRequested(transaction, person, path))
+        return True
 
 
 def allow_creation(site: Site, address: str, allowed: bool) -> None:
@@ -111,9 +115,15 @@ def allow_creation(site: Site, address: str, allowed: bool) -> None:
 
 
 def sign_out_everywhere(site: Site, person_id: int) -> None:
-    """Ends every session, sign-in link and calendar link."""
+    """Ends every session, link, reply address and API token of the person's."""
     with site.writing() as transaction:
-        transaction.session.get_one(Person, person_id).nonce = new_token()
+        revoke_everything(transaction, transaction.session.get_one(Person, person_id))
+
+
+def revoke_everything(transaction: Transaction, person: Person) -> None:
+    """Ends all that acts for the person, and has their present calls sent again."""
+    person.nonce, person.feed_nonce = new_token(), None
+    notify(SignedOutEverywhere(transaction, person))
 
 
 def set_preferences(site: Site, person_id: int, fields: Fields) -> None:
@@ -154,45 +164,6 @@ def dismiss_bounce(site: Site, person_id: int) -> None:
         transaction.session.get_one(Person, person_id).bounced_at = None
 
 
-def request_address_change(site: Site, person_id: int, typed: str) -> None:
-    """Asks a new address to confirm that it is the person's, within an hourly limit."""
-    try:
-        address = checked_address(typed)
-    except ValueError as error:
-        raise RefusedError(_("The new address %(fault)s.", fault=error)) from error
-    with site.writing() as transaction:
-        person = transaction.session.get_one(Person, person_id, with_for_update={"key_share": True})
-        if not _ADDRESS_CHANGES.take(transaction, person.id):
-            raise RefusedError(_("That is too many for one hour. Try again later."))
-        notify(AddressChangeRequested(transaction, person, address))
-
-
-def address_in_key(site: Site, owner: Account, key: str) -> str:
-    """Returns the new address that a link confirms, if the link is the owner's and still good.
-
-    It takes the link and the session: a mistyped address must not hand a stranger the seats.
-    """
-    (person_id, nonce, address), expired = unsign(site, "new-address", key)
-    if expired or (person_id, nonce) != (owner.id, owner.nonce):
-        raise NotFoundError
-    return str(address)
-
-
-def change_address(site: Site, owner: Account, key: str) -> str:
-    """Changes to the address that a link confirms, and ends every link and session.
-
-    Returns the nonce for a new one.
-    """
-    address = address_in_key(site, owner, key)
-    with site.writing() as transaction:
-        if transaction.session.scalar(select(Person.id).filter_by(email=address)):
-            raise RefusedError(_("That address already has an account here."))
-        person = transaction.session.get_one(Person, owner.id)
-        notify(AddressChanging(transaction, person, address))
-        person.email, person.nonce, person.bounced_at = address, new_token(), None
-        return person.nonce
-
-
 def _account(transaction: Transaction, person: Person, slug: str | None) -> Account:
     seats = select(Seat.name, Campaign.language).join(Campaign).where(Seat.person_id == person.id)
     here_or_latest = seats.order_by((Campaign.slug == (slug or "")).desc(), Seat.id.desc())
@@ -219,4 +190,5 @@ def _account(transaction: Transaction, person: Person, slug: str | None) -> Acco
         reminders=person.reminders,
         bouncing=person.bounced_at is not None,
         may_create=person.may_create or transaction.site.open_creation,
+        feed_nonce=feed_nonce_of(person),
     )

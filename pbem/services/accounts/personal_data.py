@@ -5,6 +5,7 @@ from sqlalchemy import delete, select
 from pbem.db.tables import (
     Campaign,
     Draft,
+    FormerAddress,
     KeptText,
     Note,
     Person,
@@ -18,11 +19,13 @@ from pbem.engine.texts import text_ids_in
 from pbem.engine.values import ARBITER, Json
 from pbem.i18n import _
 from pbem.record.entries import Erased
+from pbem.services.accounts.registry import former_addresses
 from pbem.services.core.channel import channels_of
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.site import Site
 from pbem.services.seats.roster import vacate_seat
+from pbem.services.talk.notes import any_seat_audience
 from pbem.services.texts.drafts import put_draft
 
 
@@ -59,6 +62,7 @@ def personal_data(site: Site, person_id: int) -> Json:
         )
         data: Json = {
             "account": {name: getattr(person, name) for name in settings},
+            "former_addresses": former_addresses(transaction, person_id),
             "seats": [
                 {"campaign": seat.campaign.slug}
                 | {
@@ -96,8 +100,9 @@ def erase_person(site: Site, person_id: int, words_too: bool) -> None:
         seats = [seat.id for game in games for seat in game.seats.values()]
         for channel in channels_of(site):
             channel.forget_person(transaction, person, seats)
-        for table in (KeptText, Note, Query):
+        for table in (KeptText, Note, Query, FormerAddress):
             session.execute(delete(table).filter_by(person_id=person_id))
+        session.execute(delete(Note).where(Note.audience.like(any_seat_audience(person_id))))
         session.execute(delete(Person).filter_by(id=person_id))
 
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy import func, select
 
-from pbem.db.tables import Person
+from pbem.db.tables import FormerAddress, Person
 from pbem.mailbox_names import GMAIL_DOMAINS, mailbox_of
 from pbem.services.core.site import Transaction
 
@@ -17,3 +17,9 @@ def person_registered_at(transaction: Transaction, address: str) -> Person | Non
     query = select(Person).where(func.replace(Person.email, ".", "").in_(spellings))
     found = transaction.session.scalars(query.limit(2)).all()
     return found[0] if len(found) == 1 else None
+
+
+def former_addresses(transaction: Transaction, person_id: int) -> list[str]:
+    """Returns the addresses that a person has changed from, oldest first."""
+    query = select(FormerAddress.address).filter_by(person_id=person_id)
+    return list(transaction.session.scalars(query.order_by(FormerAddress.id)))

@@ -13,6 +13,8 @@ from pbem.services.core.errors import NotFoundError
 from pbem.services.core.site import Site
 
 LINK_LIFETIME = timedelta(days=14)
+# How long a link that was mailed on request shows that its holder reads the registered address.
+PROOF_LIFETIME = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Links:
 
     site: Site
     person: Person
+    # Whether the mail was asked for. Game mail gets quoted to others, so its links prove nothing.
+    on_request: bool = False
 
     def plain(self, path: str) -> str:
         """Returns the full address of a path, with no key in it."""
@@ -28,7 +32,7 @@ class Links:
 
     def signing_in(self, path: str) -> str:
         """Returns a link that signs the person in and leads to the path."""
-        key = sign(self.site, "sign-in", [self.person.id, self.person.nonce])
+        key = self._key("sign-in")
         return f"{self.site.base_url}{SIGN_IN_PATH}{key}?next={quote(path)}"
 
     # These share the sign-in path, so that they too are taken out of quoted mail.
@@ -40,13 +44,50 @@ class Links:
 
     def confirming(self, address: str) -> str:
         """Returns a link that confirms the person's change to a new address."""
-        key = sign(self.site, "new-address", [self.person.id, self.person.nonce, address])
+        key = self._key("new-address", address)
         return self.plain(f"{SIGN_IN_PATH}address/{key}")
+
+    def going_back(self) -> str:
+        """Returns a link that undoes the change of address which the person is about to make."""
+        return self.plain(f"{SIGN_IN_PATH}back/{self._key('former-address', self.person.email)}")
 
     def agreeing_to(self, address: str) -> str:
         """Returns a link by which the person agrees to orders from another address."""
-        key = sign(self.site, "other-address", [self.person.id, self.person.nonce, address])
+        key = self._key("other-address", address)
         return self.plain(f"{SIGN_IN_PATH}also/{key}")
+
+    def _key(self, purpose: str, *more: str) -> str:
+        content = [self.person.id, self.person.nonce, *more]
+        return sign(self.site, _requested(purpose) if self.on_request else purpose, content)
+
+
+@dataclass(frozen=True)
+class Key:
+    """Holds what the key in one of a person's links says."""
+
+    person_id: int
+    nonce: str
+    # The address that it is about, if any.
+    address: str
+    expired: bool
+    # It was mailed on request, a short while ago.
+    is_proof: bool
+
+
+def read_key(site: Site, purpose: str, key: str) -> Key:
+    """Returns what a key that `Links` made says. One that we did not sign is not found."""
+    try:
+        content, expired = unsign(site, purpose, key)
+        is_proof = False
+    except NotFoundError:
+        content, expired = unsign(site, _requested(purpose), key)
+        is_proof = not unsign(site, _requested(purpose), key, PROOF_LIFETIME)[1]
+    person_id, nonce, *address = content
+    return Key(person_id, nonce, "".join(address), expired, is_proof)
+
+
+def _requested(purpose: str) -> str:
+    return f"requested {purpose}"
 
 
 def sign(site: Site, purpose: str, content: Any) -> str:
@@ -67,14 +108,16 @@ def unsign_permanent(site: Site, purpose: str, key: str) -> Any:
         raise NotFoundError from error
 
 
-def unsign(site: Site, purpose: str, key: str) -> tuple[Any, bool]:
+def unsign(
+    site: Site, purpose: str, key: str, lifetime: timedelta = LINK_LIFETIME
+) -> tuple[Any, bool]:
     """Returns what a key holds, and whether it has expired.
 
     A key that we did not sign is not found.
     """
     serializer = URLSafeTimedSerializer(site.secret_key, salt=purpose)
     try:
-        return serializer.loads(key, max_age=int(LINK_LIFETIME.total_seconds())), False
+        return serializer.loads(key, max_age=int(lifetime.total_seconds())), False
     except SignatureExpired:
         return serializer.loads(key), True
     except BadData as error:

@@ -35,9 +35,20 @@ class AddressChangeRequested(PersonNotice):
 
 @dataclass(frozen=True)
 class AddressChanging(PersonNotice):
-    """Tells the old address, while it is still the registered one, which takes its place."""
+    """Tells the old address, while it is still the registered one, how to undo the change."""
 
     address: str
+
+
+@dataclass(frozen=True)
+class AccountRecovering(PersonNotice):
+    """Tells the registered address, which may be a thief's, that `address` takes its place."""
+
+    address: str
+
+
+class SignedOutEverywhere(PersonNotice):
+    """Tells the channels that nothing which the person was sent so far may act for them."""
 
 
 class DeliveryChanged(PersonNotice):

@@ -56,6 +56,11 @@ def seat_audience(seat: Seat) -> str:
     return f"seat {seat.key} {seat.person_id}"
 
 
+def any_seat_audience(person_id: int) -> str:
+    """Returns the SQL pattern of `seat_audience`, for any seat that the person has held."""
+    return f"seat % {person_id}"
+
+
 def audiences(game: Game, seat: Seat) -> list[str]:
     """Returns every audience that this seat may read and write to."""
     if not seat.arbitrates:

@@ -15,10 +15,12 @@ from pbem.services.channels.forums.following import read_threads
 from pbem.services.channels.forums.freshness import threads_behind
 from pbem.services.channels.forums.linking import tell_of_threads
 from pbem.services.channels.forums.sending import send_dispatches
+from pbem.services.core.access import active_seats
 from pbem.services.core.channel import Backlog, Channel, Notice
 from pbem.services.core.game import Game
 from pbem.services.core.site import Job, Transaction
 from pbem.services.notices import campaign as notices
+from pbem.services.notices.accounts import SignedOutEverywhere
 
 
 class ForumChannel(Channel):
@@ -41,6 +43,10 @@ class ForumChannel(Channel):
         match notice:
             case notices.Invited(game, seat) if seat.occupant:
                 tell_of_threads(game, seat)
+            case SignedOutEverywhere(transaction, person):
+                # Any session could read the code that ties a forum account to the seat.
+                for seat in active_seats(transaction, person.id):
+                    tell_of_threads(Game(transaction, seat.campaign), seat)
             case notices.TurnOpened(game):
                 broadcast(game, "call")
             case notices.DeadlineMoved(game):

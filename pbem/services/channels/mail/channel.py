@@ -5,11 +5,12 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, delete, exists, select, update
 
-from pbem.db.mail_tables import HeldMail, IncomingMail, OtherAddress, OutgoingMail
+from pbem.db.mail_tables import HeldMail, IncomingMail, OutgoingMail
 from pbem.db.tables import Person, Seat
 from pbem.engine.values import Json
 from pbem.reports.views import Held
 from pbem.services.channels.mail import calls, delivery, digests, inbox, polling
+from pbem.services.channels.mail.erasure import erase_mail
 from pbem.services.channels.mail.letters import write_letters
 from pbem.services.channels.mail.other_addresses import other_addresses
 from pbem.services.channels.mail.trouble import mail_vitals
@@ -80,16 +81,7 @@ class MailChannel(Channel):
         }
 
     def forget_person(self, transaction: Transaction, person: Person, seats: list[int]) -> None:
-        session = transaction.session
-        # Sent mail quotes them by name. Its rows stay, since they hold the others' reply tokens.
-        sent = update(OutgoingMail).where(
-            OutgoingMail.seat_id.in_(seats), OutgoingMail.sent_at.is_not(None)
-        )
-        session.execute(sent.values(subject="", text="", html=""))
-        theirs = select(IncomingMail.id).filter_by(person_id=person.id)
-        session.execute(delete(HeldMail).where(HeldMail.inbox_id.in_(theirs)))
-        for table in (IncomingMail, OutgoingMail, OtherAddress):
-            session.execute(delete(table).filter_by(person_id=person.id))
+        erase_mail(transaction, person, seats)
 
     def vitals(self, transaction: Transaction) -> Mapping[str, float]:
         return mail_vitals(transaction)

@@ -4,7 +4,7 @@ from functools import singledispatch
 
 from sqlalchemy import delete, update
 
-from pbem.db.mail_tables import AWAITS_ITS_RULESET, IncomingMail, OutgoingMail
+from pbem.db.mail_tables import AWAITS_ITS_RULESET, IncomingMail, OtherAddress, OutgoingMail
 from pbem.db.tables import ASSISTANT, Phase
 from pbem.mail.envelope import Envelope
 from pbem.services.channels.mail.digest_hours import send_held_mail_now
@@ -16,6 +16,7 @@ from pbem.services.channels.mail.outbox import (
 )
 from pbem.services.channels.mail.quota import small_share_is_spent
 from pbem.services.channels.mail.receipts import is_flooded, send_receipt
+from pbem.services.channels.mail.renewal import redirect_unsent_mail, renew_reply_tokens
 from pbem.services.core.channel import Notice
 from pbem.services.notices import accounts, announcements, campaign
 from pbem.services.talk.notes import team_audience
@@ -187,10 +188,22 @@ def _new_address(notice: accounts.AddressChangeRequested) -> None:
 
 @write_letters.register
 def _address_changed(notice: accounts.AddressChanging) -> None:
+    redirect_unsent_mail(notice.transaction, notice.person, notice.address)
+    write_to_person(notice.transaction, notice.person, "address_changed", address=notice.address)
+
+
+@write_letters.register
+def _account_recovering(notice: accounts.AccountRecovering) -> None:
     transaction, person = notice.transaction, notice.person
-    unsent = update(OutgoingMail).filter_by(person_id=person.id, recipient=person.email)
-    transaction.session.execute(unsent.filter_by(sent_at=None).values(recipient=notice.address))
-    write_to_person(transaction, person, "address_changed", address=notice.address)
+    transaction.session.execute(delete(OtherAddress).filter_by(person_id=person.id))
+    if person.email != notice.address:
+        redirect_unsent_mail(transaction, person, notice.address)
+        write_to_person(transaction, person, "account_moved").revoked = True
+
+
+@write_letters.register
+def _signed_out(notice: accounts.SignedOutEverywhere) -> None:
+    renew_reply_tokens(notice.transaction, notice.person)
 
 
 @write_letters.register

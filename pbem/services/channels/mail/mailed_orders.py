@@ -19,7 +19,7 @@ from pbem.services.channels.mail.screening import Screened, route
 from pbem.services.core.access import load_as_arbiter
 from pbem.services.core.errors import NotFoundError, RefusedError
 from pbem.services.core.game import Game
-from pbem.services.core.links import unsign
+from pbem.services.core.links import Key, read_key
 from pbem.services.core.preferences import language_of, usual_language
 from pbem.services.core.site import Site, Transaction
 from pbem.services.intake.submission import Policy, Submission
@@ -95,17 +95,18 @@ def settle_held_mail(site: Site, person_id: int, slug: str, number: int, accept:
             raise RefusedError(_("No held mail has the number %(number)s.", number=number))
 
 
-def address_in_agreement(site: Site, key: str) -> tuple[str, str]:
-    """Returns the address that a link asks about, and its reader's language. Changes nothing."""
+def address_in_agreement(site: Site, key: str) -> tuple[Key, str]:
+    """Returns what a link about another address says, and its reader's language."""
     with site.reading() as transaction:
-        person, address = _agreement(transaction, key)
-        return address, usual_language(transaction, person)
+        person, agreement = _agreement(transaction, key)
+        return agreement, usual_language(transaction, person)
 
 
 def agree_by_link(site: Site, key: str) -> None:
     """Adds the other address that a link asks about, and takes what is held from it."""
     with site.writing() as transaction:
-        answer_about_address(transaction, *_agreement(transaction, key), agreed=True)
+        person, agreement = _agreement(transaction, key)
+        answer_about_address(transaction, person, agreement.address, agreed=True)
 
 
 def answer_about_address(
@@ -123,12 +124,12 @@ def answer_about_address(
             _settle_held(Game.load(transaction, held.campaign_id), held.number, agreed)
 
 
-def _agreement(transaction: Transaction, key: str) -> tuple[Person, str]:
-    (person_id, nonce, address), expired = unsign(transaction.site, "other-address", key)
-    person = transaction.session.get(Person, person_id)
-    if expired or person is None or person.nonce != nonce:
+def _agreement(transaction: Transaction, key: str) -> tuple[Person, Key]:
+    agreement = read_key(transaction.site, "other-address", key)
+    person = transaction.session.get(Person, agreement.person_id)
+    if agreement.expired or person is None or person.nonce != agreement.nonce:
         raise NotFoundError
-    return person, str(address)
+    return person, agreement
 
 
 def _settle_held(game: Game, which: int | Seat, accept: bool) -> bool:

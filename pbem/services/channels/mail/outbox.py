@@ -26,6 +26,8 @@ _OPTIONAL = {
     **dict.fromkeys(("report", "extension", "closed", "digest"), "news"),
     **dict.fromkeys(("reminder", "overdue"), "reminders"),
 }
+# What goes to the registered address only when asked for, so that its links are proof.
+_ON_REQUEST = ("sign_in", "other_address")
 _MAX_REFERENCES = 10
 
 _FIRST_OF_TURN = (
@@ -131,7 +133,8 @@ def _fill(
     answering: Envelope | None,
     context: dict[str, Any],
 ) -> OutgoingMail:
-    links, switch = Links(transaction.site, person), _OPTIONAL.get(mail.kind)
+    links = Links(transaction.site, person, on_request=mail.kind in _ON_REQUEST)
+    switch = _OPTIONAL.get(mail.kind)
     frame = {
         "links": links,
         "mailto": partial(mail_setup(transaction.site).address.mailto, mail.token),

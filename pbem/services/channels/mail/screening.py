@@ -10,6 +10,7 @@ from pbem.db.mail_tables import IncomingMail, OutgoingMail
 from pbem.db.tables import Campaign, Note, Person, Seat
 from pbem.i18n import speaking
 from pbem.mail.addresses import reply_tokens
+from pbem.mail.erased_mail import restored
 from pbem.mail.own_words import Sender, own_words
 from pbem.mail.quoting import MAX_SENT
 from pbem.mail.reading import Envelope, Unreadable, read_body, read_envelope
@@ -31,7 +32,7 @@ _ANSWERED = (
     select(
         *(OutgoingMail.token, OutgoingMail.person_id, OutgoingMail.seat_id, OutgoingMail.kind),
         *(OutgoingMail.turn, OutgoingMail.phase, OutgoingMail.written_at),
-        *(OutgoingMail.audience, OutgoingMail.question),
+        *(OutgoingMail.audience, OutgoingMail.question, OutgoingMail.revoked),
         *(Person.email, Seat.campaign_id, Seat.name),
         func.coalesce(Person.language, Campaign.language, OutgoingMail.language).label("spoken"),
     )
@@ -75,6 +76,8 @@ class Screened:
     seat_id: int | None = None
     seat_name: str = ""
     answered: Answered | None = None
+    # Whether that person has signed out everywhere since.
+    revoked: bool = False
     language: str = "en"
     campaign_id: int | None = None
     words: str = ""
@@ -158,6 +161,7 @@ def route(transaction: Transaction, mail: IncomingMail) -> Screened:
         answered=Answered(
             sent.kind, sent.turn, sent.phase, sent.written_at, sent.audience, sent.question
         ),
+        revoked=all(sent.revoked for sent in same),
         language=sent.spoken,
     )
 
@@ -180,7 +184,7 @@ def screen(transaction: Transaction, mail: IncomingMail) -> Screened:
     names = [name for name in (envelope.sender_name, routed.seat_name) if name]
     own = own_words(
         message.body,
-        _sent_lately(transaction, person_id, mail, envelope),
+        restored(_sent_lately(transaction, person_id, mail, envelope), message.body),
         Sender(addresses, names, endings[:_ENDINGS_COMPARED]),
     )
     clean = scrub(own.text, _private_passages(transaction, person_id), addresses)

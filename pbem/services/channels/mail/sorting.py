@@ -112,19 +112,21 @@ def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> 
         _note_that_mail_arrives(seat.person, screened)
         take_mail(game, seat, mail, screened, reading, repeated)
         return "read"
-    _hold(game, seat, mail, screened, reading)
+    if not screened.revoked:
+        _hold(game, seat, mail, screened, reading)
     _give_back(transaction, seat.person.id, seat, screened)
     if screened.sender_id and not screened.genuine:
         _give_back(transaction, screened.sender_id, None, screened)
-    return "held"
+    return "uncounted" if screened.revoked else "held"
 
 
 def _counts(screened: Screened) -> bool:
-    """Says whether a mail counts as it is: genuine, readable and not forwarded by a rule.
+    """Says whether a mail counts as it is: genuine, readable, not revoked and not forwarded.
 
     A forwarding rule sends whatever it is given, so what it marks waits for the arbiter.
     """
-    return screened.genuine and not screened.unreadable and screened.envelope.marked != "forwarded"
+    is_sound = screened.genuine and not (screened.unreadable or screened.revoked)
+    return is_sound and screened.envelope.marked != "forwarded"
 
 
 def _reply_to_question(game: Game | None, screened: Screened) -> Reply | None:
@@ -201,6 +203,8 @@ def _note_that_mail_arrives(person: Person, screened: Screened) -> None:
 
 
 def _cause(screened: Screened) -> str:
+    if screened.revoked:
+        return "signed_out"
     if not screened.genuine:
         return "other_address"
     return "unreadable" if screened.unreadable else "forwarded"
@@ -266,13 +270,17 @@ def _give_back(
         return
     cause = _cause(screened) if seat else "unreadable" if screened.unreadable else "no_token"
     sender = screened.envelope.sender
-    address = sender if seat and not own and could_be_theirs(transaction, person, sender) else None
+    is_unknown = seat and not own and not screened.revoked
+    address = sender if is_unknown and could_be_theirs(transaction, person, sender) else None
     answering = screened.envelope if own else None
     told = {"cause": cause, "reason": screened.unreadable, "asides": asides, "address": address}
     if seat:
         game = Game(transaction, seat.campaign)
         mail = write_to_seat(game, seat, "uncounted", reports=0, answering=answering, **told)
         mail.question = address and f"address {address}"
+        if screened.revoked and screened.answered:
+            # Team talk that is sent again, as a reply to this, must stay in the team.
+            mail.audience = screened.answered.audience
     else:
         write_to_person(transaction, person, "uncounted", answering=answering, **told)
 

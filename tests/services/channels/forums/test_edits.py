@@ -140,3 +140,12 @@ def test_an_edit_that_removes_the_first_of_two_arguments_leaves_the_second(
     forum.edit(number, "THRUST\nWe row.")
     wait(table, clock)
     assert recorded(table) == ["We row hard."]
+
+
+def test_signing_out_everywhere_unties_the_forum_account(table, joined, clock):
+    forum = joined("discourse", FakeDiscourse())
+    table.browser("ana").get("/settings").press("Yes: Sign out everywhere")
+    forum.write("zora", "THRUST\nWe give up.")
+    forum.write("ana", f"{code_of(table, 'ana')}\n\nTHRUST\nWe row.")
+    wait(table, clock)
+    assert recorded(table) == ["We row."]

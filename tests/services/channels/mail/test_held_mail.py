@@ -93,7 +93,7 @@ def test_an_address_changes_only_with_the_link_and_the_session(table):
     assert "nueva@example.org" in ana.get(link).press("Yes")
     assert "nueva@example.org" in table.last("ana", "has changed")
 
-    assert table.new_browser().get(call.links[0]).status == 404
+    assert "has expired" in table.new_browser().get(call.links[0])
     assert "held for the arbiter" in table.answers(call.reply("PASS"))[-1]
     (receipt,) = table.answers(call.reply("PASS", From=address("nueva")))
     assert receipt.to == address("nueva")

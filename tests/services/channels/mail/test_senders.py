@@ -22,7 +22,7 @@ def from_work(table, text):
 def test_another_address_counts_once_the_registered_one_agrees(table, agreement):
     _held, notice = from_work(table, THRUST)
     if agreement == "link":
-        table.new_browser().get(notice.links[0]).press("Yes")
+        table.browser("ana").get(notice.links[0]).press("Yes")
     elif agreement == "reply":
         table.answers(notice.reply("Sí, es mía"))
     else:

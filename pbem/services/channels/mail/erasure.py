@@ -1,0 +1,115 @@
+"""Erasing a person from the mail that has come and gone."""
+
+from sqlalchemy import delete, select, update
+
+from pbem.db.mail_tables import HeldMail, IncomingMail, OtherAddress, OutgoingMail
+from pbem.db.tables import Note, Person, Seat
+from pbem.mail.erased_mail import erased
+from pbem.mail.sent_mail import letters
+from pbem.mailbox_names import mailbox_of
+from pbem.services.accounts.registry import former_addresses
+from pbem.services.channels.mail.other_addresses import other_addresses
+from pbem.services.channels.mail.screening import route
+from pbem.services.core.site import Transaction
+from pbem.services.talk.notes import any_seat_audience
+
+
+def erase_mail(transaction: Transaction, person: Person, seats: list[int]) -> None:
+    """Deletes a person's own mail, and takes them out of what went to these and earlier tables."""
+    session = transaction.session
+    sat_at = select(Seat.campaign_id).join(OutgoingMail).where(OutgoingMail.person_id == person.id)
+    seats = [*seats, *session.scalars(select(Seat.id).where(Seat.campaign_id.in_(sat_at)))]
+    _delete_unread(transaction, person)
+    _empty_answers_to(transaction, person)
+    _delete_unsent_notes(transaction, person, seats)
+    theirs = select(IncomingMail.id).filter_by(person_id=person.id)
+    session.execute(delete(HeldMail).where(HeldMail.inbox_id.in_(theirs)))
+    for table in (IncomingMail, OutgoingMail, OtherAddress):
+        session.execute(delete(table).filter_by(person_id=person.id))
+    _erase_sent(transaction, seats)
+
+
+def _delete_unread(transaction: Transaction, person: Person) -> None:
+    """Deletes what of theirs is not yet known to be anyone's."""
+    session = transaction.session
+    addresses = [
+        person.email,
+        *former_addresses(transaction, person.id),
+        *other_addresses(transaction, person.id),
+    ]
+    for mail_id in session.scalars(select(IncomingMail.id).filter_by(person_id=None)).all():
+        mail = session.get(IncomingMail, mail_id)
+        if mail and _is_theirs(transaction, mail, person, addresses):
+            session.delete(mail)
+    session.flush()
+
+
+def _is_theirs(
+    transaction: Transaction, mail: IncomingMail, person: Person, addresses: list[str]
+) -> bool:
+    mailboxes = set(map(mailbox_of, addresses))
+    try:
+        routed = route(transaction, mail)
+    except Exception:
+        # A mail that breaks the reader must not stop an erasure.
+        return mailbox_of(mail.envelope_sender or "") in mailboxes
+    if routed.person_id:
+        return routed.person_id == person.id
+    if routed.envelope.kind == "bounce":
+        return any(address.encode() in mail.raw.lower() for address in addresses)
+    return mailbox_of(routed.envelope.sender) in mailboxes
+
+
+def _empty_answers_to(transaction: Transaction, person: Person) -> None:
+    """Empties the arbiters' answers to their private messages, which quote those."""
+    session = transaction.session
+    private = select(OutgoingMail.person_id, OutgoingMail.token).where(
+        OutgoingMail.audience.like(any_seat_audience(person.id)),
+        OutgoingMail.person_id != person.id,
+    )
+    carried = session.execute(private).all()
+    answers = select(IncomingMail.id, IncomingMail.raw).where(
+        IncomingMail.person_id.in_({reader for reader, _token in carried}),
+        IncomingMail.status.in_(("read", "copy")),
+    )
+    tokens = [token.encode() for _reader, token in carried]
+    for mail_id, raw in session.execute(answers).all():
+        if any(map(raw.lower().__contains__, tokens)):
+            emptied = update(IncomingMail).values(raw=b"", ending=None, gist=None)
+            session.execute(emptied.filter_by(id=mail_id))
+
+
+def _delete_unsent_notes(transaction: Transaction, person: Person, seats: list[int]) -> None:
+    """Deletes the mail that has yet to bring others their notes, or messages to them."""
+    session = transaction.session
+    notes = select(Note.audience, Note.text).filter_by(person_id=person.id)
+    written = {(audience, letters(text)) for audience, text in session.execute(notes)}
+    unsent = (
+        OutgoingMail.seat_id.in_(seats),
+        OutgoingMail.sent_at.is_(None),
+        OutgoingMail.kind.in_(("team", "message")),
+    )
+    is_private = OutgoingMail.audience.like(any_seat_audience(person.id))
+    session.execute(delete(OutgoingMail).where(*unsent, is_private))
+    for mail in session.scalars(select(OutgoingMail).where(*unsent)).all():
+        # A note is the indented part of its mail.
+        said = "".join(letters(line) for line in mail.text.split("\n") if line.startswith("    "))
+        if (mail.audience, said) in written:
+            session.delete(mail)
+    session.flush()
+
+
+def _erase_sent(transaction: Transaction, seats: list[int]) -> None:
+    """Erases the text of what others were sent. The rows stay, since they hold reply tokens."""
+    session = transaction.session
+    readers = select(OutgoingMail.person_id).where(OutgoingMail.seat_id.in_(seats))
+    is_digest = (OutgoingMail.kind == "digest") & OutgoingMail.person_id.in_(readers)
+    sent = select(OutgoingMail.id, OutgoingMail.text).where(
+        OutgoingMail.seat_id.in_(seats) | is_digest, OutgoingMail.sent_at.is_not(None)
+    )
+    rows = [
+        {"id": mail_id, "subject": "", "text": erased(text), "html": ""}
+        for mail_id, text in session.execute(sent).all()
+    ]
+    if rows:
+        session.execute(update(OutgoingMail), rows)
