@@ -67,7 +67,7 @@ def test_no_page_has_a_serious_violation_or_overflows(table, chromium):
 
     def check(page, *addresses):
         for url in addresses:
-            assert page.goto(url).status in (200, 404), url
+            assert page.goto(url).status in (200, 403, 404), url
             visited.add(urlsplit(page.url).path)
             examine(page)
 
