@@ -93,6 +93,9 @@ def test_no_page_has_a_serious_violation_or_overflows(table, chromium):
     check(berta, "/", ORDERS, f"{HOME}/room", "/texts/1", "/settings", "/nowhere", agreement)
     table.browser("berta").get("/settings").press("confirm", {"email": address("new")})
     check(berta, table.last("new").links[0])
+    table.browser("alba").get("/settings").press("confirm", {"email": address("alba.new")})
+    table.browser("alba").get(table.last("alba.new").links[0]).press("Yes")
+    check(berta, table.last("alba", "has changed").links[0])
     check(marta, DESK, f"{ORDERS}/B2", f"{HOME}/interventions")
     with FakePhpbb().running() as forum:
         link(table, "phpbb", forum)
