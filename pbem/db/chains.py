@@ -1,6 +1,6 @@
 """Appending to a campaign's private journal and public record, and the texts beside them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from datetime import datetime
 from itertools import islice
 
@@ -33,7 +33,9 @@ def add_to_journal(session: Session, campaign: Campaign, at: datetime, entry: Js
     session.connection().execute(_JOURNAL, {**place, "entry": entry, "hash": campaign.journal_head})
 
 
-def add_to_record(session: Session, campaign: Campaign, entry: Entry) -> None:
+def add_to_record(
+    session: Session, campaign: Campaign, entry: Entry, arbiter: TextId | None = None
+) -> None:
     """Appends an entry to the public record, and updates the campaign's summary of it."""
     written = entry.as_json()
     campaign.record_length += 1
@@ -49,6 +51,7 @@ def add_to_record(session: Session, campaign: Campaign, entry: Entry) -> None:
             turn=written.get("turn"),
             entry=written,
             hash=campaign.record_head,
+            arbiter=arbiter,
         )
     )
 
@@ -59,10 +62,12 @@ def store_texts(
     texts: Mapping[TextId, str],
     author_id: int | None,
     is_name: bool = False,
+    inherited: Container[TextId] = (),
 ) -> None:
     """Stores the texts that the campaign does not have yet.
 
-    One that it has from another author loses its author, so that neither can have it erased.
+    One that it has from another author loses its author, so that neither can have it erased,
+    unless it is `inherited`: sent again only because it was in a shared form.
     """
     connection = session.connection()
     for identifier, text in texts.items():
@@ -71,7 +76,7 @@ def store_texts(
         if stored is None:
             row = {"campaign_id": campaign.id, "id": identifier, "text": text}
             connection.execute(_STORE, {**row, "author_id": author_id, "is_name": is_name})
-        elif stored.author_id != author_id:
+        elif stored.author_id != author_id and identifier not in inherited:
             connection.execute(_DISOWN, which)
 
 

@@ -289,6 +289,28 @@ class RecordEntry(Base):
     turn: Mapped[int | None]
     entry: Mapped[Json]
     hash: Mapped[str]
+    # The hash of the name of whoever stepped in. It is no part of the chain.
+    arbiter: Mapped[str | None]
+
+
+class Byline(Base):
+    """Stores who wrote a text of a turn. Names are hashes, so they go when a person is erased."""
+
+    __tablename__ = "bylines"
+
+    campaign_id: Mapped[int] = mapped_column(ForeignKey("campaigns.id"), primary_key=True)
+    turn: Mapped[int] = mapped_column(primary_key=True)
+    # As the rules know the text. An arbiter's has the number 0.
+    seat: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    text: Mapped[str] = mapped_column(primary_key=True)
+    person_id: Mapped[int | None] = mapped_column(
+        ForeignKey("people.id", ondelete="SET NULL"), index=True
+    )
+    # None if it was entered for an empty seat.
+    name: Mapped[str | None]
+    character: Mapped[str | None]
+    scribe: Mapped[str | None]
 
 
 class StoredText(Base):
@@ -374,6 +396,9 @@ class Note(Base):
     audience: Mapped[str]
     person_id: Mapped[int] = mapped_column(ForeignKey("people.id"), index=True)
     author: Mapped[str]
+    # The hashes of its author's name and, between a player and the arbiters, of that player's.
+    author_name: Mapped[str | None]
+    player_name: Mapped[str | None]
     turn: Mapped[int]
     text: Mapped[str]
     written_at: Mapped[datetime]
@@ -394,6 +419,9 @@ class Query(Base):
     seat: Mapped[str]
     text: Mapped[str]
     answer: Mapped[str | None]
+    # The hashes of their names.
+    asker_name: Mapped[str | None]
+    answerer_name: Mapped[str | None]
 
 
 class Fact(Base):

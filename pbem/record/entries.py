@@ -57,7 +57,14 @@ class Reported(Frozen):
     report: Json
 
 
-class Verdict(Frozen):
+class Intervention(Frozen):
+    """Is the base of the entries that an arbiter makes in person."""
+
+    # Their name, which the server keeps beside the chain and fills in for its pages.
+    arbiter: TextId | None = Field(None, exclude=True)
+
+
+class Verdict(Intervention):
     """Records the winner that the arbiter declared."""
 
     kind: Literal["verdict"] = "verdict"
@@ -65,7 +72,7 @@ class Verdict(Frozen):
     reason: TextId | None
 
 
-class Amended(Frozen):
+class Amended(Intervention):
     """Records that the arbiter changed the position outside a report."""
 
     kind: Literal["amended"] = "amended"
@@ -84,7 +91,7 @@ class Amended(Frozen):
         return Order(self.change, self.target, name=self.name, details={"by": self.by})
 
 
-class Rewound(Frozen):
+class Rewound(Intervention):
     """Records that the last report is to be replaced, with the same texts and dice or new ones."""
 
     kind: Literal["rewound"] = "rewound"
@@ -95,7 +102,7 @@ class Rewound(Frozen):
     dropped_secret: Hex256 | None
 
 
-class Noted(Frozen):
+class Noted(Intervention):
     """Records a public note by the arbiter, which changes nothing in the position."""
 
     kind: Literal["noted"] = "noted"
@@ -127,7 +134,7 @@ class Erased(Frozen):
     texts: tuple[TextId, ...]
 
 
-class Blanked(Frozen):
+class Blanked(Intervention):
     """Records that the arbiter cut a published text. Its hash, and so its dice, stay."""
 
     kind: Literal["blanked"] = "blanked"

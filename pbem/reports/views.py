@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from functools import cached_property
+from typing import Any, Protocol, Self
 
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Index, Passage, Ruleset
 from pbem.engine.schedule import StoryCalendar
-from pbem.engine.texts import TextId
-from pbem.engine.values import DRAW, Frozen, SeatId
+from pbem.engine.texts import TextId, text_ids_in
+from pbem.engine.values import ARBITER, DRAW, Frozen, SeatId
 from pbem.i18n import _
 from pbem.orders.vocabulary import heading_of
 from pbem.record.entries import Entry, Recast
@@ -46,6 +47,35 @@ class Member:
         return f"{self.name} ({self.character})" if self.character else self.name
 
 
+class Written(Protocol):
+    """Is any argument as a game holds it."""
+
+    @property
+    def number(self) -> int:
+        """Returns its number."""
+
+    @property
+    def author(self) -> SeatId:
+        """Returns the seat that it was written for."""
+
+    @property
+    def text(self) -> TextId:
+        """Returns the hash of its text."""
+
+
+@dataclass(frozen=True)
+class Signature:
+    """Tells under which name and character a text was written, and who entered it."""
+
+    turn: int
+    seat: SeatId
+    number: int
+    text: TextId
+    name: TextId | None
+    character: TextId | None
+    scribe: TextId | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Story:
     """Holds what it takes to put a report into words."""
@@ -58,6 +88,10 @@ class Story:
     texts: Mapping[TextId, str]
     calendar: StoryCalendar = field(default_factory=StoryCalendar)
     recasts: Sequence[Recast] = ()
+    # The number of each in the record.
+    recast_places: Sequence[int] = ()
+    # Oldest turn first. There are none until some seat has changed.
+    signatures: Sequence[Signature] = ()
 
     @property
     def is_seated(self) -> bool:
@@ -73,9 +107,52 @@ class Story:
         own = [recast for recast in self.recasts if recast.after.seat == seat]
         if turn is None or not own:
             return self.members[seat]
+        # A later holder who has written in the turn, after a correction or a send-back, has it.
+        wrote = {s.name for s in self._signatures_of.get(seat, ()) if s.turn == turn and s.name}
         holder = next((r.after for r in reversed(own) if r.turn <= turn), own[0].before)
-        name, character = self.text(holder.name) or _("Empty seat"), self.text(holder.character)
-        return replace(self.members[seat], name=name, character=character)
+        later = [r.after for r in own if r.turn > turn and r.after.name in wrote - {holder.name}]
+        holder = later[-1] if later else holder
+        return self._named(seat, holder.name, holder.character)
+
+    def author(self, written: Written, turn: int | None = None) -> Member:
+        """Returns who wrote an argument of that turn or before, whoever has held the seat since."""
+        if signature := self._signature(written.author, written.number, written.text, turn):
+            return self._named(written.author, signature.name, signature.character)
+        return self.member(written.author, turn)
+
+    def credited(self, label: str, written: Written, turn: int | None = None) -> str:
+        """Returns an argument's label, with its author if the seat's present holder is another."""
+        name = self.author(written, turn).name
+        return label if name == self.members[written.author].name else f"{label} · {name}"
+
+    def as_published(self, version: "PublishedTurn") -> Self:
+        """Returns the story for telling a report, whose turn no later change of seats reaches."""
+        if not self.recast_places or self.recast_places[-1] < version.place:
+            return self
+        recasts = [
+            recast if place < version.place else recast.but(turn=max(recast.turn, version.turn + 1))
+            for place, recast in zip(self.recast_places, self.recasts, strict=True)
+        ]
+        own = set(text_ids_in(version.report.as_json()))
+        signatures = [signature for signature in self.signatures if signature.text in own]
+        return replace(self, recasts=recasts, signatures=signatures)
+
+    def scribe_name(self, written: Written, scribe: SeatId, turn: int | None = None) -> str:
+        """Returns the name of whoever held the seat `scribe` when they entered an argument."""
+        signature = self._signature(written.author, written.number, written.text, turn)
+        return self.text(signature.scribe if signature else None) or self.member(scribe, turn).name
+
+    def narrator(self, narration: TextId | None, turn: int) -> str:
+        """Returns the name of the arbiter who wrote a narration, or nothing if it is not known."""
+        if narration and not self.has_had_several_arbiters:
+            return self.members[ARBITER].name
+        signature = self._signature(ARBITER, 0, narration or "", turn)
+        return self.text(signature.name) if signature else ""
+
+    @property
+    def has_had_several_arbiters(self) -> bool:
+        """Says whether "the arbiter" could mean more than one person."""
+        return any(self.members[recast.after.seat].is_arbiter for recast in self.recasts)
 
     def who(self, seat: SeatId, turn: int | None = None) -> str:
         """Returns the name and character of whoever held the seat in that turn, or holds it now."""
@@ -97,6 +174,24 @@ class Story:
         """Returns the prose behind a hash: "[erased]" if it is gone, and nothing for no hash."""
         return self.texts.get(identifier, _("[erased]")) if identifier else ""
 
+    @cached_property
+    def _signatures_of(self) -> dict[SeatId, list[Signature]]:
+        """Returns each seat's signatures, newest turn first."""
+        found: dict[SeatId, list[Signature]] = {}
+        for signature in reversed(self.signatures):
+            found.setdefault(signature.seat, []).append(signature)
+        return found
+
+    def _signature(
+        self, seat: SeatId, number: int, text: TextId, turn: int | None
+    ) -> Signature | None:
+        same = (s for s in self._signatures_of.get(seat, ()) if s.text == text)
+        return next((s for s in same if s.number == number and s.turn <= (turn or s.turn)), None)
+
+    def _named(self, seat: SeatId, name: TextId | None, character: TextId | None) -> Member:
+        shown = self.text(name) or _("Empty seat")
+        return replace(self.members[seat], name=shown, character=self.text(character))
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -117,6 +212,10 @@ class Question:
     seat: SeatId
     text: str
     answer: str | None
+    # Their names.
+    asker: TextId | None
+    answerer: TextId | None
+    is_mine: bool
 
 
 @dataclass(frozen=True)
@@ -134,6 +233,8 @@ class PublishedTurn:
     notices: Sequence[Entry] = ()
     pictures: Sequence[Picture] = ()
     questions: Sequence[Question] = ()
+    # Its number in the record.
+    place: int = 0
 
 
 @dataclass(frozen=True)
@@ -155,6 +256,8 @@ class Ending:
     winner: str
     reason: str
     seal: str
+    # The name of whoever gave the verdict or took the concession.
+    arbiter: TextId | None = None
 
 
 @dataclass(frozen=True)
@@ -231,7 +334,7 @@ class SeatView(Story):
     commitment: str | None
     # The ruleset's view for this seat.
     game: Frozen
-    # What went on the record in the turn in play.
+    # What went on the record in the turn in play, or for a later one.
     notices: Sequence[Entry]
     reports: Sequence[PublishedTurn]
     facts: Sequence[Established]
@@ -249,6 +352,11 @@ class SeatView(Story):
     def awaited(self) -> list[Member]:
         """Returns the members for whom the turn is waiting."""
         return [member for member in self.members.values() if member.awaited]
+
+    @property
+    def unreported_notices(self) -> list[Entry]:
+        """Returns the notices that no published turn has, such as those after the last."""
+        return [e for e in self.notices if getattr(e, "turn", 0) > self.turns_published]
 
     @property
     def stands_in_for(self) -> list[Member]:

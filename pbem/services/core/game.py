@@ -7,15 +7,16 @@ from typing import Any
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm.attributes import set_committed_value
 
+from pbem.db.bylines import name_id, sign
 from pbem.db.chains import add_to_journal, add_to_record, store_texts
 from pbem.db.tables import Campaign, Phase, Seat
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Command, Decision, Give, Passage, Status
 from pbem.engine.schedule import Schedule
-from pbem.engine.texts import TextId, Texts
+from pbem.engine.texts import TextId, Texts, text_ids_in
 from pbem.engine.values import ARBITER, Frozen, Refusal
 from pbem.orders.vocabulary import heading_of
-from pbem.record.entries import Entry
+from pbem.record.entries import Entry, Intervention
 from pbem.rulesets import RulesetUnavailableError, ruleset_named
 from pbem.services.core.errors import CampaignStoppedError, NotFoundError, RefusedError
 from pbem.services.core.site import Transaction
@@ -163,13 +164,13 @@ class Game:
         """Asks the rules, and carries out what they accept."""
         decision = self.ruleset.decide(self.position, command)
         if decision.events:
-            seat = command.seat if isinstance(command, Give) else ARBITER
-            author = self.acting_arbiter if seat == ARBITER else self.seats[seat]
-            store_texts(self.session, self.campaign, decision.texts, author.person_id)
+            before = self.position
             for event in decision.events:
                 self.position = self.ruleset.apply(self.position, event)
                 self.add_to_journal("game", event=event.as_json())
             self.campaign.position = self.position.as_json()
+            if decision.texts:
+                self._store_signed(command, decision.texts, before)
         return decision
 
     def carry_out(self, command: Command) -> Decision:
@@ -196,8 +197,9 @@ class Game:
         add_to_journal(self.session, self.campaign, self.now, {"kind": kind, **facts})
 
     def add_to_record(self, entry: Entry) -> None:
-        """Appends an entry to the public record."""
-        add_to_record(self.session, self.campaign, entry)
+        """Appends an entry to the public record, and notes which arbiter made it, if one did."""
+        arbiter = name_id(self.acting_arbiter) if isinstance(entry, Intervention) else None
+        add_to_record(self.session, self.campaign, entry, arbiter)
 
     def store(self, text: str) -> TextId | None:
         """Stores an arbiter's prose, and returns the hash by which the record refers to it."""
@@ -219,6 +221,22 @@ class Game:
         identifier = texts.add_optional(text)
         store_texts(self.session, self.campaign, texts, author_id, is_name)
         return identifier
+
+    def _store_signed(self, command: Command, texts: Texts, before: Frozen) -> None:
+        """Stores a command's texts, and signs those that it brought with their writer's name."""
+        inherited: set[TextId] = set()
+        if isinstance(command, Give) and command.seat != ARBITER:
+            author, scribe = self.seats[command.seat], self.seats.get(command.scribe or "")
+            stood = {(p.number, p.text): p for p in self.ruleset.standing(before)}
+            own = [p for p in self.standing if p.author == author.key and p.text in texts]
+            written = [p for p in own if stood.get((p.number, p.text)) != p]
+        else:
+            # The review form sends all its texts each time, whichever arbiter wrote them.
+            author, scribe = self.acting_arbiter, None
+            inherited = set(text_ids_in(before.as_json()))
+            written = [Passage(0, "", ARBITER, text, {}) for text in texts.keys() - inherited]
+        store_texts(self.session, self.campaign, texts, author.person_id, inherited=inherited)
+        sign(self.session, self.status.turn, written, author, scribe)
 
     def _is_excused(self, seat: Seat) -> bool:
         deadline = self.campaign.deadline or self.now

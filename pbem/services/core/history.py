@@ -1,20 +1,20 @@
 """Reading the published past, for `views`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
 from typing import Any, TypeVar
 
 from sqlalchemy import select
 
-from pbem.db.tables import Attachment, Fact, JournalEntry, Query, RecordEntry, Seat
+from pbem.db.tables import Attachment, Byline, Fact, JournalEntry, Query, RecordEntry, Seat
 from pbem.dice import commitment
 from pbem.engine.protocol import Index
-from pbem.record.entries import ENTRY, Entry, Reported
-from pbem.reports.views import Picture, PublishedTurn, Question
+from pbem.record.entries import Entry, Reported
+from pbem.reports.views import Picture, PublishedTurn, Question, Signature
+from pbem.services.core.changes import stored_entry
 from pbem.services.core.game import Game
 
-_NOTICES = ("amended", "rewound", "noted", "recast", "blanked")
 _Entry = TypeVar("_Entry", bound=Entry)
 
 # How many facts "the story so far" recalls, besides the pinned ones.
@@ -24,35 +24,42 @@ RECENT_FACTS = 6
 def entries(game: Game, kind: type[_Entry]) -> list[_Entry]:
     """Returns the record's entries of one type, oldest first."""
     name = kind.model_fields["kind"].default
-    query = select(RecordEntry.entry).filter_by(campaign_id=game.campaign.id, kind=name)
+    query = select(RecordEntry).filter_by(campaign_id=game.campaign.id, kind=name)
     stored = game.session.scalars(query.order_by(RecordEntry.number))
-    return [entry for entry in map(ENTRY.validate_python, stored) if isinstance(entry, kind)]
+    return [entry for entry in map(stored_entry, stored) if isinstance(entry, kind)]
 
 
-def notices(game: Game, turn: int) -> list[Entry]:
-    """Returns a turn's amendments, corrections, notes, recasts and blankings from the record."""
-    return [ENTRY.validate_python(row.entry) for row in _rows(game, _NOTICES, turn, turn)]
+def signatures(game: Game, turns: set[int]) -> list[Signature]:
+    """Returns who wrote the texts of those turns, oldest turn first."""
+    query = select(Byline).filter_by(campaign_id=game.campaign.id).where(Byline.turn.in_(turns))
+    return [
+        Signature(row.turn, row.seat, row.number, row.text, row.name, row.character, row.scribe)
+        for row in game.session.scalars(query.order_by(Byline.turn))
+    ]
 
 
-def published(game: Game, viewer: Seat | None, first: int, last: int) -> list[PublishedTurn]:
+def published(
+    game: Game,
+    viewer: Seat | None,
+    first: int,
+    last: int,
+    notices: Mapping[int, Sequence[Entry]] | None = None,
+) -> list[PublishedTurn]:
     """Returns the turns from `first` to `last`, each with its earlier versions and questions."""
     if last < first:
         return []
     shown = pictures(game, first, last)
     asked = questions(game, viewer, first, last)
     turns = []
-    for turn, group in groupby(_rows(game, ("reported", *_NOTICES), first, last), lambda r: r.turn):
-        rows = list(group)
-        *earlier, latest = (row for row in rows if row.kind == "reported")
+    for turn, group in groupby(_reports(game, first, last), lambda row: row.turn or 0):
+        *earlier, latest = group
         turns.append(
             _version(
                 game,
                 latest,
                 earlier=[_version(game, row) for row in earlier],
-                notices=[
-                    ENTRY.validate_python(row.entry) for row in rows if row.kind != "reported"
-                ],
-                pictures=shown.get(turn or 0, []),
+                notices=(notices or {}).get(turn, []),
+                pictures=shown.get(turn, []),
                 questions=[question for question in asked if question.turn == turn],
             )
         )
@@ -61,7 +68,7 @@ def published(game: Game, viewer: Seat | None, first: int, last: int) -> list[Pu
 
 def report_index(game: Game, turn: int) -> Index:
     """Returns what the standing version of a published turn's report holds."""
-    return _version(game, _rows(game, ("reported",), turn, turn)[-1]).index
+    return _version(game, _reports(game, turn, turn)[-1]).index
 
 
 def publication_times(game: Game, first: int) -> dict[int, list[datetime]]:
@@ -110,7 +117,18 @@ def questions(game: Game, viewer: Seat | None, first: int, last: int) -> list[Qu
         return []
     query = select(Query).filter_by(campaign_id=game.campaign.id).order_by(Query.id)
     return [
-        Question(row.id, row.turn, row.number, row.about, row.seat, row.text, row.answer)
+        Question(
+            row.id,
+            row.turn,
+            row.number,
+            row.about,
+            row.seat,
+            row.text,
+            row.answer,
+            row.asker_name,
+            row.answerer_name,
+            is_mine=row.person_id == viewer.person_id,
+        )
         for row in game.session.scalars(query.where(Query.turn.between(first, last)))
         if row.answer or viewer.arbitrates or row.person_id == viewer.person_id
     ]
@@ -130,19 +148,26 @@ def facts(game: Game, everything: bool, retired: bool) -> Sequence[Fact]:
     return sorted(found, key=lambda fact: (fact.turn, fact.id))
 
 
-def _rows(game: Game, kinds: Iterable[str], first: int, last: int) -> Sequence[RecordEntry]:
+def _reports(game: Game, first: int, last: int) -> Sequence[RecordEntry]:
     query = select(RecordEntry).where(
         RecordEntry.campaign_id == game.campaign.id,
-        RecordEntry.kind.in_(kinds),
+        RecordEntry.kind == "reported",
         RecordEntry.turn.between(first, last),
     )
     return game.session.scalars(query.order_by(RecordEntry.turn, RecordEntry.number)).all()
 
 
-def _version(game: Game, row: RecordEntry, **extras: Sequence[Any]) -> PublishedTurn:
+def _version(game: Game, row: RecordEntry, **extras: Any) -> PublishedTurn:
     entry = Reported.model_validate(row.entry)
     report = game.ruleset.load_report(entry.report)
     index = game.ruleset.index(report)
     return PublishedTurn(
-        entry.turn, report, index, entry.secret, commitment(entry.secret), row.hash, **extras
+        entry.turn,
+        report,
+        index,
+        entry.secret,
+        commitment(entry.secret),
+        row.hash,
+        place=row.number,
+        **extras,
     )

@@ -15,7 +15,6 @@ from pbem.services.core.game import Game
 from pbem.services.core.names import seat_named
 from pbem.services.core.prose import checked_prose
 from pbem.services.intake.submission import Intake
-from pbem.services.seats.invitations import claim_authorship
 from pbem.services.talk.notes import seat_audience, team_audience, write_note
 from pbem.services.texts.drafts import keep_displaced
 from pbem.services.texts.readings import try_orders
@@ -75,7 +74,6 @@ def give_order(intake: Intake, order: Order) -> Answer:
     if decision.refusals:
         return Answer(order, game.explain(decision.refusals[0]))
     mark_present(intake)
-    claim_authorship(game, seat)
     displaced = keep_displaced(game, before)
     for key in decision.calls:
         lifecycle.call(game, game.seats[key])

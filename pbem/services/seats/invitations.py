@@ -15,7 +15,6 @@ from pbem.services.core.access import load_as_member
 from pbem.services.core.channel import notify
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
-from pbem.services.core.history import entries
 from pbem.services.core.rate_limits import RateLimit
 from pbem.services.core.site import Site, Transaction
 from pbem.services.notices.campaign import Invited, TableFull
@@ -87,24 +86,13 @@ def player_entry(game: Game, seat: Seat) -> CastMember:
 def record_recast(game: Game, before: CastMember, seat: Seat) -> None:
     """Puts a seat's new name or character on the record, if either has changed.
 
-    Arguments that have already closed stay in the name of whoever made them.
+    It counts from the next turn if this one's orders have closed.
     """
     phase, turn = game.campaign.phase, game.status.turn
     after = player_entry(game, seat)
     if after != before:
         since = 0 if phase == Phase.LOBBY else turn if phase == Phase.ORDERS else turn + 1
         game.add_to_record(Recast(turn=since, before=before, after=after))
-
-
-def claim_authorship(game: Game, seat: Seat) -> None:
-    """Dates a change of holder back to this turn, if the record has it start later.
-
-    A holder who writes in a turn from before their time is that turn's author.
-    """
-    recasts = entries(game, Recast) if game.campaign.was_recast else []
-    own, turn = [recast for recast in recasts if recast.after.seat == seat.key], game.status.turn
-    if own and own[-1].turn > turn:
-        game.add_to_record(own[-1].model_copy(update={"turn": turn}))
 
 
 def checked_unused_name(game: Game, typed: str, seat: Seat | None) -> str:

@@ -45,6 +45,8 @@ def offer_seat(site: Site, person_id: int, slug: str, key: str, name: str, email
     """Replaces whoever holds the seat. With no address, it gets a new link instead."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug, in_chief=key == ASSISTANT)
+        if game.campaign.phase == Phase.ENDED:
+            raise RefusedError(_("The campaign is over, so nobody can be replaced."))
         if key == ASSISTANT and key not in game.seats:
             game.seats[key] = Seat(key=key, name="", campaign=game.campaign)
             transaction.session.add(game.seats[key])

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import delete, update
 
+from pbem.db.bylines import copy_byline, writer_of
 from pbem.db.chains import load_texts, store_texts
 from pbem.db.tables import StoredText
 from pbem.engine.protocol import Passage
@@ -43,18 +44,20 @@ def trim(game: Game, number: int | None, typed: str) -> None:
         mark = _("[trimmed by the arbiter]")
     index, whole, trimmed = _cut(game, candidates, number, typed, mark)
     passage, texts = candidates[index], Texts()
-    author = game.seats[passage.author]
+    seat = game.seats[passage.author]
+    author = writer_of(game.session, seat, passage)
     # Every ruleset knows a text by its hash alone, so none needs a command for this.
     stored = json.dumps(game.position.as_json()).replace(passage.text, texts.add(trimmed))
-    store_texts(game.session, game.campaign, texts, author.person_id)
+    store_texts(game.session, game.campaign, texts, author.id if author else None)
+    copy_byline(game.session, game.campaign, game.status.turn, passage, text_id(trimmed))
     game.position = game.ruleset.load_position(json.loads(stored))
     game.campaign.position = game.position.as_json()
     game.add_to_journal(
         "trimmed", number=passage.number, before=passage.text, after=text_id(trimmed)
     )
-    if author.occupant:
-        keep(game.transaction, author.person, author, "displaced", whole)
-    notify(TextTrimmed(game, author, passage.number, text=trimmed))
+    if author:
+        keep(game.transaction, author, seat, "displaced", whole)
+    notify(TextTrimmed(game, seat, passage.number, text=trimmed))
 
 
 def blank(game: Game, number: int | None, typed: str) -> None:

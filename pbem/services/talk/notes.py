@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Text, and_, cast, or_, select
 
+from pbem.db.bylines import name_id
+from pbem.db.chains import load_texts
 from pbem.db.tables import Note, Seat
-from pbem.engine.values import SeatId
 from pbem.i18n import _
 from pbem.services.core.access import load_as_member
 from pbem.services.core.channel import notify
@@ -23,7 +24,7 @@ _DOUBLE_TAP = timedelta(seconds=10)
 ARBITERS = "arbiters"
 _LISTED = 200
 
-# `audiences`, for a query that joins notes to seats.
+# What a seat may read, for a query that joins notes to seats.
 READABLE = or_(
     and_(Seat.team.is_(None), ~Note.audience.startswith("team ")),
     Note.audience == "team " + Seat.team,
@@ -37,10 +38,14 @@ class WrittenNote:
     """Holds a team note or a private message as pages show it."""
 
     audience: str
-    author: SeatId
+    # The name and team that its author had.
+    author: str
+    team: str | None
     turn: int
     text: str
     written_at: datetime
+    # If it is between the arbiters and someone who has left their seat: that person's name.
+    former_player: str | None
 
 
 def team_audience(seat: Seat) -> str:
@@ -85,8 +90,11 @@ def store_note(game: Game, author: Seat, audience: str, text: str) -> bool:
         return False
     if not NOTES.take(game.transaction, game.campaign.id, author.person_id):
         raise RefusedError(_("That is too many for one hour. Try again later."))
+    player = next((seat for seat in game.players if seat_audience(seat) == audience), None)
+    names = {"author_name": name_id(author), "player_name": name_id(player) if player else None}
+    turn = game.status.turn
     game.session.add(
-        Note(**own, author=author.key, turn=game.status.turn, text=text, written_at=game.now)
+        Note(**own, **names, author=author.key, turn=turn, text=text, written_at=game.now)
     )
     return True
 
@@ -101,12 +109,32 @@ def post_note(site: Site, person_id: int, slug: str, audience: str, text: str) -
 
 
 def notes_for(site: Site, person_id: int, slug: str) -> list[WrittenNote]:
-    """Returns the latest notes that the person's seat may read, oldest first."""
+    """Returns the latest notes that the person's seat may read, oldest first.
+
+    The arbiters keep their messages to and from a player who has left.
+    """
     with site.reading() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
-        query = select(Note).filter_by(campaign_id=game.campaign.id)
-        query = query.where(Note.audience.in_(audiences(game, seat))).order_by(Note.id.desc())
-        return [
-            WrittenNote(" ".join(n.audience.split()[:2]), n.author, n.turn, n.text, n.written_at)
-            for n in transaction.session.scalars(query.limit(_LISTED))
-        ][::-1]
+        query = select(Note).join(Seat, Seat.id == seat.id).where(READABLE)
+        query = query.where(Note.campaign_id == game.campaign.id).order_by(Note.id.desc())
+        notes = transaction.session.scalars(query.limit(_LISTED)).all()[::-1]
+        named = [name for n in notes for name in (n.author_name, n.player_name) if name]
+        names = load_texts(game.session, game.campaign, named)
+        present = audiences(game, seat)
+        return [_shown(game, note, names, note.audience in present) for note in notes]
+
+
+def _shown(game: Game, note: Note, names: dict[str, str], is_open: bool) -> WrittenNote:
+    """Returns a note for a page. A closed thread keeps its whole audience, and so stays apart."""
+    author, player = (
+        names.get(n or "", _("[erased]")) for n in (note.author_name, note.player_name)
+    )
+    return WrittenNote(
+        audience=" ".join(note.audience.split()[:2]) if is_open else note.audience,
+        author=author,
+        team=game.seats[note.author].team,
+        turn=note.turn,
+        text=note.text,
+        written_at=note.written_at,
+        former_player=None if is_open else player,
+    )

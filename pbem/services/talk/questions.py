@@ -2,6 +2,7 @@
 
 from sqlalchemy import select
 
+from pbem.db.bylines import name_id
 from pbem.db.tables import Query
 from pbem.i18n import _
 from pbem.services.core import history
@@ -36,7 +37,9 @@ def ask(site: Site, person_id: int, slug: str, turn: int, number: int, typed: st
         if transaction.session.scalar(select(Query).filter_by(**about)):
             raise RefusedError(_("You have already asked about this rating."))
         text = checked_prose(typed)
-        transaction.session.add(Query(**about, turn=turn, seat=seat.key, text=text))
+        transaction.session.add(
+            Query(**about, turn=turn, seat=seat.key, asker_name=name_id(seat), text=text)
+        )
         notify(RatingQuestioned(game, seat, number, text=text))
 
 
@@ -51,7 +54,7 @@ def answer(site: Site, person_id: int, slug: str, question_id: int, typed: str) 
             raise NotFoundError
         if query.answer:
             raise RefusedError(_("This question has its answer."))
-        query.answer = checked_prose(typed)
+        query.answer, query.answerer_name = checked_prose(typed), name_id(game.acting_arbiter)
         for seat in game.everyone:
             if seat.person_id == query.person_id:
                 notify(QuestionAnswered(game, seat, query.turn, query.number, text=query.answer))

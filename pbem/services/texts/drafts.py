@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import select
 
+from pbem.db.bylines import writer_of
 from pbem.db.chains import load_texts
 from pbem.db.tables import Draft, Seat
 from pbem.engine.protocol import Passage
@@ -51,7 +52,7 @@ def keep_displaced(game: Game, before: Iterable[Passage]) -> list[Passage]:
     gone = [passage for passage in before if passage.text not in now]
     texts = load_texts(game.session, game.campaign, [passage.text for passage in gone])
     for passage in gone:
-        if author := game.seats[passage.author].occupant:
+        if author := writer_of(game.session, game.seats[passage.author], passage):
             keep(
                 game.transaction,
                 author,

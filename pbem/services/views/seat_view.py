@@ -12,12 +12,12 @@ from pbem.db.chains import load_texts
 from pbem.db.tables import Campaign, Phase, Seat
 from pbem.dice import commitment
 from pbem.engine.schedule import StoryCalendar
-from pbem.engine.texts import text_ids_in
+from pbem.engine.texts import Texts, text_ids_in
 from pbem.engine.values import Frozen, SeatId
 from pbem.i18n import _
-from pbem.record.entries import Amended, Entry, Recast, Verdict
+from pbem.record.entries import Amended, Entry, Intervention, Verdict
 from pbem.reports.views import SPECTATOR, DeskView, Ending, Established, Member, SeatView
-from pbem.services.core import history
+from pbem.services.core import changes, history
 from pbem.services.core.access import load_as_reader
 from pbem.services.core.channel import channels_of, seats_not_yet_called
 from pbem.services.core.errors import NotFoundError
@@ -52,20 +52,35 @@ def view_for(
     seen = game.ruleset.view(game.position, seat.role if seat else SPECTATOR)
     latest = game.campaign.turns_published
     last = min(until or latest, latest)
-    published = history.published(game, viewer, max(1, last - reports + 1), last)
+    first = max(1, last - reports + 1)
+    # Like the facts, notices go with the story, which a receipt does without.
+    storied = reports or campaign.phase == Phase.ENDED
+    by_turn = changes.notices_by_turn(game) if storied else {}
+    published = history.published(game, viewer, first, last, by_turn)
     arbitrates = viewer is not None and viewer.arbitrates
     facts = history.facts(game, reports == ALL, arbitrates and reports == ALL) if reports else []
-    recasts = history.entries(game, Recast) if campaign.was_recast else []
-    # Like the facts, these go with the story, which a receipt does without.
-    storied = reports or campaign.phase == Phase.ENDED
-    notices = history.notices(game, status.turn) if storied else []
+    recasts = changes.recasts(game)
+    notices = [entry for turn in sorted(by_turn) if turn >= status.turn for entry in by_turn[turn]]
     verdicts = history.entries(game, Verdict) if campaign.phase == Phase.ENDED else []
 
-    visible: list[Frozen] = [seen, *recasts, *notices, *verdicts, *([entry] if entry else [])]
+    visible: list[Frozen] = [
+        seen,
+        *recasts.values(),
+        *notices,
+        *verdicts,
+        *([entry] if entry else []),
+    ]
     for turn in published:
         visible += [turn.report, *turn.notices, *(version.report for version in turn.earlier)]
     mentioned = [*(part.as_json() for part in visible), *(fact.source for fact in facts)]
-    texts = load_texts(game.session, campaign, text_ids_in(mentioned))
+    mentioned += [part.arbiter for part in visible if isinstance(part, Intervention)]
+    shown = set(text_ids_in(mentioned))
+    # Every name is in a recast, or else is that of someone who has never left their seat.
+    shown |= {name for each in game.seats.values() for name in _own_texts(each)}
+    texts = load_texts(game.session, campaign, shown)
+    # A turn answers the arguments of the one before.
+    turns = {*range(first - 1, last + 1), status.turn - 1, status.turn}
+    signatures = history.signatures(game, turns) if recasts else []
     members = _members(game, viewer)
     ordering = campaign.phase == Phase.ORDERS and not campaign.paused_at
     is_due = ordering and campaign.due_at is not None and campaign.due_at <= game.now
@@ -80,7 +95,9 @@ def view_for(
         members=members,
         texts=texts,
         calendar=StoryCalendar.model_validate(campaign.calendar),
-        recasts=recasts,
+        recasts=list(recasts.values()),
+        recast_places=list(recasts),
+        signatures=[signature for signature in signatures if signature.text in shown],
         me=members[seat.key] if seat else Member(SPECTATOR, ""),
         briefing=campaign.briefing,
         pictures=history.pictures(game, 0, 0).get(0, []) if storied else [],
@@ -166,11 +183,18 @@ def stopped_titles(site: Site, person_id: int) -> list[str]:
         return [title for title, ruleset in found if not is_playable(ruleset)]
 
 
+def _own_texts(seat: Seat) -> Texts:
+    texts = Texts()
+    for text in (seat.name, seat.character or ""):
+        texts.add_optional(text)
+    return texts
+
+
 def _members(game: Game, viewer: Seat | None) -> dict[SeatId, Member]:
     status, awaited = game.status, game.awaited
     arbitrates = viewer is not None and viewer.arbitrates
     players = [game.seats[key] for team in status.teams.values() for key in team]
-    members = {}
+    members, is_over = {}, game.campaign.phase == Phase.ENDED
     for seat in (*(seat for seat in game.seats.values() if seat.arbitrates), *players):
         trusted = arbitrates or seat is viewer
         away = viewer is not None and seat.is_away(game.now)
@@ -188,11 +212,11 @@ def _members(game: Game, viewer: Seat | None) -> dict[SeatId, Member]:
             ready=seat.ready_turn == status.turn,
             away_until=seat.away_until if away else None,
             stand_in=seat.stand_in if away else None,
-            objectives=seat.objectives if trusted or game.campaign.phase == Phase.ENDED else "",
+            objectives=seat.objectives if trusted or is_over else "",
             bouncing=trusted and bool(seat.occupant and seat.occupant.bounced_at),
             missed_turns=seat.missed_turns if trusted else (),
             reopened_until=seat.reopened_until if trusted else None,
-            invitation_link=link if arbitrates and seat.invitation else None,
+            invitation_link=link if arbitrates and seat.invitation and not is_over else None,
         )
     return members
 
@@ -200,13 +224,14 @@ def _members(game: Game, viewer: Seat | None) -> dict[SeatId, Member]:
 def _ending(game: Game, last_entries: Sequence[Entry], texts: dict[str, str]) -> Ending | None:
     if game.campaign.phase != Phase.ENDED:
         return None
-    reasons = [
-        entry.reason
+    closing = [
+        entry
         for entry in last_entries
         if isinstance(entry, Verdict) or (isinstance(entry, Amended) and entry.change == "concede")
     ]
-    reason = texts.get(reasons[-1] or "", "") if reasons else ""
-    return Ending(game.status.winner or "", reason, game.campaign.record_head)
+    reason = texts.get(closing[-1].reason or "", "") if closing else ""
+    arbiter = closing[-1].arbiter if closing else None
+    return Ending(game.status.winner or "", reason, game.campaign.record_head, arbiter)
 
 
 def _desk(game: Game, arbiter: Seat, latest: int) -> DeskView:

@@ -93,6 +93,7 @@ class Report(Frozen):
 
     turn: int
     report: Json = Field(description="The ruleset's report, with its texts written out.")
+    narrator: str | None = Field(description="The name of whoever wrote the narration, if known.")
     corrections: int = Field(description="How many earlier versions this one replaces.")
     commitment: str
     secret: str

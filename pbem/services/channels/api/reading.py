@@ -3,7 +3,9 @@
 from typing import Any
 
 from pbem.db.tables import Phase
+from pbem.engine.protocol import Passage
 from pbem.engine.texts import text_ids_in
+from pbem.engine.values import Json
 from pbem.i18n import speaking
 from pbem.reports.views import SeatView
 from pbem.services.channels.api.messages import Ending, Fact, Player, Proposal, Report, View
@@ -34,7 +36,8 @@ def read_report(site: Site, caller: Caller, turn: int) -> Report:
             published = view.reports[0]
             return Report(
                 turn=published.turn,
-                report=_written_out(published.report.as_json(), view),
+                report=_written_out(published.report.as_json(), view, turn),
+                narrator=view.narrator(published.index.narration, turn) or None,
                 corrections=len(published.earlier),
                 commitment=published.commitment,
                 secret=published.secret,
@@ -64,7 +67,7 @@ def _shown(view: SeatView) -> View:
         awaits_me=view.awaits_me,
         may_order=view.may_order,
         commitment=view.commitment,
-        game=_written_out(view.game.as_json(), view),
+        game=_written_out(view.game.as_json(), view, view.turn),
         facts=[Fact(turn=fact.turn, text=fact.text) for fact in view.facts],
         missing=list(view.desk.obstacles),
         proposals=[
@@ -80,13 +83,29 @@ def _shown(view: SeatView) -> View:
     )
 
 
-def _written_out(value: Any, view: SeatView) -> Any:
-    """Returns a value with its texts in place of their hashes.
+def _written_out(value: Any, view: SeatView, turn: int) -> Any:
+    """Returns a value with its texts in place of their hashes, and its arguments' authors.
 
     Rulesets know texts by their hashes, which are of no use to a reader.
     """
     if isinstance(value, dict):
-        return {key: _written_out(item, view) for key, item in value.items()}
+        return {key: _written_out(item, view, turn) for key, item in value.items()} | _byline(
+            value, view, turn
+        )
     if isinstance(value, list):
-        return [_written_out(item, view) for item in value]
+        return [_written_out(item, view, turn) for item in value]
     return view.text(value) if any(text_ids_in(value)) else value
+
+
+def _byline(value: Json, view: SeatView, turn: int) -> Json:
+    """Returns the names to put beside an argument's seats, or none for any other value."""
+    match value:
+        case {"number": int(number), "author": str(seat), "text": str(text)} if (
+            seat in view.members
+        ):
+            written, scribe = Passage(number, "", seat, text, {}), value.get("scribe")
+            names = {"author_name": view.author(written, turn).name}
+            if isinstance(scribe, str) and scribe in view.members:
+                names["scribe_name"] = view.scribe_name(written, scribe, turn)
+            return names
+    return {}

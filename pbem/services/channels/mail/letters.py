@@ -16,6 +16,7 @@ from pbem.services.channels.mail.outbox import (
 )
 from pbem.services.channels.mail.quota import small_share_is_spent
 from pbem.services.channels.mail.receipts import is_flooded, send_receipt
+from pbem.services.core.changes import signed
 from pbem.services.core.channel import Notice
 from pbem.services.notices import accounts, announcements, campaign
 from pbem.services.talk.notes import team_audience
@@ -133,7 +134,9 @@ def _report_again(notice: campaign.ReportRequested) -> None:
 @write_letters.register
 def _on_record(notice: campaign.PutOnRecord) -> None:
     for seat in notice.readers:
-        write_to_seat_as_preferred(notice.game, seat, "on_record", entry=notice.entry)
+        write_to_seat_as_preferred(
+            notice.game, seat, "on_record", entry=signed(notice.game, notice.entry)
+        )
 
 
 @write_letters.register
@@ -143,7 +146,7 @@ def _rewound(notice: campaign.TurnRewound) -> None:
     It calls off a turn that people may be writing for, so it waits for no digest.
     """
     for seat in notice.readers:
-        write_to_seat(notice.game, seat, "on_record", entry=notice.entry)
+        write_to_seat(notice.game, seat, "on_record", entry=signed(notice.game, notice.entry))
 
 
 @write_letters.register
