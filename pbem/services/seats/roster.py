@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
-from pbem.db.tables import ASSISTANT, REVIEWING, Ballot, Person, Phase, Proposal, Seat
+from pbem.db.tables import ASSISTANT, REVIEWING, Ballot, Person, Phase, Proposal, Seat, StoredText
 from pbem.engine.protocol import Vacate
 from pbem.engine.values import ARBITER
 from pbem.engine.written import checked_name
@@ -97,6 +97,10 @@ def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> No
         channel.forget_seat(game, seat)
     if seat.reopened_until:
         clock.close_seats(game, [seat])
+    if person and seat.occupant and not seat.accepted and name == seat.name:
+        # A mistyped address is being mended, so the name is the newcomer's to erase.
+        which = {"campaign_id": game.campaign.id, "id": before.name, "author_id": seat.person_id}
+        session.execute(update(StoredText).filter_by(**which).values(author_id=person.id))
     seat.occupant, seat.name, seat.accepted = person, name, False
     seat.ready_turn = seat.present_turn = 0
     seat.missed_turns, seat.last_written_at = [], None

@@ -241,3 +241,11 @@ def test_an_adjustment_is_told_as_often_as_it_is_applied(table):
     assert table.browser("ana").get(CHRONICLE).text.count("Wet feet. (Otto)") == 2
     assert table.last("ana", "Turn 2: the report").text.count("Wet feet.") == 2
     assert table.verified().seals
+
+
+def test_a_name_that_first_went_to_a_mistyped_address_can_be_erased(table):
+    for email in ("nroa", "nora"):
+        typed = {"name": "Nora", "email": address(email)}
+        table.browser("marta").get(SEATS).press("Yes: Offer the seat", typed, seat("A1"))
+    table.browser("nora").get("/settings").press("Yes: Delete my account", {"words": "keep"})
+    assert "Nora" not in table.browser("abel").get(CHRONICLE)
