@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
-from pbem.db.tables import ASSISTANT, REVIEWING, Ballot, Person, Phase, Proposal, Seat
+from pbem.db.tables import ASSISTANT, REVIEWING, Ballot, Person, Phase, Proposal, Seat, StoredText
 from pbem.engine.protocol import Vacate
 from pbem.engine.values import ARBITER
 from pbem.engine.written import checked_name
@@ -45,6 +45,8 @@ def offer_seat(site: Site, person_id: int, slug: str, key: str, name: str, email
     """Replaces whoever holds the seat. With no address, it gets a new link instead."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug, in_chief=key == ASSISTANT)
+        if game.campaign.phase == Phase.ENDED:
+            raise RefusedError(_("The campaign is over, so nobody can be replaced."))
         if key == ASSISTANT and key not in game.seats:
             game.seats[key] = Seat(key=key, name="", campaign=game.campaign)
             transaction.session.add(game.seats[key])
@@ -95,6 +97,10 @@ def change_hands(game: Game, seat: Seat, person: Person | None, name: str) -> No
         channel.forget_seat(game, seat)
     if seat.reopened_until:
         clock.close_seats(game, [seat])
+    if person and seat.occupant and not seat.accepted and name == seat.name:
+        # A mistyped address is being mended, so the name is the newcomer's to erase.
+        which = {"campaign_id": game.campaign.id, "id": before.name, "author_id": seat.person_id}
+        session.execute(update(StoredText).filter_by(**which).values(author_id=person.id))
     seat.occupant, seat.name, seat.accepted = person, name, False
     seat.ready_turn = seat.present_turn = 0
     seat.missed_turns, seat.last_written_at = [], None
