@@ -184,6 +184,8 @@ class Campaign(Base):
     # This turn's roll threw a die, which a turn with nothing to rate need not.
     dice_thrown: Mapped[bool] = mapped_column(default=False, server_default=false())
     secret: Mapped[str | None]
+    # That secret came from a backup, so it may have been published since.
+    restored: Mapped[bool] = mapped_column(default=False, server_default=false())
     # When a worker next has something to do here. The sweep polls it.
     due_at: Mapped[datetime | None] = mapped_column(index=True)
 
