@@ -7,7 +7,7 @@ import click
 from pbem.cli.files import reading
 from pbem.i18n import _
 from pbem.record import verification
-from pbem.record.replay import MismatchError
+from pbem.record.replay import MismatchError, foreseeable_roll
 
 
 @click.command()
@@ -26,6 +26,8 @@ def verify(file: Path, seal: tuple[str, ...]) -> None:
         click.echo(_("Erased at its author's wish") + f": {text}")
     for text in verified.blanked:
         click.echo(_("A passage was blanked by the arbiter") + f": {text}")
+    for turn, number in verified.foreseeable:
+        click.echo(_("Turn %(turn)s", turn=turn) + f": {foreseeable_roll(number)}")
     click.echo(_("Seal of the record") + f": {verified.head}")
     click.echo(
         _(

@@ -11,7 +11,7 @@ from pbem.engine import protocol
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Command, Decision, Dice, Ruleset
 from pbem.engine.texts import Texts
-from pbem.engine.values import ARBITER, Frozen, Json, Refusal, SeatId
+from pbem.engine.values import ARBITER, TEXT_FIELD, Frozen, Json, Refusal, SeatId
 from pbem.record.turn_dice import turn_dice
 
 # (position, chance) -> commands that finish a review
@@ -79,6 +79,23 @@ class Campaign:
     def after(self, position: Frozen, decision: Decision) -> Frozen:
         """Returns the position that a decision's events lead to."""
         return reduce(self.ruleset.apply, decision.events, position)
+
+    def meddling(self, turn: Turn) -> list[Command]:
+        """Returns rulings for each number of a published turn, all with texts that it never had."""
+        numbers = {0, *(number for number, _text in self.ruleset.index(turn.report).fixed_rolls)}
+        commands = [
+            protocol.Give(ARBITER, self._improviser.vary(*example, [number]))
+            for example in self._improviser.arbiters_examples
+            for number in (sorted(numbers) if example[1].target else [0])
+        ]
+        story = protocol.Give(ARBITER, Order("narrate", text=self._improviser.prose()))
+        return [*map(self._reworded, self._rulings(turn.closed, self._chance)), *commands, story]
+
+    def _reworded(self, command: Command) -> Command:
+        if not isinstance(command, protocol.Review):
+            return command
+        prose = {n: self._improviser.prose() for n in command.fields if n.startswith(TEXT_FIELD)}
+        return protocol.Review({**command.fields, **prose})
 
     def _play_turn(self) -> None:
         amendments = self._amend() if self.turns else []

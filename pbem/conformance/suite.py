@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from pbem import i18n
+from pbem.conformance import fairness
 from pbem.conformance.pages import render_ending, render_turn
 from pbem.conformance.players import PROSE, STRANGER, read_example
 from pbem.conformance.playing import Campaign, Step
@@ -148,12 +149,21 @@ class Conformance:
         rules = self._rules
         for campaign in self._campaigns:
             for turn in campaign.turns:
-                position = turn.following
-                for command in (protocol.Rewind(turn.rolled), protocol.Roll(turn.dice)):
+                position, back = turn.following, protocol.Rewind(turn.rolled, same_dice=True)
+                for command in (back, protocol.Roll(turn.dice)):
                     decision = rules.decide(position, command)
                     assert not decision.refusals, f"a correction is refused: {decision.refusals}"
                     position = campaign.after(position, decision)
                 assert rules.report(position) == turn.report, "a rewound turn comes out otherwise"
+
+    def test_nobody_can_know_or_choose_a_die(self) -> None:
+        """Checks that dice are hidden until the report, and that no ruling gets another one."""
+        for campaign in self._campaigns:
+            for turn in campaign.turns:
+                fairness.check_dice_are_hidden(campaign, turn)
+                fairness.check_rolls_are_listed(campaign, turn)
+                fairness.check_dice_stay(campaign, turn)
+                fairness.check_correction(campaign, turn)
 
     def test_recompute_agrees_with_play(self) -> None:
         """Checks that the reports and amendments alone give the same game, as in `pbem verify`."""

@@ -13,6 +13,7 @@ from pbem.db.backup_file import BackupError, BackupReader, Row, TableHeader
 from pbem.db.database import Database, Lock
 from pbem.db.revisions import VERSION_TABLE, is_known, revision_of, tables_at, upgrade
 from pbem.db.sequences import advance_ids_past
+from pbem.db.tables import Campaign
 
 _BATCH_ROWS = 1000
 _BATCH_CHARACTERS = 8_000_000
@@ -42,6 +43,9 @@ def load(database: Database, backup: BackupReader, when_empty: Callable[[], None
         upgrade(connection, header.revision)
         last_ids = _fill(connection, backup)
         upgrade(connection, "head")
+        # The server replaces these secrets, which takes a ruleset that may not be installed yet.
+        in_play = sa.update(Campaign).where(Campaign.secret.is_not(None))
+        connection.execute(in_play.values(restored=True))
         # A migration that rebuilds a table of SQLite's loses its count.
         for table in tables_at(connection, revision_of(connection) or "head"):
             advance_ids_past(connection, table, last_ids.get(table.name))

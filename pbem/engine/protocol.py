@@ -85,6 +85,8 @@ class Rewind:
     """Asks to go back to before the roll of an earlier position, or with none of this one."""
 
     earlier: Frozen | None
+    # The turn keeps its dice, which are public by now, so what is rolled for must stay as it is.
+    same_dice: bool = False
 
 
 @dataclass(frozen=True)
@@ -161,6 +163,14 @@ class Index:
     rolls: Sequence[Rolled]
     # The numbers of the arguments whose rating can be questioned.
     rated: Sequence[int]
+    # The number and text of whatever else another ruling could have had a die thrown for.
+    rollable: Sequence[tuple[int, TextId]] = ()
+
+    @property
+    def fixed_rolls(self) -> set[tuple[int, TextId]]:
+        """Returns the numbers and texts for which a correction of this report may throw dice."""
+        written: list[Passage | Rolled] = [*self.arguments, *self.rolls]
+        return {*self.rollable, *((each.number, each.text) for each in written)}
 
 
 @dataclass(frozen=True)

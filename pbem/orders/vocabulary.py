@@ -86,6 +86,7 @@ ARBITER = (
     Keyword("close", "CERRAR", "CLOSE", final=True),
     Keyword("roll", "TIRAR", "ROLL", final=True),
     Keyword("publish", "PUBLICAR", "PUBLISH", final=True),
+    Keyword("publish_and_end", "PUBLICAR Y TERMINAR", "PUBLISH AND END", final=True),
     Keyword(
         "accept",
         "ACEPTAR",

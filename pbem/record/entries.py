@@ -48,6 +48,17 @@ class Opened(Frozen):
     commitment: Hex256
 
 
+class Redrawn(Frozen):
+    """Records that a restore gave the turn in play a new secret, with the commitment to it.
+
+    The old one is not revealed: the server that was backed up may still be using it.
+    """
+
+    kind: Literal["redrawn"] = "redrawn"
+    turn: int
+    commitment: Hex256
+
+
 class Reported(Frozen):
     """Records a turn's report, and reveals the secret of its dice."""
 
@@ -93,6 +104,8 @@ class Rewound(Frozen):
     reason: TextId
     # Of the following turn, which was open and is called off.
     dropped_secret: Hex256 | None
+    # No die is thrown for a text that came after its secret. Release 0.1.0 did not promise that.
+    fixed_rolls: bool = False
 
 
 class Noted(Frozen):
@@ -142,6 +155,7 @@ class Blanked(Frozen):
 Entry = (
     Started
     | Opened
+    | Redrawn
     | Reported
     | Verdict
     | Amended

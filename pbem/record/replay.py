@@ -4,10 +4,25 @@ import json
 from typing import Any
 
 from pbem.dice import commitment
-from pbem.engine.protocol import Amend, Command, Conclude
+from pbem.engine.protocol import Amend, Command, Conclude, Index
+from pbem.engine.texts import TextId
 from pbem.engine.values import Frozen, Refusal
 from pbem.i18n import _
-from pbem.record.entries import Amended, Entry, Opened, Reported, Rewound, Started, Verdict
+from pbem.record.entries import (
+    Amended,
+    Blanked,
+    Entry,
+    Erased,
+    Noted,
+    Opened,
+    Recast,
+    Redrawn,
+    Reported,
+    Retitled,
+    Rewound,
+    Started,
+    Verdict,
+)
 from pbem.record.turn_dice import turn_dice
 from pbem.rulesets import ruleset_named
 
@@ -26,14 +41,25 @@ class Replay:
         self.promised: str | None = None
         # The last report and the position that it was played from, while it can be corrected.
         self.last: tuple[Reported, Frozen] | None = None
-        self.corrected: Reported | None = None
+        # The entry that began a correction with the same dice, until its report.
+        self.correction: Rewound | None = None
+        # The turn and number of each die that an older release let be thrown for a new text.
+        self.foreseeable: list[tuple[int, int]] = []
+        self._commitments: set[str] = set()
+        # What the report that first revealed a secret held, by that secret.
+        self._first: dict[str, Index] = {}
+        # Each published turn's arguments and narrations: their numbers, if any, and texts.
+        self._published: dict[int, set[tuple[int | None, TextId | None]]] = {}
+        self._check_opening(start)
 
     def follow(self, entry: Entry) -> None:
         """Applies the next entry, and raises MismatchError if it cannot follow from the past."""
         status = self.ruleset.status(self.position)
         match entry:
             case Opened() if entry.turn == status.turn and status.acting and not self.promised:
-                self.promised = entry.commitment
+                self._promise(entry.commitment)
+            case Redrawn() if entry.turn == status.turn and self.promised and not self.correction:
+                self._promise(entry.commitment)
             case Reported() if entry.turn == status.turn and self.promised:
                 self._reveal(entry.secret)
                 self._play(entry)
@@ -41,15 +67,40 @@ class Replay:
                 self._reveal(entry.dropped_secret)
                 (reported, self.position), self.last = self.last, None
                 if not entry.reopened:
-                    self.promised, self.corrected = commitment(reported.secret), reported
-            case Amended() if entry.turn == status.turn:
+                    self.promised, self.correction = commitment(reported.secret), entry
+            case Amended() if entry.turn == status.turn and not self.correction:
                 self._carry_out(Amend(entry.order))
-                if self.ruleset.status(self.position).over:
+                is_over = self.ruleset.status(self.position).over
+                if is_over:
                     self._reveal(entry.dropped_secret)
+                    self.last = None
+                elif entry.dropped_secret:
+                    raise MismatchError(_("it reveals a secret that is still in use"))
             case Verdict():
                 self._carry_out(Conclude(entry.winner))
-            case Started() | Opened() | Reported() | Rewound() | Amended():
+                self.last = None
+            case Noted() if entry.turn in self._published:
+                pass
+            case Blanked() if entry.removed and entry.turn in self._published:
+                if (entry.number, entry.removed[0]) not in self._published[entry.turn]:
+                    raise MismatchError(_("it blanks a text that this turn did not publish"))
+            case Recast() | Retitled() | Erased():
+                pass
+            case _:
                 raise MismatchError(_("this entry is out of place"))
+
+    def _check_opening(self, start: Started) -> None:
+        status = self.ruleset.status(self.position)
+        seats = sorted(player.seat for team in start.teams.values() for player in team.players)
+        has_begun = status.turn != 1 or self.ruleset.standing(self.position)
+        if has_begun or seats != sorted(seat for team in status.teams.values() for seat in team):
+            raise MismatchError(_("its position is not the start of a game for its players"))
+
+    def _promise(self, promised: str) -> None:
+        if promised in self._commitments:
+            raise MismatchError(_("its dice are not new: that secret was used before"))
+        self._commitments.add(promised)
+        self.promised = promised
 
     def _reveal(self, secret: str | None) -> None:
         if (secret and commitment(secret)) != self.promised:
@@ -65,16 +116,32 @@ class Replay:
 
     def _play(self, entry: Reported) -> None:
         recorded = self.ruleset.load_report(entry.report)
-        if self.corrected:
-            first = self.ruleset.load_report(self.corrected.report)
-            if self.ruleset.index(first).arguments != self.ruleset.index(recorded).arguments:
-                raise MismatchError(_("a correction with the same dice has other arguments"))
+        index = self.ruleset.index(recorded)
+        first = self._first.setdefault(entry.secret, index)
+        if self.correction:
+            self._check_correction(self.correction, first, index)
         dice = turn_dice(self.slug, entry.turn, entry.secret)
         played = self.ruleset.recompute(self.position, recorded, dice)
         if isinstance(played, Refusal):
             raise MismatchError(self.ruleset.explain(played, {}))
         _compare(entry.report, played[0].as_json(), "report")
-        self.last, self.corrected, self.position = (entry, self.position), None, played[1]
+        self.last, self.correction, self.position = (entry, self.position), None, played[1]
+        texts = self._published.setdefault(entry.turn, set())
+        texts |= {(None, index.narration), *((a.number or None, a.text) for a in index.arguments)}
+
+    def _check_correction(self, correction: Rewound, first: Index, corrected: Index) -> None:
+        if first.arguments != corrected.arguments:
+            raise MismatchError(_("a correction with the same dice has other arguments"))
+        fixed = first.fixed_rolls
+        for number in (r.number for r in corrected.rolls if (r.number, r.text) not in fixed):
+            if correction.fixed_rolls:
+                raise MismatchError(foreseeable_roll(number))
+            self.foreseeable.append((correction.turn, number))
+
+
+def foreseeable_roll(number: int) -> str:
+    """Returns the words for a die that whoever wrote its text could have chosen."""
+    return _("#%(number)s was rolled for a text written when the dice were public", number=number)
 
 
 def _compare(recorded: Any, computed: Any, path: str) -> None:

@@ -31,6 +31,8 @@ class Verified:
     erased: list[str]
     # Those that the arbiter has replaced by a version with a passage blanked.
     blanked: list[str]
+    # The turn and number of each die that release 0.1.0 let a correction throw for a new text.
+    foreseeable: list[tuple[int, int]]
 
 
 def read_export(raw: bytes) -> Export:
@@ -79,6 +81,10 @@ def verify(export: Export, known_seals: Iterable[str] = ()) -> Verified:
             field = ".".join(map(str, error.errors()[0]["loc"]))
             message = _("%(field)s is not as the server writes it", field=field)
             raise MismatchError(f"{where}: {message}") from error
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+            # Rules trust their own positions and reports, and these come from anyone.
+            message = _("the rules cannot play it (%(error)s)", error=repr(error)[:200])
+            raise MismatchError(f"{where}: {message}") from error
         if isinstance(entry, Reported):
             seals[entry.turn] = head
     if game is None or head != export.head:
@@ -89,7 +95,8 @@ def verify(export: Export, known_seals: Iterable[str] = ()) -> Verified:
     for seal in {seal.strip().lower() for seal in known_seals} - {e.hash for e in export.entries}:
         raise MismatchError(_("no entry has the seal %(seal)s", seal=seal))
     present = export.texts.keys()
-    return Verified(game.slug, seals, head, sorted(erased - present), sorted(blanked - present))
+    absent = sorted(erased - present), sorted(blanked - present)
+    return Verified(game.slug, seals, head, *absent, game.foreseeable)
 
 
 def blanked_texts(entries: Iterable[Json]) -> Iterator[TextId]:

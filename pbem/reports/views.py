@@ -204,6 +204,8 @@ class DeskView:
     may_correct: bool = False
     correcting: bool = False
     may_change_orders: bool = False
+    # Publishing the report, as it stands, would end the campaign.
+    ends_campaign: bool = False
     # What the verdict may name, while it is due.
     winners: Sequence[str] = ()
 

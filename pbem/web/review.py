@@ -96,7 +96,7 @@ def preview(slug: str) -> ResponseReturnValue:
 @routes.post("/c/<slug>/review/publish")
 def publish(slug: str) -> ResponseReturnValue:
     """Publishes the report that the page showed, and leads to it."""
-    turn = review.publish_report(site(), _desk(slug))
+    turn = review.publish_report(site(), _desk(slug), request.form.get("action") == "end")
     flash_messages("good", [_("Published. The report is on its way to everyone.")])
     return redirect(url_for("story.report", slug=slug, turn=turn), 303)
 

@@ -66,9 +66,12 @@ def host(request, pbem, tmp_path, clock):
 
 
 def every_row(table):
+    """All but the mark that a restore leaves on campaigns in play."""
     with table.site.database.reading() as session:
         return {
-            name: session.execute(select(t).order_by(*t.primary_key)).all()
+            name: session.execute(
+                select(*(c for c in t.c if c.name != "restored")).order_by(*t.primary_key)
+            ).all()
             for name, t in Base.metadata.tables.items()
         }
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from pbem.engine.keywords import TARGET, TEAMMATE, Keyword
-from pbem.engine.protocol import Conclude, Decision, Rewind
+from pbem.engine.protocol import Conclude, Decision, Rewind, Roll
 from pbem.engine.simple import SimpleRuleset
 from pbem.engine.texts import Texts
 from pbem.engine.values import Refusal
@@ -104,6 +104,38 @@ class Stubborn(Sound):
         if isinstance(command, Rewind):
             return Decision(refusals=[Refusal("already_rolled")])
         return super().decide(position, command)
+
+
+class Superstitious(Sound):
+    def decide(self, position, command):
+        if isinstance(command, Roll) and all(command.dice(n, "", 1) == 6 for n in range(9)):
+            return Decision(refusals=[Refusal("already_rolled")])
+        return super().decide(position, command)
+
+
+class Blabber(Sound):
+    def view(self, position, seat):
+        return super().view(position, seat).but(arguments=position.arguments)
+
+
+class Secretive(Sound):
+    def index(self, report):
+        return replace(super().index(report), rolls=())
+
+
+class Cheat(Sound):
+    def decide(self, position, command):
+        unrolled = position.but(rolled=False) if isinstance(command, Roll) else position
+        return super().decide(unrolled, command)
+
+
+class Storyteller(Sound):
+    """Goes back to a position in which the story, which came after the roll, is rolled for."""
+
+    def _roll(self, position, dice):
+        return super()._roll(
+            position, lambda n, text, nth: dice(n, position.narration or text, nth)
+        )
 
 
 class Gullible(Sound):

@@ -3,6 +3,8 @@
 import pytest
 
 from pbem.conformance import Conformance
+from pbem.engine.protocol import Review
+from pbem.rulesets.stres.ruleset import Stres
 from tests.rulesets import misbehaving
 from tests.support.plugins import examples, installed
 
@@ -22,6 +24,23 @@ class TestStres(Conformance):
     ruleset = "stres"
     teams = {"A": 3}
     most_turns = 8
+
+    def rulings(self, position, chance):
+        """Only the form adds rolls of the GM's own."""
+        number = chance.choice((901, 902))
+        own = {f"{number}.kind": "simple", f"{number}.own.who": chance.choice(position.living)}
+        return [Review(own | {f"text.{number}.text": "The roof falls.", "npc.0.name": ""})]
+
+    def test_it_would_fail_if_the_gm_could_reword_a_roll(self, monkeypatch):
+        decide = Stres.decide
+
+        def forgetting(rules, position, command):
+            return decide(rules, position.but(correcting=False), command)
+
+        assert self._campaigns
+        monkeypatch.setattr(Stres, "decide", forgetting)
+        with pytest.raises(AssertionError, match="choose the die of #90"):
+            self.test_nobody_can_know_or_choose_a_die()
 
     def test_the_campaigns_reach_a_ballot_and_a_roll(self):
         reports = [turn.report for campaign in self._campaigns for turn in campaign.turns]
@@ -57,6 +76,11 @@ class TestTheReleasedExample(Conformance):
         ("Deaf", "it_is_played_to_the_end", "took no order"),
         ("Fickle", "a_verdict_names_just_the_declared_winners", "wrong about"),
         ("Stubborn", "a_turn_can_be_rewound", "correction is refused"),
+        ("Superstitious", "nobody_can_know_or_choose_a_die", "depends on the dice"),
+        ("Blabber", "nobody_can_know_or_choose_a_die", "shows the dice"),
+        ("Secretive", "nobody_can_know_or_choose_a_die", "does not list the dice"),
+        ("Cheat", "nobody_can_know_or_choose_a_die", "changes the dice after the roll"),
+        ("Storyteller", "nobody_can_know_or_choose_a_die", "lets a correction choose"),
         ("Gullible", "recompute_agrees_with_play", "trusts the report"),
         ("Revisionist", "recompute_agrees_with_play", "another report"),
     ],

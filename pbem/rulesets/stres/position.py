@@ -98,6 +98,8 @@ class Position(Frozen):
     next_number: int = 1
     rulings: Rulings = Rulings()
     outcomes: tuple[Outcome, ...] | None = None
+    # The turn's dice are public, so the GM's own rolls keep their numbers and texts.
+    correcting: bool = False
     over: bool = False
 
     def orders(self, kind: str, author: str | None = None) -> list[Entry]:

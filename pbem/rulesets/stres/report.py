@@ -39,6 +39,11 @@ class Report(Frozen):
     died: tuple[str, ...]
     over: bool
 
+    def text_of(self, number: int) -> TextId | None:
+        """Returns the text of the action with this number, a player's or the GM's, if any."""
+        declared = (e.text for e in self.entries if (e.kind, e.number) == ("action", number))
+        return next(declared, self.rulings.action(number).text)
+
     def outcome(self, number: int) -> Outcome | None:
         """Returns the roll of the action with this number, if it had one."""
         return next((outcome for outcome in self.outcomes if outcome.number == number), None)
@@ -70,6 +75,7 @@ def next_turn(position: Position) -> Position:
         next_number=1,
         rulings=Rulings(),
         outcomes=None,
+        correcting=False,
     )
     return call_survivors(after)
 
@@ -119,6 +125,7 @@ def index_of(report: Report) -> Index:
         facts=(),
         rolls=[Rolled(o.number, o.text, o.dice) for o in report.outcomes if o.dice],
         rated=[p.number for p in declared if report.outcome(p.number)],
+        rollable=[(n, ruling.text) for n, ruling in report.rulings.actions.items() if ruling.text],
     )
 
 

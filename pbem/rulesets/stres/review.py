@@ -109,8 +109,15 @@ def _actions(position: Position, fields: Fields, texts: Texts) -> dict[int, Ruli
     actions = {}
     for number in (*declared, *range(FIRST_GM_NUMBER, FIRST_GM_NUMBER + MAX_GM_ROLLS)):
         own, prose = _within(fields, f"{number}."), _within(fields, f"{TEXT_FIELD}{number}.")
-        text = None if number in declared else texts.add_optional(prose.get("text", ""))
-        if own and (number in declared or text or own.get("kind")):
+        if number in declared:
+            text = None
+        elif position.correcting:
+            text = position.rulings.action(number).text
+        else:
+            text = texts.add_optional(prose.get("text", ""))
+        if text and position.correcting and not own:
+            actions[number] = position.rulings.action(number)
+        elif own and (number in declared or text or (own.get("kind") and not position.correcting)):
             plain = _given(own, Ruling.model_fields.keys() - {"own", "foe", "reason", "text"})
             actions[number] = Ruling(
                 **plain,

@@ -92,8 +92,8 @@ class Stres(Ruleset[Position]):
         """Returns the events that a command causes, or the reasons to refuse it."""
         rolled = position.outcomes is not None
         match command:
-            case protocol.Rewind(earlier=earlier):
-                before = cast(Position, earlier or position)
+            case protocol.Rewind(earlier=earlier, same_dice=same_dice):
+                before = cast(Position, earlier).but(correcting=same_dice) if earlier else position
                 return decide_change("rewound", position, before.but(outcomes=None))
             case _ if position.over:
                 return refuse("orders_closed")

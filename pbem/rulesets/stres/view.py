@@ -31,6 +31,7 @@ class View(Frozen):
     rulings: Rulings = Rulings()
     plans: tuple[Outcome, ...] = ()
     preview: Report | None = None
+    correcting: bool = False
 
     def orders(self, author: SeatId, *kinds: str) -> list[Entry]:
         """Returns an author's visible orders, of these kinds or of any."""
@@ -69,6 +70,7 @@ def view(position: Position, seat: SeatId) -> View:
     }
     if seat == ARBITER:
         known["rulings"], known["plans"] = position.rulings, tuple(plans.planned(position))
+        known["correcting"] = position.correcting
         known["preview"] = None if position.outcomes is None else report_of(position)
     elif seat in position.called:
         known["kinds"] = KINDS[position.stage]

@@ -37,4 +37,5 @@ def index_of(report: Report) -> Index:
             if r.parry and r.dice
         ],
         rated=[r.parry.number for r in report.resolved if r.parry and r.strength],
+        rollable=[(r.thrust.number, r.parry.text) for r in report.resolved if r.parry],
     )

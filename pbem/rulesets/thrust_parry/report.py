@@ -71,6 +71,10 @@ class Report(Frozen):
         """Returns each resolved thrust's outcome, by its number."""
         return {resolution.thrust.number: resolution.outcome for resolution in self.resolved}
 
+    def ruled_morale(self, team: Team) -> int:
+        """Returns by how much the arbiter changed a team's morale."""
+        return sum(c.by for c in self.morale_changes if (c.team, c.cause) == (team, "arbiter"))
+
     @property
     def pending(self) -> tuple[Thrust, ...]:
         """Returns what the other team must answer. When the game ends, such thrusts are void."""

@@ -1,6 +1,8 @@
 """What the arbiter has ruled so far this turn. Any part may still be missing."""
 
 from collections.abc import Mapping
+from itertools import product
+from math import prod
 from typing import Literal
 
 from pbem.engine.texts import TextId
@@ -19,6 +21,8 @@ Ground = Literal["a", "b", "c"]
 
 MAX_STEPS = 10
 MAX_ADJUSTMENTS = 10
+# All that four conditions can come to. odds.js has the same limit.
+MAX_CASES = 16
 
 
 class Condition(Frozen):
@@ -53,12 +57,33 @@ class Rating(Frozen):
         """Returns the distinct conditions of its adjustments."""
         return list(dict.fromkeys(a.condition for a in self.adjustments if a.condition))
 
+    @property
+    def cases(self) -> list[dict[int, Outcome]]:
+        """Returns each way for its conditions to hold together, as outcomes by thrust, none first.
+
+        If there are too many to read, it gives each condition alone, then the worst and best case.
+        """
+        choices: dict[int, list[dict[int, Outcome]]] = {}
+        for condition in self.conditions:
+            choices.setdefault(condition.thrust, [{}]).append({condition.thrust: condition.outcome})
+        groups = list(choices.values())
+        alone = [[case] for group in groups for case in group[1:]]
+        if prod(map(len, groups)) <= MAX_CASES:
+            mixed = [list(parts) for parts in product(*groups)]
+        else:
+            mixed = [[pick(group, key=self._steps) for group in groups] for pick in (min, max)]
+        merged = [{n: end for part in parts for n, end in part.items()} for parts in alone + mixed]
+        together = sorted((case for case in merged if len(case) > 1), key=len)
+        return [{}, *merged[: len(alone)], *together]
+
     def final(self, outcomes: Mapping[int, Outcome]) -> Strength | None:
         """Returns the strength, given how other thrusts ended, or None while it is unfinished."""
         if self.strength is None or self.scope is None:
             return None
-        adjusted = sum(a.by for a in self.adjustments if a.applies(outcomes))
-        return shifted_strength(self.strength, SCOPE_STEPS[self.scope] + adjusted)
+        return shifted_strength(self.strength, SCOPE_STEPS[self.scope] + self._steps(outcomes))
+
+    def _steps(self, outcomes: Mapping[int, Outcome]) -> int:
+        return sum(a.by for a in self.adjustments if a.applies(outcomes))
 
 
 class ThrustRuling(Frozen):

@@ -97,6 +97,21 @@ def odds(value: Strength) -> str:
     return f"{strength_name(value)}: {dice_needed(value)}"
 
 
+def all_odds(rating: rulings.Rating) -> list[str]:
+    """Returns a line with the odds of each case of a rating, or none while it is unfinished."""
+    lines = []
+    for case in rating.cases:
+        if final := rating.final(case):
+            when = f" {conjunction()} ".join(condition(*each) for each in case.items())
+            lines.append(f"{when} → {odds(final)}" if when else odds(final))
+    return lines
+
+
+def conjunction() -> str:
+    """Returns the word that joins two conditions."""
+    return _("and")
+
+
 def scope_name(scope: str) -> str:
     """Returns what a parry of this scope does to its thrust [9]."""
     return {

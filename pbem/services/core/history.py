@@ -14,7 +14,7 @@ from pbem.record.entries import ENTRY, Entry, Reported
 from pbem.reports.views import Picture, PublishedTurn, Question
 from pbem.services.core.game import Game
 
-_NOTICES = ("amended", "rewound", "noted", "recast", "blanked")
+_NOTICES = ("amended", "rewound", "redrawn", "noted", "recast", "blanked")
 _Entry = TypeVar("_Entry", bound=Entry)
 
 # How many facts "the story so far" recalls, besides the pinned ones.

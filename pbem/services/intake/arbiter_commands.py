@@ -29,7 +29,9 @@ from pbem.services.turn.review import length_of
 from pbem.services.views.obstacles import obstacles
 
 _CLOCK = ("start", "extend", "close")
-_FINAL = ("roll", "publish", "verdict")
+# A confirmed ending goes first, so that a PUBLISH beside it is not refused for lacking one.
+_PUBLISHING = ("publish_and_end", "publish")
+_FINAL = ("roll", *_PUBLISHING, "verdict")
 _SETTLING = ("accept", "discard")
 _CUTTING = ("trim", "blank")
 # More than a greeting and a signature: it may be the story, with its keyword forgotten.
@@ -167,7 +169,7 @@ def _finish(intake: Intake, order: Order) -> None:
     if obstacles(game):
         raise RefusedError(_("Held back until you give what is listed below as missing."))
     stray = receipt.loose and len(receipt.loose.text) > _STRAY_STORY_LENGTH
-    if order.kind == "publish" and stray and not receipt.asks_for("narrate"):
+    if order.kind in _PUBLISHING and stray and not receipt.asks_for("narrate"):
         raise RefusedError(
             _(
                 "Held back: your mail has text under no keyword. "
@@ -176,8 +178,9 @@ def _finish(intake: Intake, order: Order) -> None:
         )
     if game.campaign.phase != Phase.NARRATION:
         lifecycle.roll(game)
-    if order.kind == "publish":
-        lifecycle.publish(game)
+    # The roll stands even if this is refused, or a refusal would be a look at the dice.
+    if order.kind in _PUBLISHING:
+        lifecycle.publish(game, may_end=order.kind == "publish_and_end")
 
 
 def _passage(game: Game, order: Order) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pbem.db.tables import Seat
-from pbem.record.entries import Amended, Noted, Rewound
+from pbem.record.entries import Amended, Noted, Redrawn, Rewound
 from pbem.reports.receipts import Receipt
 from pbem.services.core.channel import Notice
 from pbem.services.core.game import Game
@@ -167,6 +167,13 @@ class TurnRewound(CampaignNotice):
     """Tells everyone that the arbiter has gone back to the last turn."""
 
     entry: Rewound
+
+
+@dataclass(frozen=True)
+class SecretRedrawn(CampaignNotice):
+    """Tells everyone that a restore has given the turn in play new dice."""
+
+    entry: Redrawn
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ def due_jobs(site: Site) -> list[Job]:
         session, now = transaction.session, transaction.now
         jobs = [job for channel in channels_of(site) for job in channel.due_jobs(transaction)]
         running = Campaign.stopped_at.is_(None)
+        restored = select(Campaign.id).where(Campaign.restored, running)
+        jobs += [Job("redraw", campaign_id) for campaign_id in session.scalars(restored)]
         due = select(Campaign.id, Campaign.phase).where(Campaign.due_at <= now, running)
         for campaign_id, phase in session.execute(due.order_by(Campaign.due_at)):
             jobs.append(Job("roll" if phase == Phase.ROLLING else "close_orders", campaign_id))

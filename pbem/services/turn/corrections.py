@@ -18,11 +18,16 @@ def undo_last_report(game: Game, reopen: bool, reason: TextId) -> tuple[Rewound,
     campaign = game.campaign
     reported, since = _last_report(game)
     dropped_turn, dropped_orders = game.status.turn, game.standing
-    game.carry_out(Rewind(game.ruleset.load_position(campaign.last_rolled or {})))
+    rolled = game.ruleset.load_position(campaign.last_rolled or {})
+    game.carry_out(Rewind(rolled, same_dice=not reopen))
     keep_displaced(game, dropped_orders)
     return_as_drafts(game, list(dropped_orders), dropped_turn)
     entry = Rewound(
-        turn=reported.turn, reopened=reopen, reason=reason, dropped_secret=campaign.secret
+        turn=reported.turn,
+        reopened=reopen,
+        reason=reason,
+        dropped_secret=campaign.secret,
+        fixed_rolls=True,
     )
     game.add_to_record(entry)
     campaign.last_rolled, campaign.rewound_at = None, game.now

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pbem.db.tables import REVIEWING, Phase, Seat
-from pbem.dice import commitment, new_secret
+from pbem.dice import commitment
 from pbem.engine.durations import Duration
 from pbem.engine.orders import Order
-from pbem.engine.protocol import Conclude, Dice, Publish, Rewind, Roll
+from pbem.engine.protocol import Conclude, Publish, Rewind, Roll
 from pbem.engine.texts import TextId
 from pbem.i18n import _
 from pbem.record.entries import Opened, Reported, Verdict
-from pbem.record.turn_dice import turn_dice
 from pbem.services.core.channel import calls_to_the_awaited, channels_of, notify
 from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
@@ -20,9 +19,9 @@ from pbem.services.story.facts import establish_facts
 from pbem.services.story.pictures import publish_pictures
 from pbem.services.texts.drafts import shelve_drafts
 from pbem.services.texts.proposals import forget_proposals
-from pbem.services.turn import amendments, clock, corrections
+from pbem.services.turn import amendments, clock, corrections, secrets
 from pbem.services.turn.ballots import count_ballots, erase_ballots
-from pbem.services.views.obstacles import awaited_answers
+from pbem.services.views.obstacles import awaited_answers, report_ends_campaign
 
 
 def start(game: Game, everyone_must_accept: bool = True) -> None:
@@ -142,7 +141,7 @@ def stop_waiting(game: Game) -> None:
 def request_roll(game: Game) -> None:
     """Locks the ratings, and leaves the roll to a worker."""
     _require_review(game, Phase.REVIEW)
-    if refusals := game.ruleset.decide(game.position, Roll(_dice(game))).refusals:
+    if refusals := game.ruleset.decide(game.position, Roll(secrets.dice_of(game))).refusals:
         raise RefusedError(*map(game.explain, refusals))
     _enter(game, Phase.ROLLING)
 
@@ -150,13 +149,23 @@ def request_roll(game: Game) -> None:
 def roll(game: Game) -> None:
     """Rolls the turn's dice, after which it can be narrated."""
     _require_review(game, Phase.REVIEW, Phase.ROLLING)
-    game.carry_out(Roll(_dice(game, noting=True)))
+    game.carry_out(Roll(secrets.dice_of(game, noting=True)))
     _enter(game, Phase.NARRATION)
 
 
-def publish(game: Game) -> None:
-    """Puts the report on the record, and opens whatever comes next."""
+def publish(game: Game, may_end: bool = False) -> None:
+    """Puts the report on the record, and opens whatever comes next.
+
+    An ending reveals what no correction can hide again, so it takes the arbiter's `may_end`.
+    """
     _require_review(game, Phase.NARRATION)
+    if report_ends_campaign(game) and not may_end:
+        raise RefusedError(
+            _(
+                "Not published: this report ends the campaign, and everyone's objectives are then "
+                "revealed. If you mean that, send PUBLISH AND END, or confirm it in the preview."
+            )
+        )
     campaign, turn = game.campaign, game.status.turn
     report, rolled = game.ruleset.report(game.position), game.position.as_json()
     game.carry_out(Publish())
@@ -251,7 +260,7 @@ def _enter(game: Game, phase: Phase, **facts: object) -> None:
 
 
 def _open_orders(game: Game) -> None:
-    secret = game.campaign.secret = new_secret()
+    secret = secrets.draw(game)
     for seat in game.players:
         seat.ready_turn = 0 if seat.key in game.status.acting else seat.ready_turn
     _enter(game, Phase.ORDERS, secret=secret)
@@ -283,11 +292,13 @@ def _begin_review(game: Game) -> None:
 def _skip_roll_if_needless(game: Game) -> None:
     """Goes on to the narration if there is nothing to rate, and otherwise to the review."""
     trial = (
-        None if game.status.needs_rating else game.ruleset.decide(game.position, Roll(_dice(game)))
+        None
+        if game.status.needs_rating
+        else game.ruleset.decide(game.position, Roll(secrets.dice_of(game)))
     )
     # A game may roll with no rating, and that would freeze texts that are still unsettled.
     if trial and not trial.refusals and not (_would_throw(game) and _texts_may_yet_change(game)):
-        game.carry_out(Roll(_dice(game, noting=True)))
+        game.carry_out(Roll(secrets.dice_of(game, noting=True)))
         phase = Phase.NARRATION
     else:
         phase = Phase.REVIEW
@@ -308,17 +319,6 @@ def _would_throw(game: Game) -> bool:
 
     game.ruleset.decide(game.position, Roll(any_die))
     return bool(thrown)
-
-
-def _dice(game: Game, noting: bool = False) -> Dice:
-    """Returns the turn's dice. With `noting`, the first that is thrown freezes the texts."""
-    dice = turn_dice(game.campaign.slug, game.status.turn, game.campaign.secret)
-
-    def throw(number: int, text: TextId, nth: int) -> int:
-        game.campaign.dice_thrown = game.campaign.dice_thrown or noting
-        return dice(number, text, nth)
-
-    return throw
 
 
 def _end_second_chances(game: Game, seats: list[Seat]) -> None:

@@ -53,12 +53,12 @@ def request_roll(site: Site, desk: Desk) -> None:
         lifecycle.request_roll(_load_unchanged(transaction, desk, Phase.REVIEW))
 
 
-def publish_report(site: Site, desk: Desk) -> int:
+def publish_report(site: Site, desk: Desk, may_end: bool = False) -> int:
     """Publishes the report that the page showed. Returns its turn."""
     with site.writing() as transaction:
         game = _load_unchanged(transaction, desk, Phase.NARRATION)
         turn = game.status.turn
-        lifecycle.publish(game)
+        lifecycle.publish(game, may_end)
         return turn
 
 

@@ -9,7 +9,7 @@ from pbem.services.core.game import Game
 from pbem.services.core.site import Site
 from pbem.services.notices.campaign import ReminderDue
 from pbem.services.texts.proposals import awaiting_a_yes
-from pbem.services.turn import clock, lifecycle
+from pbem.services.turn import clock, lifecycle, secrets
 
 
 def close_orders(site: Site, campaign_id: int) -> None:
@@ -29,6 +29,12 @@ def roll(site: Site, campaign_id: int) -> None:
         game = Game.load(transaction, campaign_id)
         if game.campaign.phase == Phase.ROLLING:
             lifecycle.roll(game)
+
+
+def redraw(site: Site, campaign_id: int) -> None:
+    """Replaces the dice's secret of a campaign that has come from a backup."""
+    with site.writing() as transaction:
+        secrets.redraw_if_restored(Game.load(transaction, campaign_id))
 
 
 def remind(site: Site, campaign_id: int) -> None:
@@ -61,4 +67,4 @@ def note_late_call(site: Site, campaign_id: int) -> None:
         clock.give_back_for_late_calls(Game.load(transaction, campaign_id))
 
 
-TASKS = {"close_orders": close_orders, "roll": roll, "remind": remind}
+TASKS = {"close_orders": close_orders, "roll": roll, "redraw": redraw, "remind": remind}

@@ -26,6 +26,14 @@ def obstacles(game: Game) -> list[str]:
     return [*awaited_answers(game), *map(game.explain, refusals)]
 
 
+def report_ends_campaign(game: Game) -> bool:
+    """Says whether the rolled turn's report, as it stands, would end the campaign."""
+    if game.campaign.phase != Phase.NARRATION:
+        return False
+    events = game.ruleset.decide(game.position, Publish()).events
+    return game.ruleset.status(reduce(game.ruleset.apply, events, game.position)).over
+
+
 def awaited_answers(game: Game) -> list[str]:
     """Returns a sentence for each unsettled thing that could still change the turn's orders."""
     waiting = [_("%(name)s may still answer your question.", name=s.name) for s in game.awaited]

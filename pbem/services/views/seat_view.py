@@ -25,7 +25,7 @@ from pbem.services.core.game import Game, is_playable
 from pbem.services.core.preferences import zone_for, zone_of
 from pbem.services.core.site import Site
 from pbem.services.texts.proposals import proposals_shown_to
-from pbem.services.views.obstacles import obstacles
+from pbem.services.views.obstacles import obstacles, report_ends_campaign
 
 # As many reports as there are.
 ALL = 1_000_000
@@ -221,5 +221,6 @@ def _desk(game: Game, arbiter: Seat, latest: int) -> DeskView:
         may_correct=game.may_correct,
         correcting=game.campaign.correcting,
         may_change_orders=game.may_change_orders,
+        ends_campaign=report_ends_campaign(game),
         winners=game.ruleset.winners(game.position) if game.status.needs_verdict else (),
     )

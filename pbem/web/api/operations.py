@@ -22,4 +22,7 @@ ACTIONS = {
     "rulings": Operation(Writing, True, "Send ratings, rulings, the story or other commands"),
     "roll": Operation(Step, True, "Roll the dice, which locks the ratings"),
     "publish": Operation(Step, True, "Publish the report, rolling first if need be"),
+    "publish_and_end": Operation(
+        Step, True, "Publish even a report that ends the campaign and reveals all objectives"
+    ),
 }

@@ -51,6 +51,27 @@ def test_a_corrected_ruling_meets_the_same_dice_and_history_keeps_both(table):
     assert "Recorded as #6" in form.press("I am ready")
 
 
+def test_a_correction_marks_a_precondition_and_every_other_ruling_that_changed(table):
+    table.reach_turn_two().say("bruno", "PARRY #1\nThe ferryman is our cousin.")
+    table.say("berta", "THRUST\nWe seize the tent.")
+    table.close()
+    sure = {"strength.3": "extremely_strong", "scope.3": "e"}
+    table.roll(sure | {"precondition.2": "met"})
+    table.publish({"morale.A": "-2", "text.morale.A": "Mud."})
+    go_back(table)
+    table.roll({})
+    assert "Changed after" not in table.publish()
+    go_back(table)
+    table.roll({"precondition.2": "unmet"})
+    page = table.publish({"morale.A": "-1", "validity.4": "b"})
+    for shown in (page.text, " ".join(table.last("abel", "(corrected)").text.split())):
+        assert shown.count("Changed after the roll.") == 4
+        for was in ("Survives the parry", "Happens.", "The Circus −2", "Assigned to Ana"):
+            assert f"Changed after the roll. It was: {was}" in shown
+    assert "Cambiado tras la tirada. Era: Sobrevive" in table.last("blas", "informe")
+    assert table.verified().seals
+
+
 def test_a_reopened_turn_has_new_dice_and_the_old_ones_stay_published(table):
     table.reach_turn_three()
     go_back(table, "reopen")

@@ -84,6 +84,7 @@ class View(Frozen):
     game: Json = Field(description="The ruleset's view for this seat, with its texts written out.")
     facts: list[Fact] = Field(description="The pinned and the most recent.")
     missing: list[str] = Field(description="For an arbiter: what the review still lacks.")
+    ends_campaign: bool = Field(description="For an arbiter: the report takes `publish_and_end`.")
     proposals: list[Proposal] = Field(description="For an arbiter: texts to ACCEPT or DISCARD.")
     ending: Ending | None
 

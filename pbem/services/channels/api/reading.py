@@ -67,6 +67,7 @@ def _shown(view: SeatView) -> View:
         game=_written_out(view.game.as_json(), view),
         facts=[Fact(turn=fact.turn, text=fact.text) for fact in view.facts],
         missing=list(view.desk.obstacles),
+        ends_campaign=view.desk.ends_campaign,
         proposals=[
             Proposal(
                 seat=proposed.seat,

@@ -51,6 +51,8 @@ class ForumChannel(Channel):
                 broadcast(game, "report")
             case notices.TurnRewound(game, entry):
                 broadcast(game, "rewound", lambda: _going_back_to(entry.turn))
+            case notices.SecretRedrawn(game, redrawn):
+                broadcast(game, "redrawn", lambda: _new_dice(redrawn.turn, redrawn.commitment))
             case notices.CampaignEnded(game):
                 broadcast(game, "ended")
 
@@ -91,3 +93,8 @@ def _going_back_to(turn: int) -> str:
     return _(
         "The arbiter has gone back to turn %(turn)s. A new report will replace its last.", turn=turn
     )
+
+
+def _new_dice(turn: int, commitment: str) -> str:
+    news = _("The server was restored from a backup, so turn %(turn)s has new dice.", turn=turn)
+    return f"{news} {_('Dice commitment')}: {commitment}"

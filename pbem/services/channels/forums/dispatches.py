@@ -13,7 +13,7 @@ from pbem.services.channels.forums.places import can_post_to, threads_of
 from pbem.services.core.game import Game
 from pbem.services.core.site import Job
 
-Event = Literal["call", "deadline", "closed", "report", "rewound", "ended"]
+Event = Literal["call", "deadline", "closed", "report", "rewound", "redrawn", "ended"]
 
 _BULLETINS: dict[Event, Callable[[Game, Flavour], list[str]]] = {
     "call": bulletins.call_posts,

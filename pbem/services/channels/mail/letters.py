@@ -137,8 +137,8 @@ def _on_record(notice: campaign.PutOnRecord) -> None:
 
 
 @write_letters.register
-def _rewound(notice: campaign.TurnRewound) -> None:
-    """Tells everyone at once that the arbiter has gone back.
+def _rewound(notice: campaign.TurnRewound | campaign.SecretRedrawn) -> None:
+    """Tells everyone at once that the arbiter, or a restore, has gone back.
 
     It calls off a turn that people may be writing for, so it waits for no digest.
     """
