@@ -111,6 +111,7 @@ ROUTES = {
     "GET /api/view": NOBODY,
     "GET /api/reports/<turn>": NOBODY,
     **{f"POST /api/{act}": NOBODY for act in ("orders", "close", "rulings", "roll", "publish")},
+    "POST /api/publish_and_end": NOBODY,
     # These take something away from whoever may use them, so they come last.
     "POST ~/leave": SEATED,
     "POST /settings/erase": SIGNED_IN,

@@ -64,7 +64,7 @@ def test_pages_and_mails_hold_from_the_concept_until_all_are_dead(empty_table, c
     table.work()
     close(table)
     deaths = "".join(f"CHANGE physical +9 {name}: The roof.\n" for name in GROUP[1:])
-    table.say("marta", f"{deaths}NARRATE: Silence.\nPUBLISH", "awaits your review")
+    table.say("marta", f"{deaths}NARRATE: Silence.\nPUBLISH AND END", "awaits your review")
     assert "Nobody has survived" in table.last("ana", "the report")
     visit(table)
     verified(table)
