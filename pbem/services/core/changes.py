@@ -9,7 +9,7 @@ from pbem.db.tables import RecordEntry
 from pbem.record.entries import ENTRY, Amended, Entry, Intervention, Recast, Rewound
 from pbem.services.core.game import Game
 
-_KINDS = ("amended", "rewound", "noted", "recast", "blanked")
+_KINDS = ("amended", "rewound", "redrawn", "noted", "recast", "blanked")
 
 
 def stored_entry(row: RecordEntry) -> Entry:
