@@ -177,6 +177,13 @@ def _arrival_findings(
     elif not mail_setup(site).address.plus_addressing:
         if plain.seen.message_id == mail_setup(site).address.message_id(plain.token):
             yield Finding("ok", "Plus addressing is off; answers will be known by Message-ID.")
+        elif mail_setup(site).address.reference(plain.token) in plain.seen.references:
+            yield Finding(
+                "note",
+                "Plus addressing is off and the mail server replaces our Message-ID, so answers "
+                "will be known by References, which a few mail programs leave out.",
+                "Set PBEM_PLUS_ADDRESSING=true if your mailbox has plus addresses.",
+            )
         else:
             yield Finding(
                 "FAIL",

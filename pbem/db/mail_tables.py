@@ -36,6 +36,8 @@ class IncomingMail(Base):
     # each answering our answer to the one before.
     gist: Mapped[str | None]
     idle_run: Mapped[int | None]
+    # What its sender wrote, until they have said which campaign it is for.
+    unplaced_words: Mapped[str | None]
 
 
 class OtherAddress(Base):
@@ -103,6 +105,7 @@ class OutgoingMail(Base):
     # Of the private note that it carries. An answer has no wider one.
     audience: Mapped[str | None]
     # What a plain yes to it would settle: "proposal" and an id, or "address" and the address.
+    # Or "campaign", the id of a mail in the inbox, and those of the campaigns to choose from.
     question: Mapped[str | None]
     # For mail that must be written once only, such as a reminder.
     occasion: Mapped[str | None] = mapped_column(unique=True)
@@ -124,6 +127,8 @@ class OutgoingMail(Base):
     # The next try; while one is under way, the end of its lease. None once sent or given up.
     due_at: Mapped[datetime | None] = mapped_column(index=True)
     attempts: Mapped[int] = mapped_column(default=0)
+    # The tries in which a server got all of it and gave no answer. Each may have left a copy.
+    unconfirmed: Mapped[int] = mapped_column(default=0, server_default="0")
     sent_at: Mapped[datetime | None] = mapped_column(index=True)
     # When a server first refused it, rather than could not be reached.
     refused_at: Mapped[datetime | None]

@@ -42,6 +42,10 @@ class GameAddress:
         """Returns the Message-ID of our mail with this token, which a reply brings back."""
         return f"<{MESSAGE_ID_PREFIX}{token}@{self.domain}>"
 
+    def reference(self, token: str) -> str:
+        """Returns an id with the token, which comes back in References if ours is replaced."""
+        return f"<{MESSAGE_ID_PREFIX}{token}@reply.{self.domain}>"
+
     def is_ours(self, recipient: str) -> bool:
         """Returns whether a recipient is the game's address, with or without a plus tag."""
         local, _at, domain = recipient.lower().rpartition("@")

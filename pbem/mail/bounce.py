@@ -6,28 +6,80 @@ from email import message_from_bytes
 
 from flufl.bounce import all_failures
 
-from pbem.marks import MESSAGE_ID_PREFIX, TOKEN_PATTERN
+from pbem.mail.addresses import reply_tokens
+from pbem.mail.envelope import read_envelope
+from pbem.mail.mime import MAX_MESSAGE_BYTES, Unreadable, parse_headers, parse_whole
+from pbem.marks import MESSAGE_ID_PREFIX, TOKEN_PATTERN, TOP_MARK
 
-# The report and the returned headers come first; the rest is our own mail again.
-_READ_BYTES = 64_000
-_OUR_ID = re.compile(
-    rf"^Message-ID:\s*<{re.escape(MESSAGE_ID_PREFIX)}({TOKEN_PATTERN})@", re.I | re.M
+# The library has no limits of its own.
+_BYTES_FOR_ADDRESSES = 64_000
+_ID = rf"<{re.escape(MESSAGE_ID_PREFIX)}"
+# Where a provider has replaced our Message-ID, one of the other two still has the mail's token.
+_RETURNED_HEADER = re.compile(
+    rf"^[> \t]{{0,8}}(?:(?:Original-)?Message-ID:\s{{0,20}}{_ID}|Reply-To:[^\n+]{{1,200}}\+"
+    rf"|(?:References: *)?{_ID}(?=\w+@reply\.))({TOKEN_PATTERN})@",
+    re.I | re.M,
+)
+# The actions of RFC 3464, and two that servers have made up.
+_FAILED = re.compile(r"^Action: *(?:fail|error|expired)", re.I | re.M)
+_NOT_FAILED = re.compile(r"^Action: *(?:delayed|deliver|relayed|expanded)", re.I | re.M)
+_NO_FAILURE_IN_SUBJECT = re.compile(
+    r"delay|warning|\bsuccess|complaint|retras|demora|^(?:delivered|relayed|entregado)\b", re.I
+)
+_STILL_TRYING = re.compile(
+    r"warning (?:message )?only|only a (?:temporary|warning)|will (?:be retried|keep trying|retry)"
+    r"|not need to resend|has been delayed",
+    re.I,
 )
 
 
 @dataclass(frozen=True)
 class Bounce:
-    """Names the addresses that failed for good, and our mails to them."""
+    """Names the addresses that failed for good, and our mails that did."""
 
-    addresses: frozenset[str]
-    # Of the mails that came back. They still tell whose mail failed when it was being forwarded.
-    tokens: frozenset[str]
+    addresses: frozenset[str] = frozenset()
+    # They tell whose mail failed even if it was being forwarded, or the report names nobody.
+    tokens: frozenset[str] = frozenset()
 
 
 def read_bounce(raw: bytes) -> Bounce:
-    """Returns what a bounce says has failed. A notice of delay or success names nothing."""
-    start = raw[:_READ_BYTES]
-    _delayed, failed = all_failures(message_from_bytes(start))
-    addresses = frozenset(address.decode(errors="replace").lower() for address in failed)
-    tokens = _OUR_ID.findall(start.decode(errors="replace").lower()) if addresses else []
-    return Bounce(addresses, frozenset(tokens))
+    """Returns what a bounce says has failed. A delay, a success or a complaint names nothing."""
+    envelope, report = read_envelope(raw), _report(raw)
+    if "feedback-report" in parse_headers(raw).get("Content-Type", "").lower():
+        return Bounce()
+    has_failed = bool(_FAILED.search(report))
+    if not has_failed and (
+        _NOT_FAILED.search(report)
+        or _STILL_TRYING.search(report)
+        # From the bracket on, it is our own subject again.
+        or _NO_FAILURE_IN_SUBJECT.search(envelope.subject.partition("[")[0])
+    ):
+        return Bounce()
+    addresses = _failed_addresses(raw)
+    tokens = [token.lower() for token in _RETURNED_HEADER.findall(report)]
+    # An absence notice answers our mail too, so that alone is no failure.
+    if has_failed or addresses:
+        tokens += reply_tokens([], envelope.references[:1], "")
+    return Bounce(addresses, frozenset(tokens[:100]))
+
+
+def _report(raw: bytes) -> str:
+    """Returns all headers and decoded text, less our mail's body, where players say anything."""
+    pieces = []
+    try:
+        for part in parse_whole(raw).walk():
+            pieces += [f"{name}: {value}" for name, value in part.items()]
+            body = part.get_payload(decode=True)
+            if isinstance(body, bytes) and part.get_content_maintype() != "image":
+                pieces.append(body.decode(errors="replace"))
+    except (Unreadable, TypeError, ValueError):
+        pieces = [raw[:MAX_MESSAGE_BYTES].decode(errors="replace")]
+    return "\n".join(piece.partition(TOP_MARK)[0] for piece in pieces)
+
+
+def _failed_addresses(raw: bytes) -> frozenset[str]:
+    try:
+        _delayed, failed = all_failures(message_from_bytes(raw[:_BYTES_FOR_ADDRESSES]))
+    except Exception:  # whatever a detector trips over, our id may still be there
+        return frozenset()
+    return frozenset(address.decode(errors="replace").lower() for address in failed)

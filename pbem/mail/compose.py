@@ -54,10 +54,17 @@ def compose(letter: OutgoingMessage, game: GameAddress) -> bytes:
         "Content-Type": f'multipart/alternative; boundary="{_BOUNDARY}"',
     }
     if references := letter.answers or ([game.message_id(letter.thread)] if letter.thread else []):
-        plain |= {"In-Reply-To": references[-1], "References": "\n ".join(references)}
+        plain["In-Reply-To"] = references[-1]
+    if not game.plus_addressing:
+        # Amazon SES replaces the Message-ID, the only other place that has the token then.
+        references = [*references, game.reference(letter.token)]
+    if references:
+        plain["References"] = "\n ".join(references)
     if letter.unsubscribe_url:
         plain["List-Unsubscribe"] = f"<{letter.unsubscribe_url}>"
-        plain["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+        # RFC 8058 allows one click over HTTPS only.
+        if letter.unsubscribe_url.lower().startswith("https://"):
+            plain["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     for name, value in plain.items():
         if not (value.isascii() and value.replace("\n ", "").isprintable()):
             raise ValueError(f"{name} cannot be sent as it is")

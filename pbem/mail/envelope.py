@@ -171,5 +171,6 @@ def _value(headers: Message, name: str) -> str:
 
 
 def _from_mail_system(headers: Message) -> bool:
-    senders = _addresses(headers, "From") or [headers.get("From", "").strip()]
+    # With no whole address, it is "MAILER-DAEMON <>" or "Mail System <MAILER-DAEMON>".
+    senders = _addresses(headers, "From") or _value(headers, "From").split("<")
     return any(_MAIL_SYSTEM.match(sender) for sender in senders)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import socket
 import threading
 from collections.abc import Callable, Sequence
@@ -16,6 +17,18 @@ from pbem.mail.reading import MAX_MESSAGE_BYTES
 log = logging.getLogger(__name__)
 
 MAX_RECIPIENTS = 20
+# RFC 2033 requires both. aiosmtpd reads commands from a buffer, so it can take them in groups.
+_LMTP_EXTENSIONS = ("250-PIPELINING", "250-ENHANCEDSTATUSCODES")
+# RFC 2034 wants a code in every reply but the greeting, 354 and the lines that answer LHLO.
+_LACKS_ENHANCED_CODE = re.compile(r"(?!220|250 HELP$)[245]\d\d (?![245]\.\d)")
+_ENHANCED_CODES = {
+    "500": "5.5.2",
+    "501": "5.5.4",
+    "502": "5.5.1",
+    "503": "5.5.1",
+    "552": "5.3.4",
+    "555": "5.5.4",
+}
 
 # (envelope sender, envelope recipients, message); returns once the message is safely stored.
 Store = Callable[[str, Sequence[str], bytes], None]
@@ -35,14 +48,23 @@ class _Lmtp(_Smtp, LMTP):
         answers, self._answers_owed = self._answers_owed, 1
         if self.envelope and status[:3] == "354":
             self._answers_owed = len(self.envelope.rcpt_tos)
+        line = status.decode() if isinstance(status, bytes) else status
+        if _LACKS_ENHANCED_CODE.match(line):
+            line = f"{line[:4]}{_ENHANCED_CODES.get(line[:3], f'{line[0]}.0.0')} {line[4:]}"
         for _answer in range(answers):
-            await super().push(status)
+            await super().push(line)
 
 
 class _Handler:
     def __init__(self, game: GameAddress, store: Store) -> None:
         self._game = game
         self._store = store
+
+    async def handle_EHLO(  # noqa: N802 (aiosmtpd's name)
+        self, server: SMTP, session: Session, envelope: Envelope, name: str, lines: list[str]
+    ) -> list[str]:
+        session.host_name = name
+        return [lines[0], *_LMTP_EXTENSIONS, *lines[1:]] if isinstance(server, _Lmtp) else lines
 
     async def handle_RCPT(  # noqa: N802 (aiosmtpd's name)
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]

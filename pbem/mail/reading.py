@@ -79,7 +79,9 @@ def _read(raw: bytes, envelope: Envelope) -> Incoming:
         body = _without_pgp_armour(_best_text(plain, rich))
         # The pictures that only the HTML has are its decoration.
         attachments = tuple(
-            _file_name(part) or part.get_content_type() for part in plain if not _is_text(part)
+            _file_name(part) or header_text(part.get_content_type())
+            for part in plain
+            if not _is_text(part)
         )
         reaction = is_reaction(message, body)
     except (TypeError, ValueError) as error:  # how the library meets malformed MIME parameters

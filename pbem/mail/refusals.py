@@ -17,6 +17,8 @@ _HOSTS_WORDS = re.compile(
     r"|rcpthosts|\bhelo\b|\btls\b",
     re.I,
 )
+# Amazon SES, of an address that the host has yet to register. To RCPT it means an unknown one.
+_UNVERIFIED = re.compile(r"not verified|unverified")
 
 
 class SmtpRefusedError(Exception):
@@ -28,6 +30,13 @@ class SmtpRefusedError(Exception):
         self.status = status
         self.fault = fault
         self.permanent = permanent
+
+
+class UnconfirmedError(SmtpRefusedError):
+    """Reports that the server got the whole mail and gave no answer, so it may have left."""
+
+    def __init__(self) -> None:
+        super().__init__("no answer after the message, which may have been delivered", "message")
 
 
 def refusal(code: int, said: str, recipient: str, to_rcpt: bool) -> SmtpRefusedError:
@@ -54,6 +63,6 @@ def _fault(code: int, detail: str, words: str, to_rcpt: bool) -> Fault:
         return "message"
     if code in (421, 503, 530, 535) or detail.startswith(_HOSTS_TO_MEND):
         return "host"
-    if _HOSTS_WORDS.search(words):
+    if _HOSTS_WORDS.search(words) or (_UNVERIFIED.search(words) and not to_rcpt):
         return "host"
     return "recipient" if to_rcpt else "message"

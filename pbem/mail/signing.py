@@ -10,8 +10,9 @@ from pathlib import Path
 # RFC 8301 has verifiers reject anything shorter.
 _MIN_BITS = 1024
 # One that a mail lacks is signed as absent. RFC 8058 requires the last two.
+# Date and Message-ID are left out, because Amazon SES replaces them, which would void it all.
 _SIGNED_HEADERS = (
-    *("From", "To", "Reply-To", "Subject", "Date", "Message-ID", "In-Reply-To", "References"),
+    *("From", "To", "Reply-To", "Subject", "In-Reply-To", "References"),
     *("MIME-Version", "Content-Type", "Auto-Submitted", "List-Id"),
     *("List-Unsubscribe", "List-Unsubscribe-Post"),
 )

@@ -3,9 +3,9 @@
 import smtplib
 import ssl
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
-from pbem.mail.refusals import SmtpRefusedError, refusal
+from pbem.mail.refusals import SmtpRefusedError, UnconfirmedError, refusal
 from pbem.mail.servers import MailServer
 
 _CONNECT_SECONDS = 30
@@ -27,13 +27,28 @@ class Transport(Protocol):
         """Releases whatever was kept open between mails."""
 
 
+class _Client(smtplib.SMTP):
+    """Remembers whether the last thing that it sent was a whole message."""
+
+    sent_final_dot = False
+
+    def send(self, s: Any) -> None:
+        self.sent_final_dot = False
+        super().send(s)
+        self.sent_final_dot = isinstance(s, bytes) and s.endswith(b"\r\n.\r\n")
+
+
+class _TlsClient(_Client, smtplib.SMTP_SSL):
+    pass
+
+
 class SmtpTransport:
     """Sends by SMTP, on one connection for as many mails as there are to send."""
 
     def __init__(self, server: MailServer, own_name: str) -> None:
         self._server = server
         self._own_name = own_name
-        self._client: smtplib.SMTP | None = None
+        self._client: _Client | None = None
 
     def send(self, sender: str, recipient: str, message: bytes, name: str) -> None:
         """Sends one mail, connecting first if need be.
@@ -48,6 +63,10 @@ class SmtpTransport:
             code, answer = error.recipients[recipient]
             raise refusal(code, _text(answer), recipient, to_rcpt=True) from error
         except (smtplib.SMTPSenderRefused, smtplib.SMTPDataError) as error:
+            # smtplib's code for an answer that is none, such as half a line.
+            if isinstance(error, smtplib.SMTPDataError) and error.smtp_code < 200:
+                client.close()
+                raise UnconfirmedError from error
             refused = refusal(error.smtp_code, _text(error.smtp_error), recipient, to_rcpt=False)
             # Only its size can make MAIL FROM a matter of this one mail.
             too_large = error.smtp_code == 552 and refused.fault == "message"
@@ -57,6 +76,8 @@ class SmtpTransport:
         except OSError as error:
             # It may be this mail that the server chokes on, so the others get their turn.
             client.close()
+            if client.sent_final_dot:
+                raise UnconfirmedError from error
             raise SmtpRefusedError("connection lost", "message", said=f"({error})") from error
 
     def close(self) -> None:
@@ -69,11 +90,11 @@ class SmtpTransport:
                     client.quit()
             client.close()
 
-    def _connect(self) -> smtplib.SMTP:
+    def _connect(self) -> _Client:
         server = self._server
         try:
             if server.scheme == "smtps":
-                self._client = smtplib.SMTP_SSL(
+                self._client = _TlsClient(
                     server.host,
                     server.port,
                     self._own_name,
@@ -81,7 +102,7 @@ class SmtpTransport:
                     context=ssl.create_default_context(),
                 )
             else:
-                self._client = smtplib.SMTP(
+                self._client = _Client(
                     server.host, server.port, self._own_name, timeout=_CONNECT_SECONDS
                 )
             if server.scheme == "smtp+starttls":

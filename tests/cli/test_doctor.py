@@ -16,12 +16,13 @@ def dovecot(tmp_path_factory):
 class Provider(Sink):
     """Delivers what it is sent to the mailbox."""
 
-    folder, has_plus, keeps_ids = "INBOX", True, True
+    folder, has_plus, keeps_ids, keeps_references = "INBOX", True, True, True
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         raw = envelope.original_content
         if self.has_plus or "+" not in envelope.rcpt_tos[0]:
             raw = raw if self.keeps_ids else raw.replace(b"Message-ID: <", b"Message-ID: <new.")
+            raw = raw if self.keeps_references else raw.replace(b"References:", b"X-Gone:")
             self.mailbox.deliver(raw, self.folder)
         return "250 OK"
 
@@ -72,7 +73,10 @@ def test_a_provider_with_no_plus_addresses(doctor, provider):
     assert "taken for spam" in result.output
     assert doctor(plus_addressing="false").exit_code == 0
     provider.keeps_ids = False
-    assert "replaces our Message-ID" in doctor(plus_addressing="false").output
+    result = doctor(plus_addressing="false")
+    assert (result.exit_code, "known by References" in result.output) == (0, True)
+    provider.keeps_references = False
+    assert "could not be recognised" in doctor(plus_addressing="false").output.lower()
 
 
 def test_each_failure_has_its_cure(doctor, dovecot):

@@ -25,6 +25,8 @@ from pbem.mail.refusals import refusal
         ("DATA", "554 5.2.0 SubmissionQuotaExceededException", "host", False),
         ("DATA", "550 5.7.26 Unauthenticated mail", "host", False),
         ("DATA", "552 5.3.4 Message size exceeds fixed limit", "message", True),
+        ("DATA", "554 Message rejected: Email address is not verified.", "host", False),
+        ("RCPT", "550 Unverified address", "recipient", True),
         ("DATA", "554 Rejected", "message", True),
         ("DATA", "451 Try later", "message", False),
     ],

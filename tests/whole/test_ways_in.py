@@ -42,6 +42,32 @@ def test_lmtp_answers_once_for_each_recipient_that_it_accepted(store, size, code
         assert client.docmd("DATA")[0] == 503
 
 
+def test_lmtp_takes_commands_in_groups_and_gives_enhanced_codes():
+    stored = []
+    with lmtp_client(lambda *mail: stored.append(mail)) as client:
+        assert client.has_extn("pipelining")
+        assert client.has_extn("enhancedstatuscodes")
+
+        def send(*lines, answers):
+            client.send("".join(f"{line}\r\n" for line in lines))
+            replies = (client.getreply() for _answer in range(answers))
+            return ", ".join(f"{code} {said[:5].decode()}" for code, said in replies)
+
+        start, stranger = "MAIL FROM:<ana@example.org>", "RCPT TO:<other@example.net>"
+        ours = ("RCPT TO:<pbem@localhost>", "RCPT TO:<pbem+a@localhost>")
+        assert send(start, stranger, "DATA", "RSET", "WHAT", answers=5) == (
+            "250 2.0.0, 550 5.7.1, 503 5.5.1, 250 2.0.0, 500 5.5.2"
+        )
+        assert send(start, ours[0], stranger, ours[1], "DATA", answers=5) == (
+            "250 2.0.0, 250 2.0.0, 550 5.7.1, 250 2.0.0, 354 End d"
+        )
+        assert send("One", ".", start, ours[0], "DATA", answers=5) == (
+            "250 2.0.0, 250 2.0.0, 250 2.0.0, 250 2.0.0, 354 End d"
+        )
+        assert send("Two", ".", "QUIT", answers=2) == "250 2.0.0, 221 2.0.0"
+    assert [(len(to), raw) for _sender, to, raw in stored] == [(2, b"One\r\n"), (1, b"Two\r\n")]
+
+
 def test_lmtp_takes_over_an_abandoned_socket_but_not_one_in_use(tmp_path_factory, sink):
     folder = tmp_path_factory.mktemp("lmtp")
     path = folder / "socket"

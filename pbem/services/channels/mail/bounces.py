@@ -18,9 +18,11 @@ _BOUNCE_WINDOW = timedelta(days=7)
 
 def note_bounce(transaction: Transaction, incoming: IncomingMail) -> None:
     """Marks as undeliverable the recent mails whose token or address a bounce names."""
-    bounce = read_bounce(incoming.raw)
+    bounce, since = read_bounce(incoming.raw), transaction.now - _BOUNCE_WINDOW
     failed = select(OutgoingMail).where(
-        OutgoingMail.sent_at > transaction.now - _BOUNCE_WINDOW,
+        # A mail that its server never confirmed may have left all the same.
+        (OutgoingMail.sent_at > since)
+        | ((OutgoingMail.unconfirmed > 0) & (OutgoingMail.written_at > since)),
         OutgoingMail.token.in_(bounce.tokens) | OutgoingMail.recipient.in_(bounce.addresses),
     )
     for mail in transaction.session.scalars(failed).all():

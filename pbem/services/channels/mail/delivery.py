@@ -14,7 +14,7 @@ from sqlalchemy.exc import OperationalError
 from pbem.db.database import Lock
 from pbem.db.mail_tables import OutgoingMail
 from pbem.mail.compose import OutgoingMessage, compose
-from pbem.mail.refusals import SmtpRefusedError
+from pbem.mail.refusals import SmtpRefusedError, UnconfirmedError
 from pbem.mail.transport import Transport, UnreachableError
 from pbem.orders.scrubbing import scrub
 from pbem.services.channels.mail.bounces import note_undeliverable
@@ -42,6 +42,11 @@ _LATE = timedelta(seconds=30)
 _GIVE_UP_AFTER = timedelta(days=5)
 # So that a mail which waited out a long outage is not dropped at its first refusal.
 _FEWEST_ATTEMPTS = 10
+_MAX_COPIES = 3
+# So that a short fault does not use up all the copies.
+_BEFORE_LAST_COPY = timedelta(minutes=15)
+# The mails that the clock waits for.
+_CALLS = ("call", "digest", "sent_back")
 _MAX_ERROR_LENGTH = 500
 _CAUSES = {
     "recipient": "its recipient",
@@ -179,11 +184,7 @@ def _note_as_sent(transaction: Transaction, mail_id: int) -> list[int]:
     now = transaction.now
     mail = transaction.connection.execute(_SENT, {"mail": mail_id, "now": now}).first()
     count_as_sent(transaction, mail.kind if mail else "")
-    if (
-        mail is None
-        or mail.kind not in ("call", "digest", "sent_back")
-        or now - mail.written_at < _LATE
-    ):
+    if mail is None or mail.kind not in _CALLS or now - mail.written_at < _LATE:
         return []
     return [seat.campaign_id for seat in active_seats(transaction, mail.person_id)]
 
@@ -226,13 +227,19 @@ def _refused(site: Site, mail_id: int, error: SmtpRefusedError) -> None:
         worn_out = (
             transaction.now - mail.written_at > _GIVE_UP_AFTER and mail.attempts >= _FEWEST_ATTEMPTS
         )
+        if isinstance(error, UnconfirmedError):
+            mail.unconfirmed += 1
+            count_as_sent(transaction, mail.kind)
+            worn_out = mail.unconfirmed >= _MAX_COPIES
         # What is the host's to mend waits for ever.
         if error.permanent or (worn_out and error.fault != "host"):
             mail.due_at = None
-            if error.fault == "recipient" or mail.kind == "call":
+            if error.fault == "recipient" or mail.kind in _CALLS:
                 note_undeliverable(transaction, mail)
             return
         mail.due_at = _next_try(mail, transaction.now)
+        if mail.unconfirmed == _MAX_COPIES - 1:
+            mail.due_at = transaction.now + _BEFORE_LAST_COPY
         if _is_singled_out(transaction, mail, error):
             note_undeliverable(transaction, mail)
         mail.refused_at = mail.refused_at or transaction.now

@@ -65,11 +65,16 @@ def _write_digest(transaction: Transaction, person: Person) -> None:
     if news or any(duty.called for duty in owed):
         # Stored parts were escaped when they were rendered.
         parts = [{"text": mail.text, "html": Markup(mail.html)} for mail in news]
-        digest = write_to_person(transaction, person, "digest", owed=owed, news=parts)
+        # Each tells its seat, and where that campaign stood; the last is the latest.
+        about = [*news, *(duty.slot for duty in owed)]
+        several = len({mail.seat_id for mail in about}) > 1
+        digest = write_to_person(
+            transaction, person, "digest", owed=owed, news=parts, several=several
+        )
         digest.occasion = f"digest {person.id} {min(mail.token for mail in calls + news)}"
         digest.audience = next((mail.audience for mail in news if mail.audience), None)
-        if len(owed) == 1:
-            slot = owed[0].slot
+        if not several:
+            slot = about[-1]
             digest.seat_id, digest.turn, digest.phase = slot.seat_id, slot.turn, slot.phase
     for mail in calls + news:
         transaction.session.delete(mail)

@@ -16,6 +16,7 @@ from pbem.services.accounts.registry import person_registered_at
 from pbem.services.channels.mail.other_addresses import add_other_address, may_be_added
 from pbem.services.channels.mail.repeats import Repetition
 from pbem.services.channels.mail.screening import Screened, route
+from pbem.services.channels.mail.team_copies import kept_in_team
 from pbem.services.core.access import load_as_arbiter
 from pbem.services.core.errors import NotFoundError, RefusedError
 from pbem.services.core.game import Game
@@ -36,6 +37,7 @@ def take_mail(
     held: HeldMail | None = None,
 ) -> None:
     """Submits what a seat has mailed. The reader's language must be set."""
+    screened = kept_in_team(game, seat, screened)
     receipt = Receipt(attachments=screened.attachments)
     if screened.scrubbed and any(OMISSION in order.text for order in reading.orders):
         receipt.doubts.append(

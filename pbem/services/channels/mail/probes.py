@@ -27,6 +27,7 @@ class Sighting(NamedTuple):
     in_junk: bool
     message_id: str | None
     recipients: tuple[str, ...]
+    references: tuple[str, ...]
 
 
 @dataclass
@@ -80,7 +81,13 @@ class RoundTrip:
             # A bounce repeats the subject too.
             for probe in self._probes if envelope.kind != "bounce" else ():
                 if probe.subject in envelope.subject:
-                    probe.seen = Sighting(route, in_junk, envelope.message_id, envelope.recipients)
+                    probe.seen = Sighting(
+                        route,
+                        in_junk,
+                        envelope.message_id,
+                        envelope.recipients,
+                        envelope.references,
+                    )
         return all(probe.seen for probe in self._probes)
 
     def _newcomers(self) -> Iterator[tuple[str, bool, bytes]]:

@@ -22,7 +22,7 @@ _REMEMBERED = 40
 _WORDS_OF_A_HABIT = 5
 _GIST_LENGTH = 400
 # The mails that we send only because one came.
-_OUR_ANSWERS = ("receipt", "folded_receipt", "uncounted")
+_OUR_ANSWERS = ("receipt", "folded_receipt", "uncounted", "which_campaign")
 
 _EARLIER = (
     select(IncomingMail.status, IncomingMail.ending, IncomingMail.gist, IncomingMail.idle_run)

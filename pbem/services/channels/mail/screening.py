@@ -26,6 +26,8 @@ from pbem.services.talk.notes import READABLE
 
 _RECENT_NOTES = 100
 _ENDINGS_COMPARED = 8
+# What these are, if they have no seat.
+_OF_SEVERAL_CAMPAIGNS = ("digest", "which_campaign")
 
 _ANSWERED = (
     select(
@@ -145,8 +147,8 @@ def route(transaction: Transaction, mail: IncomingMail) -> Screened:
     same = [s for s in known if (s.person_id, s.seat_id) == (known[0].person_id, known[0].seat_id)]
     sent = next((sent for sent in same if sent.token in replied_to), known[0])
     seat_id, campaign_id = sent.seat_id, sent.campaign_id
-    if seat_id is None and len(seats := active_seats(transaction, sent.person_id)) == 1:
-        seat_id, campaign_id = seats[0].id, seats[0].campaign_id
+    if seat_id is None and sent.kind not in _OF_SEVERAL_CAMPAIGNS:
+        seat_id, campaign_id = _only_seat(transaction, sent.person_id)
     return Screened(
         envelope,
         _sender_id(transaction, envelope.sender, sent.person_id, sent.email),
@@ -196,6 +198,17 @@ def screen(transaction: Transaction, mail: IncomingMail) -> Screened:
         attachments=message.attachments,
         is_reaction=message.is_reaction,
     )
+
+
+def _only_seat(transaction: Transaction, person_id: int) -> tuple[int, int] | tuple[None, None]:
+    """Returns the ids of a person's seat and campaign, if they have never had mail of another."""
+    seats = active_seats(transaction, person_id)
+    if len(seats) != 1:
+        return None, None
+    theirs = select(OutgoingMail.id).filter_by(person_id=person_id).join(Seat)
+    if transaction.session.scalar(theirs.where(Seat.campaign_id != seats[0].campaign_id).limit(1)):
+        return None, None
+    return seats[0].id, seats[0].campaign_id
 
 
 def _sender_id(

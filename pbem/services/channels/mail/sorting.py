@@ -1,7 +1,7 @@
 """What becomes of a screened mail: it is taken, held, given back or dropped."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 
@@ -9,15 +9,14 @@ from pbem.db.mail_tables import HeldMail, IncomingMail
 from pbem.db.tables import Person, ProposalState, Seat
 from pbem.i18n import _
 from pbem.orders.names import NO_NAMES
-from pbem.orders.parser import OWN_QUOTE, QUOTATION, Reading, parse
+from pbem.orders.parser import Reading, parse
 from pbem.orders.replies import Reply, read_reply
 from pbem.orders.scrubbing import OMISSION
 from pbem.orders.vocabulary import players_keywords
-from pbem.reports.receipts import UnusedText
 from pbem.services.channels.mail.bounces import note_bounce
+from pbem.services.channels.mail.giving_back import as_written, give_back
 from pbem.services.channels.mail.mailed_orders import (
     answer_about_address,
-    could_be_theirs,
     mail_times,
     take_mail,
 )
@@ -27,6 +26,8 @@ from pbem.services.channels.mail.outbox import (
 )
 from pbem.services.channels.mail.repeats import UNANSWERED, Repetition, letters_of, repetition
 from pbem.services.channels.mail.screening import Screened
+from pbem.services.channels.mail.team_copies import is_among_team, kept_in_team, writing_teammate
+from pbem.services.channels.mail.which_campaign import ask_which_campaign, take_choice_of_campaign
 from pbem.services.core.access import active_seats
 from pbem.services.core.channel import notify
 from pbem.services.core.errors import RefusedError
@@ -43,7 +44,6 @@ from pbem.services.texts.proposals import proposals_of
 from pbem.services.texts.readings import is_secret_step
 
 HELD_NOTICES = RateLimit("held mail notices", 10)
-UNCOUNTED_NOTICES = RateLimit("uncounted mail notices", 10)
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,8 @@ def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> 
     reply = _reply_to_question(game, screened)
     if _answers_about_address(transaction, screened, reply):
         return "read"
+    if _counts(screened) and take_choice_of_campaign(transaction, screened):
+        return "read"
     reading = (
         read(game, screened.words, seat.arbitrates) if game and seat else parse(screened.words)
     )
@@ -105,18 +107,52 @@ def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> 
         _leave_unanswered(transaction, game, seat, screened, repeated)
         return UNANSWERED
     if game is None or seat is None:
-        if screened.sender_id:
-            _give_back(transaction, screened.sender_id, None, screened)
-        return "uncounted" if screened.sender_id else "stranger"
+        return _sort_without_seat(transaction, mail, screened)
     if _counts(screened):
         _note_that_mail_arrives(seat.person, screened)
         take_mail(game, seat, mail, screened, reading, repeated)
         return "read"
-    _hold(game, seat, mail, screened, reading)
-    _give_back(transaction, seat.person.id, seat, screened)
-    if screened.sender_id and not screened.genuine:
-        _give_back(transaction, screened.sender_id, None, screened)
-    return "held"
+    return _sort_doubtful(game, seat, mail, screened, reading)
+
+
+def _sort_without_seat(transaction: Transaction, mail: IncomingMail, screened: Screened) -> str:
+    """Asks about, or gives back, a mail that answers none of a seat's. Returns its status."""
+    # It answers a mail of ours about several campaigns, or none.
+    addressee_id = screened.addressee_id if screened.seat_id is None else None
+    has_words = bool(as_written(screened.words))
+    if addressee_id and _counts(screened) and has_words and active_seats(transaction, addressee_id):
+        return ask_which_campaign(transaction, mail, screened)
+    if screened.sender_id:
+        _give_back_to_sender(transaction, screened)
+    elif addressee_id:
+        give_back(transaction, addressee_id, None, screened, "other_address")
+    else:
+        return "stranger"
+    return "uncounted"
+
+
+def _sort_doubtful(
+    game: Game, seat: Seat, mail: IncomingMail, screened: Screened, reading: Reading
+) -> str:
+    """Holds a mail that does not count as it is, unless it is team talk. Returns its status."""
+    transaction = game.transaction
+    if mate := writing_teammate(game, seat, screened):
+        theirs = replace(screened, sender_id=mate.person_id)
+        give_back(transaction, mate.person.id, mate, theirs, "teammate")
+        return "uncounted"
+    held = screened.genuine or not is_among_team(game, seat, screened)
+    if held:
+        _hold(game, seat, mail, kept_in_team(game, seat, screened), reading)
+    give_back(transaction, seat.person.id, seat, screened, _cause(screened), held=held)
+    if not screened.genuine:
+        _give_back_to_sender(transaction, screened)
+    return "held" if held else "uncounted"
+
+
+def _give_back_to_sender(transaction: Transaction, screened: Screened) -> None:
+    if screened.sender_id:
+        cause = "unreadable" if screened.unreadable else "no_token"
+        give_back(transaction, screened.sender_id, None, screened, cause)
 
 
 def _counts(screened: Screened) -> bool:
@@ -179,7 +215,7 @@ def _leave_unanswered(
     """Keeps the words of a mail that gets no answer, and tells the arbiter the first time."""
     person = transaction.session.get_one(Person, screened.person_id)
     own_seat = seat if seat and seat.person_id == person.id else None
-    keep(transaction, person, own_seat, "uncounted", _as_written(screened.words))
+    keep(transaction, person, own_seat, "uncounted", as_written(screened.words))
     if game and own_seat and repeated.says_nothing_new:
         # What a responder says is nobody's argument, and must not hold up the review.
         for row in proposals_of(game, own_seat):
@@ -242,41 +278,6 @@ def _for_arbiter(game: Game, seat: Seat, screened: Screened, reading: Reading) -
         or (not seat.arbitrates and is_secret_step(game, seat))
     )
     if not is_private:
-        return _as_written(screened.words)
+        return as_written(screened.words)
     shown = [f"{game.heading(order)}\n{order.text}".strip() for order in public]
     return "\n\n".join([*shown, OMISSION])
-
-
-def _give_back(
-    transaction: Transaction, person_id: int, seat: Seat | None, screened: Screened
-) -> None:
-    """Tells someone that a mail did not count, with its text for them to file."""
-    person = transaction.session.get_one(Person, person_id)
-    own = screened.sender_id == person_id
-    # Words from another player's address are theirs, not this seat's to read.
-    words = screened.words if own or not screened.sender_id else ""
-    reading = parse(words, seat.arbitrates, seat.campaign.ruleset) if seat else parse(words, False)
-    texts = [order.text for order in reading.orders if order.text]
-    texts += [fault.text for fault in reading.problems if fault.text]
-    texts = [*texts, reading.loose] if texts else [_as_written(words)]
-    asides = [
-        UnusedText(t, keep(transaction, person, seat, "uncounted", t)) for t in texts if t.strip()
-    ]
-    if not UNCOUNTED_NOTICES.take(transaction, person.id):
-        return
-    cause = _cause(screened) if seat else "unreadable" if screened.unreadable else "no_token"
-    sender = screened.envelope.sender
-    address = sender if seat and not own and could_be_theirs(transaction, person, sender) else None
-    answering = screened.envelope if own else None
-    told = {"cause": cause, "reason": screened.unreadable, "asides": asides, "address": address}
-    if seat:
-        game = Game(transaction, seat.campaign)
-        mail = write_to_seat(game, seat, "uncounted", reports=0, answering=answering, **told)
-        mail.question = address and f"address {address}"
-    else:
-        write_to_person(transaction, person, "uncounted", answering=answering, **told)
-
-
-def _as_written(words: str) -> str:
-    """Returns the sender's words without the marks that are for the parser."""
-    return words.replace(QUOTATION, "").replace(OWN_QUOTE, "").strip()

@@ -1,4 +1,6 @@
 import asyncio
+import re
+from collections import Counter
 from datetime import timedelta
 
 import dkim
@@ -6,9 +8,10 @@ import trustme
 from sqlalchemy import select, update
 
 from pbem.db.mail_tables import OutgoingMail
-from pbem.db.tables import Person
+from pbem.db.tables import Campaign, Person, Seat
 from pbem.mail import transport
 from pbem.services.channels.mail.setup import mail_setup
+from pbem.services.channels.mail.trouble import retry_sending, stuck_mail
 from pbem.services.operations.sweep import due_jobs
 from tests.support.server import Sink
 from tests.support.table import EVERYONE
@@ -130,6 +133,73 @@ def test_silence_after_the_final_dot_is_retried_as_the_same_mail(make_table, clo
     assert len({mail.message["Message-ID"] for mail in sink.mails}) == len(EVERYONE)
 
 
+class HangingUp(Sink):
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        await super().handle_DATA(server, session, envelope)
+        server.transport.abort()
+        return "250 Never heard"
+
+    def copies(self):
+        return Counter(mail.message["Message-ID"] for mail in self.mails)
+
+
+def test_a_mail_that_is_never_confirmed_leaves_three_times_and_holds_up_no_turn(make_table, clock):
+    with HangingUp().running() as sink:
+        table = make_table(smtp_url=sink.url).create()
+        wait(table, clock, times=4, minutes=1)
+        assert set(sink.copies().values()) == {2}
+        wait(table, clock, times=12, hours=1)
+        assert set(sink.copies().values()) == {3}
+        assert bouncing(table) == {"ana@example.org", "abel@example.org", "alba@example.org"}
+        stuck = stuck_mail(table.site)
+        assert len(stuck) == len(sink.copies())
+        assert all("may have been delivered" in m.reason and not m.due_at for m in stuck)
+
+        retry_sending(table.site, stuck[0].id)
+        wait(table, clock, times=3, hours=1)
+        assert sorted(sink.copies().values())[-2:] == [3, 4]
+        # A turn in which nobody writes is extended once.
+        wait(table, clock, times=2, days=3)
+    with table.site.reading() as transaction:
+        assert transaction.session.get(Campaign, 1).phase != "orders"
+        assert not any(transaction.session.scalars(select(Seat.missed_turns)))
+
+
+def test_a_connection_lost_before_the_message_uses_up_no_copy(make_table, clock):
+    class Flaky(Sink):
+        is_broken = True
+
+        async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+            if self.is_broken:
+                server.transport.abort()
+            envelope.rcpt_tos.append(address)
+            return "250 OK"
+
+    with Flaky().running() as sink:
+        table = make_table(smtp_url=sink.url).create(start=False)
+        wait(table, clock, times=5, minutes=20)
+        sink.is_broken = False
+        wait(table, clock, minutes=20)
+    assert len(sink.mails) == len(EVERYONE)
+
+
+def test_mail_waits_until_the_host_has_verified_their_address(make_table, clock):
+    class Strict(Sink):
+        is_verified = False
+
+        async def handle_DATA(self, server, session, envelope):  # noqa: N802
+            if not self.is_verified:
+                return "554 Message rejected: Email address is not verified."
+            return await super().handle_DATA(server, session, envelope)
+
+    with Strict().running() as sink:
+        table = make_table(smtp_url=sink.url).create(start=False)
+        wait(table, clock, times=12, hours=12)
+        sink.is_verified = True
+        wait(table, clock, minutes=15)
+    assert (len(sink.mails), bouncing(table)) == (len(EVERYONE), set())
+
+
 def test_what_a_server_quotes_stays_out_of_the_log(make_table, clock, caplog):
     class Quoting(Sink):
         async def handle_DATA(self, server, session, envelope):  # noqa: N802
@@ -179,5 +249,7 @@ def test_a_signature_verifies_and_covers_unsubscribing(make_table, clock, tmp_pa
         return dkim.verify(raw, dnsfunc=lambda name, timeout: records[name])
 
     assert all(verifies(mail.raw) for mail in sink.mails)
+    # As Amazon SES does.
+    assert verifies(re.sub(rb"(?m)^(Message-ID|Date): .*\r", rb"\1: other\r", sink.mails[0].raw))
     for original in (b"example.org/stop", b"=One-Click", b"Reply-To: game"):
         assert not verifies(sink.mails[0].raw.replace(original, original + b"x"))

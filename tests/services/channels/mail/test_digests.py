@@ -129,9 +129,19 @@ def test_an_overdue_arbiter_is_reminded_once(table, clock):
     assert table.mails("ana", "Turn 1: the report")
 
 
+@pytest.mark.parametrize(
+    ("scheme", "offer"), [("https", "List-Unsubscribe=One-Click"), ("http", None)]
+)
+def test_one_click_is_offered_over_https_only(make_table, clock, scheme, offer):
+    table = make_table(base_url=f"{scheme}://localhost").create()
+    clock.shift(60 * HOUR)
+    reminder = table.last("ana", "running short").message
+    assert reminder["List-Unsubscribe"].startswith(f"<{scheme}://")
+    assert reminder["List-Unsubscribe-Post"] == offer
+
+
 def test_one_click_stops_optional_mail_but_never_a_call(table, clock):
     report = table.reach_turn_two().last("ana", "report")
-    assert report.message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
     link, provider = report.message["List-Unsubscribe"].strip("<>"), table.new_browser()
     assert "Stop this kind of mail?" in provider.get(link)
     assert table.browser("ana").get("/settings").fields()["delivery"] == "instant"
