@@ -33,8 +33,8 @@ from pbem.web.pages import (
     uploaded,
 )
 from pbem.web.places import place_in_form
-from pbem.web.sending import leave_unsent
 from pbem.web.proof import proven
+from pbem.web.sending import leave_unsent
 
 routes = Blueprint("builder", __name__)
 

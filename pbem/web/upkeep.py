@@ -18,8 +18,8 @@ from pbem.web.pages import (
     signed_in,
     site,
 )
-from pbem.web.sending import leave_unsent
 from pbem.web.proof import is_proven, proven
+from pbem.web.sending import leave_unsent
 
 routes = Blueprint("upkeep", __name__, url_prefix="/c/<slug>")
 

@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from pbem.db.tables import Campaign
 from tests.services.seats.test_seats import offer
+from tests.support.bylines import shown_texts
 from tests.support.table import DESK, HOME, ORDERS, TEAM_A, TEAM_B
 from tests.support.typing import Tab, all_kept
 
@@ -63,7 +64,7 @@ class Walk:
         name, tab = self.tab()
         if box := self.box(tab):
             assert "savedAt" in tab.type(box, self.text_by(name)).json
-            return True
+        return box
 
     def send(self):
         name, tab = self.tab()
@@ -73,7 +74,7 @@ class Walk:
             button = next(label for label in labels if label in form.text)
             assert tab.page.press(button, {box: self.text_by(name)}).status in (200, 409, 422)
             self.tabs.remove((name, tab))
-            return True
+        return box
 
     def mail(self):
         name = "marta" if self.phase() != "orders" else self.player()
@@ -140,7 +141,7 @@ class Walk:
         self.table.work()
 
     def lost(self):
-        shown = texts_with_names(self.table)
+        shown = [(each.text, each.name) for each in shown_texts(self.table)]
         found = {}
         for name in set(self.authors.values()):
             browser = self.table.browser(name)

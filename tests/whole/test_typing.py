@@ -187,8 +187,8 @@ def test_the_arbiter_loses_nothing_to_a_reload_or_another_form(table, phone):
     expect(page.get_by_text("For Blas")).to_be_visible()
 
     page.goto(f"{table.site.base_url}{HOME}/settings")
-    page.get_by_label("Briefing", exact=True).fill(LONG)
+    page.locator("[name='text.briefing']").fill(LONG)
     page.get_by_label("What it shows").fill("A map")
     page.get_by_role("button", name="Attach").click()
     expect(page.get_by_role("alert")).to_be_visible(**WAIT)
-    expect(page.get_by_label("Briefing", exact=True)).to_have_value(LONG)
+    expect(page.locator("[name='text.briefing']")).to_have_value(LONG)

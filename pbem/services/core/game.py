@@ -7,10 +7,9 @@ from typing import Any
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm.attributes import set_committed_value
 
-from pbem.db.tables import Person
 from pbem.db.bylines import name_id, sign
 from pbem.db.chains import add_to_journal, add_to_record, store_texts
-from pbem.db.tables import Campaign, Phase, Seat, StoredText
+from pbem.db.tables import Campaign, Person, Phase, Seat, StoredText
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Command, Decision, Give, Passage, Publish, Status
 from pbem.engine.schedule import Schedule
