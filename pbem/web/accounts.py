@@ -1,7 +1,6 @@
 """Signing in and out, and one's own settings."""
 
 import re
-from collections.abc import Sequence
 
 from flask import Blueprint, abort, current_app, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
@@ -14,7 +13,7 @@ from pbem.services.accounts import people
 from pbem.services.accounts.calendar import calendar_link
 from pbem.services.channels.mail import other_addresses as addresses
 from pbem.services.channels.mail.mailed_orders import address_in_agreement, agree_by_link
-from pbem.services.core.errors import NotFoundError, RefusedError
+from pbem.services.core.errors import NotFoundError
 from pbem.web.pages import flash_messages, link_sent, page, signed_in, site, visitor
 from pbem.web.proof import is_proven, note_proof, proven
 
@@ -83,7 +82,9 @@ def settings() -> ResponseReturnValue:
         )
         flash_messages("good", [_("Saved.")])
         return redirect(url_for(".settings"), 303)
-    return _settings_page(account)
+    others = addresses.list_other_addresses(site(), account.id)
+    calendar = calendar_link(site(), account) if is_proven() else None
+    return page("settings", proven=is_proven(), calendar=calendar, other_addresses=others)
 
 
 @routes.post("/settings/other-addresses")
@@ -94,10 +95,7 @@ def other_addresses() -> ResponseReturnValue:
         addresses.remove_other_address(site(), account.id, removed)
         flash_messages("good", [_("Saved.")])
     else:
-        try:
-            addresses.request_other_address(site(), account.id, request.form.get("other", ""))
-        except RefusedError as refusal:
-            return _settings_page(account, 422, refusal.args)
+        addresses.request_other_address(site(), account.id, request.form.get("other", ""))
         flash_messages(
             "good",
             [_("To add it, agree to the mail on its way to %(address)s.", address=account.email)],
@@ -189,15 +187,6 @@ def stop_mail(key: str) -> ResponseReturnValue:
         return page("confirm", question=_("Stop this kind of mail? Calls to act will still come."))
     people.stop_optional_mail(site(), key)
     return page("error", title=_("Saved."), advice=_("You can have it back in your settings."))
-
-
-def _settings_page(
-    account: people.Account, status: int = 200, refusals: Sequence[str] = ()
-) -> ResponseReturnValue:
-    others = addresses.list_other_addresses(site(), account.id)
-    calendar = calendar_link(site(), account) if is_proven() else None
-    shown = {"proven": is_proven(), "calendar": calendar, "other_addresses": others}
-    return page("settings", status, refusals, **shown)
 
 
 def _start_session(account: people.Account) -> None:

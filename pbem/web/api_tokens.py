@@ -1,15 +1,13 @@
 """The page on which a seat's API tokens are made and revoked."""
 
-from collections.abc import Sequence
-
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from pbem.i18n import _
 from pbem.services.channels.api.tokens import make_token, revoke_token, tokens_of
-from pbem.services.core.errors import RefusedError
 from pbem.web.pages import back_to, flash_messages, page, signed_in, site, view_context
 from pbem.web.proof import is_proven, proven
+from pbem.web.sending import count_as_done
 
 routes = Blueprint("api_tokens", __name__, url_prefix="/c/<slug>")
 
@@ -24,18 +22,15 @@ def tokens(slug: str) -> ResponseReturnValue:
         flash_messages("good", [_("The token is revoked.")])
         return back_to(".tokens", slug)
     account = proven(request.path)
-    try:
-        made = make_token(site(), account.id, slug, request.form.get("name", ""))
-    except RefusedError as refusal:
-        return _tokens_page(slug, refusals=refusal.args)
+    made = make_token(site(), account.id, slug, request.form.get("name", ""))
+    count_as_done()
     # No redirect: the token would have to wait in a cookie or the database.
     response = _tokens_page(slug, made)
     response.headers["Cache-Control"] = "no-store"
     return response
 
 
-def _tokens_page(slug: str, made: str | None = None, refusals: Sequence[str] = ()) -> Response:
+def _tokens_page(slug: str, made: str | None = None) -> Response:
     listed = tokens_of(site(), signed_in().id, slug)
-    status = 422 if refusals else 200
     shown = {"tokens": listed, "made": made, "proven": is_proven()}
-    return page("api_tokens", status, refusals, **view_context(slug), **shown)
+    return page("api_tokens", **view_context(slug), **shown)

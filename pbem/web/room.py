@@ -16,7 +16,9 @@ def room(slug: str) -> ResponseReturnValue:
     """Shows the notes and messages that the seat may read, and sends a new one."""
     person_id = signed_in().id
     if request.method == "POST":
-        post_note(site(), person_id, slug, request.form.get("audience", ""), form_text("note"))
+        audience = request.form.get("audience", "")
+        holder = request.form.get(f"holder.{audience}")
+        post_note(site(), person_id, slug, audience, form_text("note"), holder)
         return back_to(".room", slug)
     notes, seen = notes_for(site(), person_id, slug), view_context(slug)
     if seen["view"].me.is_arbiter:

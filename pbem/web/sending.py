@@ -47,7 +47,7 @@ def begin() -> ResponseReturnValue | None:
             if (tone, message) not in map(tuple, session.get("_flashes", ())):
                 flash(message, tone)
         return redirect(answer["location"], 303)
-    g.sending, g.signed_in_as = sending, session.get("person")
+    g.sending, g.session_before = sending, _rights_in_session()
     return None
 
 
@@ -58,7 +58,7 @@ def finish(response: Response) -> Response:
     if sending is None or (posted := posted_form()) is None:
         return response
     # Whoever missed the answer that changed their session must be able to get it again.
-    is_same_session = session.get("person") == g.signed_in_as
+    is_same_session = _rights_in_session() == g.session_before
     if "person" not in session:
         session["has_signed_out"] = True
     # The form has acted or not by now, and its answer must say which.
@@ -74,6 +74,10 @@ def finish(response: Response) -> Response:
         else:
             abandon_sending(site(), sending)
     return response
+
+
+def _rights_in_session() -> dict[str, object]:
+    return {key: value for key, value in session.items() if key not in ("_flashes", "csrf_token")}
 
 
 def _done_already() -> tuple[str, str]:

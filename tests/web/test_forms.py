@@ -6,7 +6,7 @@ import pytest
 
 from pbem.services.channels.web_form import drafts
 from pbem.services.talk import notes
-from tests.services.seats.test_seats import seat
+from tests.services.seats.test_seats import offer, seat
 from tests.support.table import DESK, HOME, ORDERS
 from tests.support.typing import Tab, all_kept
 
@@ -218,3 +218,18 @@ def test_drafts_have_limits_and_stay_text(table, monkeypatch):
     assert page.fields()[NEW] == markup and "<script>alert" not in page.html
     monkeypatch.setattr(drafts, "MAX_FIELDS_IN_DRAFT", 1)
     assert "too many drafts" in tab.type(f"{NEW}.reason1", "More.").json["warning"]
+
+
+def test_reloading_after_making_a_token_makes_no_second(table):
+    form = table.browser("ana").get(f"{HOME}/tokens")
+    assert "Copy it now" in form.press("Make a token", {"name": "Bot"})
+    again = form.press("Make a token", {"name": "Bot"})
+    assert "done already" in again and again.html.count(">Revoke<") == 1
+
+
+def test_a_message_for_a_player_does_not_reach_their_replacement(table):
+    form = table.browser("marta").get(ROOM)
+    offer(table, "A1", "Nora")
+    page = form.press("Send", {"audience": "seat A1", "text.note": LONG})
+    assert (at_fault(page), page.fields()["text.note"]) == ("audience", LONG)
+    assert not any(LONG in mail for mail in table.mails("nora"))

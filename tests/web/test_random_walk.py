@@ -147,7 +147,7 @@ class Walk:
             browser = self.table.browser(name)
             found[name] = all_kept(browser)
             if name == "marta":
-                found[name] += browser.get(DESK).html
+                found[name] += browser.get(DESK).html + browser.get(f"{HOME}/chronicle").html
         misnamed = [
             (text, by) for text, by in shown if self.authors.get(text, by.lower()) != by.lower()
         ]

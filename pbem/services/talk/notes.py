@@ -104,10 +104,17 @@ def store_note(game: Game, author: Seat, audience: str, text: str) -> bool:
     return True
 
 
-def post_note(site: Site, person_id: int, slug: str, audience: str, text: str) -> None:
-    """Sends a note from a page to one of the seat's audiences."""
+def post_note(
+    site: Site, person_id: int, slug: str, audience: str, text: str, holder: str | None = None
+) -> None:
+    """Sends a note from a page to an audience. If that is a seat, `holder` is who the page named."""
     with site.writing() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
+        meant = game.seats.get(audience.removeprefix("seat "))
+        if meant and holder not in (None, meant.name):
+            raise RefusedError(
+                _("%(name)s no longer has that seat.", name=holder), field="audience"
+            )
         # Pages name a seat's letters without the holder's id.
         known = {" ".join(full.split()[:2]): full for full in audiences(game, seat)}
         write_note(game, seat, known.get(audience, ""), checked_prose(text))
