@@ -32,5 +32,4 @@ def tokens(slug: str) -> ResponseReturnValue:
 
 def _tokens_page(slug: str, made: str | None = None) -> Response:
     listed = tokens_of(site(), signed_in().id, slug)
-    shown = {"tokens": listed, "made": made, "proven": is_proven()}
-    return page("api_tokens", **view_context(slug), **shown)
+    return page("api_tokens", **view_context(slug), tokens=listed, made=made, proven=is_proven())

@@ -107,7 +107,7 @@ def store_note(game: Game, author: Seat, audience: str, text: str) -> bool:
 def post_note(
     site: Site, person_id: int, slug: str, audience: str, text: str, holder: str | None = None
 ) -> None:
-    """Sends a note from a page to an audience. If that is a seat, `holder` is who the page named."""
+    """Sends a note from a page to an audience. For a seat, `holder` is whom the page named."""
     with site.writing() as transaction:
         game, seat = load_as_member(transaction, person_id, slug)
         meant = game.seats.get(audience.removeprefix("seat "))
