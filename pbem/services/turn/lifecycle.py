@@ -178,9 +178,10 @@ def publish(game: Game, may_end: bool = False) -> None:
     status = game.status
     if status.acting:
         _open_orders(game)
-        amendments.restore(game)
     else:
         _enter(game, Phase.VERDICT if status.needs_verdict else Phase.ENDED)
+    if campaign.phase != Phase.ENDED:
+        amendments.restore(game)
     notify(notices.ReportPublished(game))
     if status.acting:
         notify(notices.TurnOpened(game))
