@@ -20,8 +20,10 @@ from pbem.rulesets import default_ruleset, installed_rulesets, ruleset_named
 from pbem.services.accounts.people import Account
 from pbem.services.campaigns import creation
 from pbem.services.campaigns.settings import change_settings, settings_of
+from pbem.services.channels.web_form.drafts import drafts_on
 from pbem.services.core.errors import RefusedError
 from pbem.services.story import pictures
+from pbem.web.forms.state import posted_form
 from pbem.web.pages import (
     arbiter_context,
     back_to,
@@ -76,7 +78,7 @@ def build() -> ResponseReturnValue:
         )
         return back_to("campaigns.overview", creation.build_campaign(site(), account.id, file))
     except (ValidationError, FileFaultError, RefusedError) as error:
-        return _form(fields, _faults(error, _ruleset_of(fields)))
+        return _form(fields, _faults(error, _ruleset_of(fields)), _field_at_fault(error))
 
 
 @routes.route("/c/<slug>/settings", methods=["GET", "POST"])
@@ -94,6 +96,7 @@ def settings(slug: str) -> ResponseReturnValue:
             "campaign_settings",
             422,
             _faults(error, seen["view"].ruleset),
+            _field_at_fault(error),
             **seen,
             fields=fields,
         )
@@ -152,11 +155,24 @@ def _ruleset_of(fields: Fields) -> Ruleset[Any]:
         abort(400)
 
 
-def _form(fields: Fields, refusals: Sequence[str] = ()) -> ResponseReturnValue:
-    ruleset = _ruleset_of(fields)
+def _form(fields: Fields, refusals: Sequence[str] = (), at_fault: str = "") -> ResponseReturnValue:
+    ruleset, posted = _ruleset_of(fields), posted_form() if request.method == "POST" else None
+    # Each starting point has its own draft, which may have more players than it.
+    start = [ruleset.name, request.args.get("scenario", ""), request.args.get("language", "")]
+    name = "-".join(filter(None, ["new", *start]))[:200]
+    name = posted.state.name if posted and posted.state.name.startswith("new-") else name
+    drafts = drafts_on(site(), signed_in().id, request.path)
+    drafted = {draft.field: "" for draft in drafts if draft.form == name and not draft.sent}
+    shown: Json = {"fields": fields, "rows": campaign_form.rows_in(drafted | dict(fields))}
     status = 422 if refusals else 200
-    rows = campaign_form.rows_in(fields)
-    return page("builder", status, refusals, fields=fields, rows=rows, ruleset=ruleset)
+    return page("builder", status, refusals, at_fault, **shown, ruleset=ruleset, form_name=name)
+
+
+def _field_at_fault(error: ValidationError | FileFaultError | RefusedError) -> str:
+    if isinstance(error, RefusedError):
+        return error.field
+    place = error.errors()[0]["loc"] if isinstance(error, ValidationError) else error.place
+    return ".".join(map(str, place))
 
 
 def _faults(

@@ -57,9 +57,10 @@ def save() -> ResponseReturnValue:
         abort(413)
     if was_sent(site(), saving.person, saving.token):
         return {"wasSent": True}
+    form = saving.state.drawn
     try:
         has_kept_another = drafts.autosave(
-            site(), saving.person, saving.state.drawn, saving.fields, saving.tab, saving.sequence
+            site(), saving.person, form, saving.fields, saving.tab, saving.sequence
         )
     except drafts.TooManySavesError:
         abort(429)
@@ -69,7 +70,11 @@ def save() -> ResponseReturnValue:
     return {
         "savedAt": datetime.now(UTC).timestamp(),
         "seen": [drafts.digest_of(text) for text in saving.fields.values()],
-        "warning": _why_unsendable(saving) or (other if has_kept_another else None),
+        "isUnchanged": all(
+            drafts.digest_of(text) == form.base_of(n) for n, text in saving.fields.items()
+        ),
+        "warning": _why_unsendable(saving),
+        "remark": other if has_kept_another else None,
         "previews": previews_of(saving.previewed),
     }
 

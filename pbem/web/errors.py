@@ -81,10 +81,15 @@ def failed(error: HTTPException) -> Response:
     status = error.code or 500
     title, advice = _("That could not be done"), _("Go back, reload the page and try again.")
     if isinstance(error, CSRFError):
-        if posted_form() and visitor() is None and request.cookies:
+        posted, account = posted_form(), visitor()
+        if posted and account is None and request.cookies:
             return not_signed_in(error)
         expired = RefusedError(_("That form had expired, so nothing was changed. Send it again."))
-        if again := posted_form() and visitor() and page_again(expired):
+        if posted and account and posted.state.person not in (None, account.id):
+            title = _("Someone else has signed in on this browser")
+            advice = _("Nothing was sent. Sign in again as yourself, and your text will be there.")
+            return page("error", 409, title=title, advice=advice)
+        if again := posted and account and page_again(expired):
             return again
         title = _("That form has expired")
         advice = _("Nothing was changed. Allow cookies, open the page afresh and send it again.")

@@ -42,7 +42,9 @@ def form(slug: str, seat: str | None = None) -> ResponseReturnValue:
     if fields.get("action") == "preview":
         return redirect(url_for(".form", slug=slug, seat=seat), 303)
     receipt = submit_order_form(site(), writer, fields)
-    if receipt.answers:
+    if receipt.answers and all(answer.order.kind == "withdraw" for answer in receipt.answers):
+        flash_messages("good", [_("Withdrawn. Its text is kept at the foot of this page.")])
+    elif receipt.answers:
         flash_messages("good", [_("Recorded, as shown below. A receipt is on its way by mail.")])
     else:
         flash_messages("good", [_("What you sent is already recorded.")])

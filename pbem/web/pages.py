@@ -104,15 +104,26 @@ def flash_messages(tone: str, messages: Sequence[str]) -> None:
 
 
 def page(
-    template: str, status: int = 200, refusals: Sequence[str] = (), **context: Any
+    template: str,
+    status: int = 200,
+    refusals: Sequence[str] = (),
+    at_fault: str = "",
+    **context: Any,
 ) -> Response:
-    """Renders a page with what every page needs, and fills its forms with drafts and refusals."""
+    """Renders a page with what every page needs, and fills its forms with drafts and refusals.
+
+    `at_fault` names the field of which the first of the `refusals` speaks.
+    """
     refused: Refused | None = request.environ.get(REFUSED)
     if refused and status == 200:
         status, refusals = 422, refused.error.args
     elif request.method == "POST" and status >= 400 and status != 413:
         posted = posted_form()
-        refused = Refused(RefusedError(), posted.state if posted else None, request.form.to_dict())
+        refused = Refused(
+            RefusedError(*refusals, field=at_fault),
+            posted.state if posted else None,
+            request.form.to_dict(),
+        )
     notices = [*get_flashed_messages(with_categories=True), *(("bad", text) for text in refusals)]
     html = render(
         f"web/{template}.html",
@@ -129,6 +140,7 @@ def page(
             "notices": notices,
             "is_refusal": refused is not None,
             "drawn_at": time.time(),
+            "answers_form": request.method == "POST",
             "has_signed_out": session.pop("has_signed_out", False),
             **context,
         },
@@ -138,7 +150,7 @@ def page(
     filling = _filling(refused, has_database=status < 500)
     filling.returned = context.get("returned", {})
     response = Response(filling.filled(html), status)
-    if "<textarea" in html:
+    if "<textarea" in html or filling.drafts:
         # Going back must not bring an older text into a box.
         response.headers["Cache-Control"] = "no-store"
     return response
@@ -151,4 +163,6 @@ def _filling(refused: Refused | None, has_database: bool) -> Filling:
     query = posted.state.query if posted else quote(request.query_string, safe="=&%+")
     account, slug = visitor(), (request.view_args or {}).get("slug", "")
     drafts = drafts_on(site(), account.id, path) if account and has_database else []
-    return Filling(path, query, slug, drafts, refused)
+    return Filling(
+        path, query, slug, drafts, refused, visitor_id(), posted.state if posted else None
+    )

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from flask import Blueprint, Response, flash, g, redirect, request, session
 from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
 from sqlalchemy.exc import OperationalError
 
 from pbem.i18n import _
@@ -39,6 +40,8 @@ def begin() -> ResponseReturnValue | None:
     posted = posted_form() if account and request.method == "POST" else None
     if posted is None or account is None:
         return None
+    if posted.state.person not in (None, account.id):
+        raise CSRFError
     fields = {name: request.form.get(name, "") for name in posted.state.drafted}
     sending = Sending(account.id, posted.state.drawn, posted.token, _digest(), posted.tab, fields)
     if answer := begin_sending(site(), sending):

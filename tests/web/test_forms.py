@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from pbem.services.accounts.people import allow_creation
 from pbem.services.channels.web_form import drafts
 from pbem.services.talk import notes
 from tests.services.seats.test_seats import offer, seat
@@ -23,7 +24,7 @@ def at_fault(page):
 def test_two_tabs_destroy_neither_text(table):
     older, newer = Tab(table, "ana", ORDERS), Tab(table, "ana", ORDERS)
     newer.type(NEW, LONG)
-    assert "Another version" in older.type(NEW, "x").json["warning"]
+    assert "Another version" in older.type(NEW, "x").json["remark"]
     assert LONG in all_kept(older.browser)
 
 
@@ -233,3 +234,59 @@ def test_a_message_for_a_player_does_not_reach_their_replacement(table):
     page = form.press("Send", {"audience": "seat A1", "text.note": LONG})
     assert (at_fault(page), page.fields()["text.note"]) == ("audience", LONG)
     assert not any(LONG in mail for mail in table.mails("nora"))
+
+
+def test_a_drafted_choice_does_not_attach_itself_to_a_later_order(table):
+    tab = Tab(table.reach_turn_two(), "bruno", ORDERS)
+    tab.type("kind.1", "desperate")
+    assert tab.browser.get(ORDERS).fields()["kind.1"] == "desperate"
+    table.say("bruno", "PARRY #1\nIt leaks.")
+    assert tab.browser.get(ORDERS).fields()["kind.1"] == "parry"
+
+
+def test_a_form_is_not_sent_in_the_name_of_whoever_signed_in_since(table):
+    browser = table.browser("alba")
+    form = browser.get(ORDERS)
+    browser.sign_in(table.mails("abel")[0].links[0])
+    page = form.press("I am ready", {NEW: LONG}).expect(409)
+    assert "Someone else has signed in" in page and not page.soup.select("main form")
+    assert LONG not in all_kept(table.browser("abel")) + browser.get(ORDERS).html
+
+
+def test_putting_the_old_value_back_leaves_no_draft(table):
+    table.say("ana", "THRUST\nWe swim.")
+    tab = Tab(table, "ana", ORDERS)
+    tab.type("text.thrust.1", "We swim far.")
+    assert tab.type("text.thrust.1", "We swim.").json["isUnchanged"]
+    assert "There are none." in all_kept(tab.browser)
+
+
+def test_the_builder_keeps_added_players_for_its_own_starting_point_alone(table):
+    allow_creation(table.site, "marta@example.org", True)
+    tab = Tab(table, "marta", "/new/campaign")
+    tab.page = tab.page.press("Add a player", {"title": "First"})
+    added = [name for name in tab.page.fields() if name.startswith("teams.A.players.")][-2]
+    tab.type("title", "Second")
+    tab.type(added, "nora@example.org")
+    fields = tab.browser.get("/new/campaign").fields()
+    assert (fields["title"], fields[added]) == ("Second", "nora@example.org")
+    scenario = tab.browser.get("/new").soup.select_one("a[href*='scenario=']")["href"]
+    assert "nora@" not in tab.browser.get(scenario).html
+
+
+def test_settings_that_are_mended_after_a_refusal_come_back(table):
+    tab = Tab(table, "marta", f"{HOME}/settings")
+    tab.page = tab.page.press("Save", {"turn_length": "banana"})
+    assert at_fault(tab.page) == "turn_length"
+    tab.type("turn_length", "5d")
+    assert tab.browser.get(tab.path).fields()["turn_length"] == "5d"
+
+
+def test_dates_are_drafted_but_never_a_forums_secrets(table):
+    Tab(table, "ana", ROOM).type("first", "2027-04-01")
+    assert table.browser("ana").get(ROOM).fields()["first"] == "2027-04-01"
+    typed = {"kind": "webhook", "url": "https://example.org/private-hook", "secret": "short"}
+    assert (
+        at_fault(table.browser("marta").get(f"{HOME}/threads").press("Link it", typed)) == "secret"
+    )
+    assert "private-hook" not in table.browser("marta").get("/settings/data.json").html

@@ -25,6 +25,11 @@ class Control:
         return bool(self.first.tag == "textarea")
 
     @property
+    def is_typed(self) -> bool:
+        """Says whether it is typed into, rather than chosen from."""
+        return self.is_prose or self.first.get("type") in ("text", "email", "date")
+
+    @property
     def is_drafted(self) -> bool:
         """Says whether what is put into it belongs in a draft."""
         return self.first.get("type") not in _NOT_DRAFTED

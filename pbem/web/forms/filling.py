@@ -40,6 +40,9 @@ class Filling:
     slug: str
     drafts: Sequence[Draft]
     refused: Refused | None = None
+    person: int | None = None
+    # The form that this page answers. Its route has put the posted values back itself.
+    answered: FormState | None = None
     returned: Fields = field(default_factory=dict)
     _placed: set[str] = field(default_factory=set)
 
@@ -56,6 +59,7 @@ class Filling:
                 name=name,
                 index=counts[name],
                 slug=self.slug,
+                person=self.person,
                 version=str(version),
                 remembers="data-remembers" in form.attrib,
             )
@@ -67,11 +71,21 @@ class Filling:
     def _fill(self, form: HtmlElement, state: FormState) -> None:
         controls = controls_of(form)
         state.bases = {n: digest for n, c in controls.items() if (digest := digest_of(c.value))}
-        if any(control.is_prose for control in controls.values()):
+        prose = [state.bases.get(name, "") for name, c in controls.items() if c.is_prose]
+        state.context = digest_of("".join(prose))
+        if (
+            any(control.is_typed for control in controls.values())
+            and "data-secret" not in form.attrib
+        ):
             state.drafted = [name for name, control in controls.items() if control.is_drafted]
-        drafts = self._drafts_of(form, state, controls)
-        for name in drafts.keys() & controls.keys():
-            self._put(form, controls[name], drafts[name], state)
+        if self.answered and self.answered.name == state.name:
+            state.seen = list(state.bases.values())
+            state.bases, state.context = self.answered.bases, self.answered.context
+            self._placed |= {canonical(control.value) for control in controls.values()}
+        else:
+            drafts = self._drafts_of(form, state, controls)
+            for name in drafts.keys() & controls.keys():
+                self._put(form, controls[name], drafts[name], state)
         for preview in form.xpath(".//*[@data-preview]") if state.seen else ():
             _show_preview(preview, {name: control.value for name, control in controls.items()})
         if self.refused and self._is_the_refused_one(state):
@@ -86,18 +100,19 @@ class Filling:
         """Returns what each field should show: refused input, a draft, or returned orders."""
         place, drafts = (state.name, state.turn), {}
         for name, text in self.returned.items() if _TAKES_RETURNED in form.attrib else ():
+            # Once anything stands again, the returned choices are for another text.
             base = "" if name.startswith(TEXT_FIELD) else state.bases.get(name, "")
             drafts[name] = Draft(*place, name, text, base)
         drafts |= {d.field: d for d in self.drafts if (d.form, d.turn) == place}
         if self.refused and self.refused.state and self._is_the_refused_one(state):
-            bases = self.refused.state.bases
+            drawn = self.refused.state.drawn
             for name, control in controls.items():
                 is_tick = control.first.get("type") == "checkbox"
                 text = self.refused.fields.get(name, "")
-                if (is_tick or name in self.refused.fields) and digest_of(text) != bases.get(
-                    name, ""
+                if (is_tick or name in self.refused.fields) and digest_of(text) != drawn.base_of(
+                    name
                 ):
-                    drafts[name] = Draft(*place, name, canonical(text), bases.get(name, ""))
+                    drafts[name] = Draft(*place, name, canonical(text), drawn.typed_over(name))
         return drafts
 
     def _put(self, form: HtmlElement, control: Control, draft: Draft, state: FormState) -> None:
@@ -105,7 +120,7 @@ class Filling:
         self._placed.add(draft.text)
         if draft.text == stored:
             return
-        if not draft.sent and draft.base == state.bases.get(draft.field, ""):
+        if not draft.sent and draft.base == state.drawn.typed_over(draft.field):
             control.first.set("data-stored", stored)
             control.set(draft.text)
             state.seen = [*state.seen, digest_of(draft.text)]
@@ -138,9 +153,12 @@ class Filling:
             if not unplaced:
                 card.drop_tree()
                 continue
-            for text in reversed(unplaced):
-                card[0].addnext(_verbatim(text))
-                card[-1].append(E.input(type="hidden", name=f"draft.{digest_of(text)}", value="1"))
+            putting_away = card[-1]
+            for text in unplaced:
+                putting_away.addprevious(_verbatim(text))
+                putting_away.append(E.input(type="hidden", name=f"draft.{digest_of(text)}"))
+            if not any(draft.text in unplaced for draft in self.drafts):
+                putting_away.drop_tree()
 
 
 def _verbatim(text: str) -> HtmlElement:
@@ -176,7 +194,8 @@ def _show_preview(preview: HtmlElement, fields: Fields) -> None:
 
 def _mark_fault(form: HtmlElement, controls: Mapping[str, Control], error: RefusedError) -> None:
     """Names the field at fault in the page's notice, and repeats the notice beside the field."""
-    candidates = [c for name, c in controls.items() if name.startswith(error.field)]
+    starts = error.field, TEXT_FIELD + error.field
+    candidates = [control for name, control in controls.items() if name.startswith(starts)]
     if error.typed is not None:
         typed = canonical(error.typed)
         alike = [c for c in candidates if canonical(c.value) == typed]
@@ -185,15 +204,19 @@ def _mark_fault(form: HtmlElement, controls: Mapping[str, Control], error: Refus
         candidates = []
     for details in form.iterancestors("details"):
         details.set("open", "open")
-    if not candidates:
+    if not (candidates and error.args):
         return
     control = candidates[0]
     control.reveal()
     control.first.attrib.update(
         {"id": "at-fault", "aria-invalid": "true", "aria-describedby": "fault"}
     )
-    control.wrapper.addnext(E.p(" ".join(error.args), {"class": "notice bad", "id": "fault"}))
+    control.wrapper.addnext(E.p(error.args[0], {"class": "notice bad", "id": "fault"}))
     for notice in form.xpath("(//*[@role='alert'])[1]"):
         link = E.a(control.label, href="#at-fault")
-        link.tail, notice.text = f": {notice.text}", None
+        if control.label in notice.text:
+            link.text = notice.text
+        else:
+            link.tail = f": {notice.text}"
+        notice.text = None
         notice.insert(0, link)

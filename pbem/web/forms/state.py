@@ -33,6 +33,9 @@ class FormState(BaseModel):
     # The fields of which a draft is kept, and whether sent prose may be offered again.
     drafted: Annotated[list[Short], Field(max_length=5000)] = []
     remembers: bool = False
+    context: Short = ""
+    # For whom it was drawn.
+    person: int | None = None
 
     @property
     def turn(self) -> int:
@@ -48,7 +51,9 @@ class FormState(BaseModel):
     @property
     def drawn(self) -> DrawnForm:
         """Returns the form as the drafts know it."""
-        return DrawnForm(self.page, self.name, self.slug, self.turn, self.bases, self.seen)
+        return DrawnForm(
+            self.page, self.name, self.slug, self.turn, self.bases, self.seen, self.context
+        )
 
 
 @dataclass(frozen=True)

@@ -124,9 +124,9 @@
   /** Puts another page's draft into its boxes. Returns whether every one was still there for it. */
   function restore(draft) {
     const form = formOf(draft);
-    const bases = (form && stateOf(form).bases) ?? {};
+    const typedOver = (state, name) => `${state.bases?.[name]} ${name.startsWith("text.") || state.context}`;
     const fitting = Object.entries(draft.fields).filter(
-      ([name]) => form?.elements[name] && bases[name] === draft.state.bases?.[name] && !ownDrafts.get(form)?.fields[name],
+      ([name]) => form?.elements[name] && typedOver(stateOf(form), name) === typedOver(draft.state, name) && !ownDrafts.get(form)?.fields[name],
     );
     for (const [name, value] of fitting) {
       const control = form.elements[name];
@@ -209,7 +209,8 @@
     else noteSaved(key, draft, answer);
     if (!answer.wasSent && !trouble && formOf(draft)) {
       const isLatest = unsaved.get(key) === draft;
-      show(isLatest ? bar.dataset.saved : bar.dataset.saving, isLatest ? "good" : "open");
+      show(answer.remark ?? (isLatest ? bar.dataset.saved : bar.dataset.saving), isLatest ? "good" : "open");
+      bar.hidden = isLatest && answer.isUnchanged && !answer.remark;
     }
     return true;
   }
@@ -268,9 +269,11 @@
       button.hidden = false;
       button.addEventListener("click", () => {
         const box = form.elements[button.dataset.putInto];
-        const other = button.closest("details").querySelector(".verbatim");
-        [box.value, other.textContent] = [other.textContent, box.value];
-        button.closest("details").hidden = !other.textContent;
+        const offer = button.closest("details");
+        // What the server has stored is safe, but not what was typed since.
+        const typed = box.value === box.defaultValue ? "" : box.value;
+        box.value = `${typed}\n\n${offer.querySelector(".verbatim").textContent}`.trim();
+        offer.hidden = true;
         noteChange(form, box);
         box.focus();
       });
@@ -279,7 +282,9 @@
 
   // On a phone the keyboard moves the visible part of the page, and the status must follow.
   for (const event of ["resize", "scroll"]) {
-    window.visualViewport?.addEventListener(event, () => (bar.style.top = `${visualViewport.offsetTop}px`));
+    window.visualViewport?.addEventListener(event, () => {
+      bar.style.bottom = `${Math.max(0, innerHeight - visualViewport.height - visualViewport.offsetTop)}px`;
+    });
   }
   window.addEventListener("online", () => unsaved.size && saveAll());
   document.addEventListener("visibilitychange", () => unsaved.size && saveAll());
@@ -290,5 +295,8 @@
     if (navigator.onLine && forms.some((form) => stateOf(form).drafted)) location.reload();
     else takeUpLeftovers();
   });
+  // A reload then fetches the form's page, and does not send the older values again.
+  const answered = "answersForm" in bar.dataset && forms.map(stateOf).find((state) => state.drafted);
+  if (answered) history.replaceState(null, "", answered.page + (answered.query ? `?${answered.query}` : "") + location.hash);
   takeUpLeftovers();
 })();

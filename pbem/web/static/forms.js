@@ -44,7 +44,7 @@ function offerCopy(button) {
 
 document.querySelectorAll("[data-copy]").forEach(offerCopy);
 document.querySelectorAll("[data-search]").forEach(searchInPlace);
-for (const zone of document.querySelectorAll("select[data-guess-zone]")) {
+for (const zone of document.querySelectorAll("select[data-guess-zone]:not([data-stored])")) {
   const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if ([...zone.options].some((option) => option.value === own)) zone.value = own;
 }

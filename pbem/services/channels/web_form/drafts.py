@@ -35,10 +35,16 @@ class DrawnForm:
     # The digest of each field that was not empty, and of each draft that was put in instead.
     bases: Mapping[str, str] = field(default_factory=dict)
     seen: Collection[str] = ()
+    # The digest of all its prose. A choice was made for that prose, and lapses with it.
+    context: str = ""
 
     def base_of(self, name: str) -> str:
         """Returns the digest of what the server had put into a field."""
         return self.bases.get(name, "")
+
+    def typed_over(self, name: str) -> str:
+        """Returns what must still be stored for a draft of that field to go back into it."""
+        return self.base_of(name) + ("" if name.startswith(TEXT_FIELD) else self.context)
 
 
 @dataclass(frozen=True)
@@ -115,7 +121,9 @@ def save_drafts(
         elif _would_be_lost(row, text, is_known=row.tab == tab or digest_of(row.text) in form.seen):
             keep(transaction, person, seat, "loose", row.text)
             has_kept = has_kept or row.tab != tab
-        row.text, row.base, row.sent = text, form.base_of(name), False
+        row.text, row.base = text, form.typed_over(name)
+        # Whoever puts the old value back has nothing left to send.
+        row.sent = digest_of(text) == form.base_of(name)
         row.tab, row.sequence, row.saved_at = tab, sequence, transaction.now
     return has_kept
 
