@@ -1,4 +1,6 @@
 import os
+import shutil
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from pbem.cli import main
+from pbem.db.database import Database
 from tests.support.server import Sink, needs
 from tests.support.stores import Postgres
 from tests.support.table import Table
@@ -35,11 +38,24 @@ def database_url():
     """None is SQLite in the data folder. The service tests run on PostgreSQL too."""
 
 
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    """An empty database to copy, which is quicker than migrating one for each test."""
+    path = tmp_path_factory.mktemp("migrated") / "pbem.sqlite"
+    path.touch(mode=0o600)
+    with closing(Database(f"sqlite:///{path}")) as database:
+        database.migrate()
+    return path
+
+
 @pytest.fixture
-def make_table(tmp_path, database_url):
+def make_table(tmp_path, database_url, migrated_sqlite):
     tables = []
 
     def make(**settings):
+        if not (database_url or (tmp_path / "data").exists()):
+            (tmp_path / "data").mkdir(mode=0o700)
+            shutil.copy(migrated_sqlite, tmp_path / "data")
         tables.append(Table(tmp_path / "data", database_url=database_url, **settings))
         return tables[-1]
 

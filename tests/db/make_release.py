@@ -43,8 +43,8 @@ def fill(table):
     marta.get(f"{HOME}/settings").press("Attach", {"picture": photo(), "text.description": "Map"})
     Program(table, "alba").post("/orders", 3, key="once", text="READY")
     blas = table.browser("blas")
-    blas.get("/settings").press("confirm it", {"email": address("blas.new")})
-    blas.get(table.last("blas.new").links[0]).press("Yes")
+    blas.get("/settings").press("confirmarla", {"email": address("blas.new")})
+    blas.get(table.last("blas.new").links[0]).press("Sí")
     open_a_vote(table)
     link_a_thread(table)
 

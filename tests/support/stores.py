@@ -5,12 +5,14 @@ import shutil
 import subprocess
 import tempfile
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import psycopg
 import redis
 
+from pbem.db.database import Database
 from tests.support.server import eventually, free_port, needs
 
 
@@ -47,12 +49,20 @@ class Postgres:
         """As a crash would: with no checkpoint."""
         self._run("pg_ctl", "stop", "-w", "-m", "immediate")
 
-    def new_database(self):
-        """The URL of an empty one."""
+    def new_database(self, migrated=False):
+        """The URL of an empty one. A migrated one is a copy, which is quicker than migrating."""
         name = f"test_{uuid.uuid4().hex}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            template = self._migrated if migrated else "template1"
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self._url(name)
+
+    @cached_property
+    def _migrated(self):
+        url = self.new_database()
+        with closing(Database(url)) as database:
+            database.migrate()
+        return url.rpartition("/")[2]
 
     def _url(self, database):
         return f"postgresql://pbem@127.0.0.1:{self.port}/{database}"

@@ -89,4 +89,4 @@ def test_an_open_form_outlives_signing_in_again_but_not_as_someone_else(table):
     laptop.sign_in(table.last("ana").links[0])
     assert form.press("I am ready", {"text.thrust.new": "An hour's work."}).status == 200
     laptop.sign_in(table.last("abel").links[0])
-    assert form.press("I am ready", {"text.thrust.new": "Not Abel's."}).status == 400
+    assert form.press("I am ready", {"text.thrust.new": "Not Abel's."}).status == 409

@@ -24,6 +24,7 @@ from tests.support.table import DESK, HOME, ORDERS, TEAM_A, TEAM_B
 from tests.support.threads import THREADS, link
 
 NOT_PAGES = {
+    "drafts.session_for_script",
     *("static", "story.export", "story.picture", "review.search", "mailbox.mail"),
     *("personal_data.export", "personal_data.calendar", "monitoring.healthz", "monitoring.metrics"),
     *("bulletins.feed", "api.openapi", "api.view", "api.report"),
@@ -91,6 +92,12 @@ def test_no_page_has_a_serious_violation_or_overflows(table, chromium):
         expect(page.get_by_role("status")).to_be_visible()
         page.goto(table.last(name, "sign in").links[0])
     check(berta, "/", ORDERS, f"{HOME}/room", "/texts/1", "/settings", "/nowhere", agreement)
+    berta.goto(f"{HOME}/room")
+    berta.get_by_label("For your teammates alone").fill("Half a thought")
+    berta.get_by_role("button", name="Write to the arbiter").click()
+    expect(berta.get_by_role("alert")).to_be_visible()
+    examine(berta)
+    check(berta, "/texts")
     table.browser("berta").get("/settings").press("confirm", {"email": address("new")})
     check(berta, table.last("new").links[0])
     table.browser("alba").get("/settings").press("confirm", {"email": address("alba.new")})

@@ -143,8 +143,9 @@ def test_a_refused_text_can_be_sent_as_another_kind(empty_table):
     ana.get(ORDERS).press(
         "I am ready", {"kind": "whopper", "text.argument": "I swallowed a storm."}
     )
-    kept = ana.get(ORDERS).soup.find("a", string="Use this text")["href"]
-    ana.get(kept).press("Boast")
+    ana.get(ORDERS).press("I am ready", {"kind": "boast"})
+    table.say("ana", "WHOPPER\nI drank the sea.")
+    assert "Boast" in ana.get(ana.get(ORDERS).soup.find("a", string="Use this text")["href"])
     table.close()
     assert "Boast #1 Ana: I swallowed a storm." in table.browser("marta").get(DESK)
 

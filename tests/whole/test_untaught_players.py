@@ -89,7 +89,7 @@ def test_each_turn_counts_with_at_most_one_extra_reply(tmp_path, sink):
         for name, text in zip(HABITS, acceptances, strict=True):
             receipt = answer(name, sink.wait(name, "invit"), text)
             if "es tuya?" in receipt:
-                server.browser().get(receipt.links[0]).press("Sí")
+                sink.answer_to(server.send(receipt.reply("Sí")))
         answer("marta", sink.wait("marta", "Todos han aceptado"), "EMPEZAR")
 
         for turn, players in TURNS.items():

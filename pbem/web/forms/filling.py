@@ -106,7 +106,7 @@ class Filling:
         drafts |= {d.field: d for d in self.drafts if (d.form, d.turn) == place}
         if self.refused and self.refused.state and self._is_the_refused_one(state):
             drawn = self.refused.state.drawn
-            for name, control in controls.items():
+            for name, control in ((n, c) for n, c in controls.items() if c.is_drafted):
                 is_tick = control.first.get("type") == "checkbox"
                 text = self.refused.fields.get(name, "")
                 if (is_tick or name in self.refused.fields) and digest_of(text) != drawn.base_of(

@@ -105,8 +105,10 @@ def test_no_makes_it_a_message_and_its_author_can_still_think_again(table):
 
 def test_one_tap_settles_it_and_a_second_tap_is_no_error(table):
     page = table.new_browser().sign_in(table.say("ana", PROSE).links[0])
-    assert "Recorded as #1" in page.press("Yes: Thrust")
-    assert "already been settled" in page.press("Yes: Thrust")
+    other_tab = page.browser.get(page.url)
+    for _twice in range(2):
+        assert "Recorded as #1" in page.press("Yes: Thrust")
+    assert "already been settled" in other_tab.press("Yes: Thrust")
     assert recorded(table) == [PROSE]
     assert "not in the game" not in table.browser("ana").get(ORDERS)
 

@@ -91,7 +91,7 @@ def test_tracks_move_by_form_and_by_mail_and_can_win(empty_table):
     assert "Flood 3 / 10 · +1 Rain." in table.publish({"text.track.t2": "Rain."})
     table.close()
     assert "Name the track" in table.say("marta", "TRACK Avance +1: Whose?")
-    table.say("marta", "TRACK avance B +5: They are across.\nPUBLISH")
+    table.say("marta", "TRACK avance B +5: They are across.\nPUBLISH AND END")
     assert "winning value. Victory: The Bailiffs." in table.last("ana", "Turn 2: the report")
     tables = table.browser("ana").get(f"{HOME}/timeline").soup.select("figure table")
     assert [[td.get_text() for td in t.select("td")] for t in tables[1:]] == [

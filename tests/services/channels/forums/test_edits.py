@@ -113,6 +113,7 @@ def test_an_untimed_answer_near_the_end_of_a_second_chance_is_held(table, joined
     table.close()
     wait(table, clock, 5)
     send_back(table.site, 1, "last-ferry", 1, "How?", "1 hour")
+    table.work()
     wait(table, clock, 59)
     forum.write("zora", "THRUST\nWe go by boat.")
     wait(table, clock, 6, steps=3)

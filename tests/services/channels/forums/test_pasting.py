@@ -33,7 +33,7 @@ def test_pasted_posts_count_once_the_arbiter_confirms_whose_they_are(table):
 def test_a_preview_of_one_turn_does_not_land_in_the_next(table):
     page = preview(table)
     refused = table.reach_turn_two() and page.press("Record these")
-    assert refused.status == 409
+    assert refused.status == 422
     assert "Cruzamos el río." in refused
 
 

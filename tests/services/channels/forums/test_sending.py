@@ -15,7 +15,7 @@ from tests.support.threads import THREADS, link, wait
 def test_linking_is_announced_and_shows_no_key(table, serve, caplog):
     forum, channel = serve(FakeDiscourse()), serve(FakeDiscord())
     channel.mischief += ["gone"]
-    refused = link(table, "discourse", forum, key="a-mistyped-key").expect(409)
+    refused = link(table, "discourse", forum, key="a-mistyped-key").expect(422)
     assert "refuses access" in refused
     link(table, "discourse", forum, secret="a-secret-for-the-hook")
     for name in EVERYONE:

@@ -22,7 +22,7 @@ def review(table):
 
 
 def desk(table):
-    return table.browser("marta").get(DESK).fields() | {"csrf_token": ""}
+    return table.browser("marta").get(DESK).fields() | {"form.token": ""} | {"csrf_token": ""}
 
 
 def test_the_review_ends_with_a_block_that_does_nothing_unedited(table, review):
