@@ -16,7 +16,9 @@ from pbem.db.forum_tables import Thread
 from pbem.db.mail_tables import MailSource
 from pbem.forums.http import GuardedClient
 from pbem.services.channels.forums.setup import forum_setup
+from pbem.services.core.game import Game
 from pbem.services.operations.heartbeat import note_alive
+from pbem.services.texts.drafts import put_draft
 from tests.support import stres
 from tests.support.api import Program
 from tests.support.forum_server import LOOPBACK
@@ -55,6 +57,8 @@ def fill(table):
 
     note_alive(table.site)
     with table.site.writing() as transaction:
+        game = Game.load(transaction, "last-ferry")
+        put_draft(game, game.seats["A2"], {"text.thrust.new": "A returned order."}, turn=3)
         transaction.session.add(
             MailSource(name="pbem@mail.example.org/INBOX", due_at=transaction.now)
         )

@@ -1,7 +1,7 @@
 import pytest
 
 # These are about reading words, and most of their tests repeat the same few queries.
-MOSTLY_WORDS = ("intake", "test_mailed_orders.py", "test_arbiter_by_mail.py", "test_replies.py")
+MOSTLY_WORDS = ("intake", "test_mailed_orders.py", "test_arbiter_by_mail.py", "test_senders.py")
 ON_BOTH_DATABASES = 3
 
 

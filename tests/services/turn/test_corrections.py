@@ -113,8 +113,8 @@ def test_amendments_of_the_turn_called_off_hold_again_and_old_mail_does_not(tabl
 
 def test_only_the_last_turn_can_be_gone_back_to_and_only_once_per_tap(table):
     page = table.reach_turn_three().browser("marta").get(STEP_IN)
-    for status in (200, 409):
-        assert page.press("Yes: Go back", {"text.rewind": "Oops."}).status == status
+    for reason, status in (("Oops.", 200), ("Oops.", 200), ("Oops again.", 422)):
+        assert page.press("Yes: Go back", {"text.rewind": reason}).status == status
     assert "Go back to" not in table.browser("marta").get(STEP_IN)
 
 
