@@ -217,6 +217,6 @@ def _mark_fault(form: HtmlElement, controls: Mapping[str, Control], error: Refus
         if control.label in notice.text:
             link.text = notice.text
         else:
-            link.tail = f": {notice.text}"
+            link.tail = f" · {notice.text}"
         notice.text = None
         notice.insert(0, link)
