@@ -8,7 +8,7 @@ demo: $(INSTALLED)
 	$(BIN)/pbem demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 check: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from contextlib import closing
@@ -17,6 +18,18 @@ from tests.support.table import Table
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all-on-postgresql", action="store_true", help="run every service test twice"
+    )
+
+
+def pytest_collection_finish():
+    # The collector would otherwise walk every imported module thousands of times.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

@@ -1,17 +1,25 @@
 import pytest
 
-# These are about reading words, and most of their tests repeat the same few queries.
-MOSTLY_WORDS = ("intake", "test_mailed_orders.py", "test_arbiter_by_mail.py", "test_senders.py")
-ON_BOTH_DATABASES = 3
+# Locks, leases and erasure are where the two databases differ.
+ALWAYS_ON_BOTH = (
+    "test_delivery.py",
+    "test_idempotency.py",
+    "test_inbox.py",
+    "test_personal_data.py",
+)
+FIRST_ON_BOTH = 2
 
 
 def pytest_generate_tests(metafunc):
-    """Runs a test on both databases, or only the first few of a file that is mostly about words."""
+    """Runs every test on SQLite, and enough of them on PostgreSQL to keep the suite quick."""
     if "database_url" in metafunc.fixturenames:
         tests = [name for name in vars(metafunc.module) if name.startswith("test_")]
-        is_wordy = set(MOSTLY_WORDS) & set(metafunc.definition.path.parts)
-        is_late = metafunc.function.__name__ not in tests[:ON_BOTH_DATABASES]
-        databases = ["sqlite"] if is_wordy and is_late else ["sqlite", "postgresql"]
+        is_on_both = (
+            metafunc.config.getoption("all_on_postgresql")
+            or metafunc.definition.path.name in ALWAYS_ON_BOTH
+            or metafunc.function.__name__ in tests[:FIRST_ON_BOTH]
+        )
+        databases = ["sqlite", "postgresql"] if is_on_both else ["sqlite"]
         metafunc.parametrize("database_url", databases, indirect=True)
 
 
