@@ -12,7 +12,8 @@ FIRST_ON_BOTH = 2
 
 def pytest_generate_tests(metafunc):
     """Runs every test on SQLite, and enough of them on PostgreSQL to keep the suite quick."""
-    if "database_url" in metafunc.fixturenames:
+    chosen = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
+    if "database_url" in metafunc.fixturenames and "database_url" not in chosen:
         tests = [name for name in vars(metafunc.module) if name.startswith("test_")]
         is_on_both = (
             metafunc.config.getoption("all_on_postgresql")
