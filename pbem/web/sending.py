@@ -69,11 +69,10 @@ def finish(response: Response) -> Response:
         if is_same_session and (response.status_code == 303 or g.get("is_done")):
             notices = session.get("_flashes", []) if response.location else [_done_already()]
             answer = {"location": response.location or posted.state.url, "notices": notices}
-            used = {n: text for n, text in request.form.items() if n not in g.get("unsent", ())}
-            unticked = {
-                n: "" for n in sending.fields if n not in {*request.form, *g.get("unsent", ())}
-            }
-            finish_sending(site(), sending, answer, used | unticked, posted.state.remembers)
+            # A browser leaves out a box that is not ticked, and `sending.fields` has it as empty.
+            fields = {**sending.fields, **request.form.to_dict()}
+            used = {name: text for name, text in fields.items() if name not in g.get("unsent", ())}
+            finish_sending(site(), sending, answer, used, posted.state.remembers)
         else:
             abandon_sending(site(), sending)
     return response

@@ -162,5 +162,5 @@ def test_no_text_is_lost_or_miscredited(table, seed):
         walk.step()
         if step % 15 == 0:
             assert walk.lost() == []
-    assert len(walk.done) >= 5 and len(walk.authors) >= 10
+    assert len(walk.done) >= 6 and len(walk.authors) >= 10
     assert table.verified().seals

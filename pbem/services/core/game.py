@@ -56,9 +56,10 @@ class Game:
         self.transaction = transaction
         self.site, self.session, self.now = transaction.site, transaction.session, transaction.now
         self.campaign = campaign
-        if not is_playable(campaign.ruleset):
-            raise CampaignStoppedError
-        self.ruleset = ruleset_named(campaign.ruleset)
+        try:
+            self.ruleset = ruleset_named(campaign.ruleset)
+        except RulesetUnavailableError as error:
+            raise CampaignStoppedError from error
         self.position: Frozen = self.ruleset.load_position(campaign.position)
         self.seats = {seat.key: seat for seat in campaign.seats}
         # Whoever this transaction acts for, if anyone.
@@ -182,6 +183,8 @@ class Game:
         A player's is kept by whoever displaces it, who must also tell them.
         """
         dropped = set(text_ids_in(before)) - set(text_ids_in(self.campaign.position))
+        if not dropped:
+            return
         players = [seat.person_id for seat in self.players if seat.occupant]
         theirs = (
             select(Person, StoredText.text)
@@ -189,7 +192,7 @@ class Game:
             .where(StoredText.campaign_id == self.campaign.id, StoredText.id.in_(dropped))
             .where(Person.id.not_in(players))
         )
-        for author, text in self.session.execute(theirs).all() if dropped else ():
+        for author, text in self.session.execute(theirs).all():
             if not any(text in longer for longer in written):
                 seat = next((seat for seat in self.arbiters if seat.occupant is author), None)
                 keep(self.transaction, author, seat, "displaced", text)

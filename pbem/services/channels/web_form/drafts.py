@@ -101,11 +101,8 @@ def save_drafts(
     session = transaction.session
     # The lock puts a person's tabs in order.
     person = session.get_one(Person, person_id, with_for_update={"key_share": True})
-    seat, rows, has_kept = (
-        _seat_of(transaction, person_id, form),
-        _rows(transaction, person_id, form),
-        False,
-    )
+    seat, rows = _seat_of(transaction, person_id, form), _rows(transaction, person_id, form)
+    has_kept = False
     if new := fields.keys() - rows.keys():
         count = session.scalar(select(func.count()).where(FieldDraft.person_id == person_id)) or 0
         if count + len(new) > MAX_FIELDS_IN_DRAFT:
@@ -118,7 +115,7 @@ def save_drafts(
             session.add(row)
         elif row.tab == tab and row.sequence > sequence:
             continue
-        elif _would_be_lost(row, text, is_known=row.tab == tab or digest_of(row.text) in form.seen):
+        elif _would_be_lost(row, text, _is_known(row, form, tab)):
             keep(transaction, person, seat, "loose", row.text)
             has_kept = has_kept or row.tab != tab
         row.text, row.base = text, form.typed_over(name)
@@ -154,7 +151,7 @@ def changed_fields(
     own = [
         name
         for name, row in _rows(transaction, person_id, form).items()
-        if not row.sent and (row.tab == tab or digest_of(row.text) in form.seen)
+        if not row.sent and _is_known(row, form, tab)
     ]
     return {n: text for n, text in posted.items() if n in own or digest_of(text) != form.base_of(n)}
 
@@ -169,6 +166,11 @@ def put_away(site: Site, person_id: int, page: str, digests: Sequence[str]) -> N
                 seat = select(Seat).filter_by(person_id=person_id, campaign_id=row.campaign_id)
                 keep(transaction, person, transaction.session.scalar(seat), "loose", row.text)
                 transaction.session.delete(row)
+
+
+def _is_known(row: FieldDraft, form: DrawnForm, tab: str) -> bool:
+    """Says whether this tab wrote the draft, or was shown it."""
+    return row.tab == tab or digest_of(row.text) in form.seen
 
 
 def _would_be_lost(row: FieldDraft, text: str, is_known: bool) -> bool:
