@@ -21,8 +21,8 @@ from benchmarks import clones, play
 from benchmarks.figures import print_machine, print_table
 from benchmarks.load import Parcel
 from benchmarks.sink import Sink
+from pbem.db.chain_tables import RecordEntry
 from pbem.db.mail_tables import IncomingMail, OutgoingMail
-from pbem.db.tables import RecordEntry
 from pbem.services.channels.mail import delivery, inbox
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.operations.heartbeat import note_alive

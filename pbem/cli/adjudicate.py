@@ -14,7 +14,7 @@ from pbem.record.turn_dice import turn_dice
 from pbem.reports.forum_markup import DIALECTS, Flavour
 from pbem.reports.forum_posts import render_posts
 from pbem.reports.rendering import render, render_page
-from pbem.reports.views import Member, Story
+from pbem.reports.story import Member, Story
 from pbem.rulesets import ruleset_named
 
 

@@ -12,7 +12,8 @@ from pbem.engine.values import ARBITER, Frozen, SeatId
 from pbem.record.entries import Amended
 from pbem.reports.game_templates import GameMacros
 from pbem.reports.rendering import Format, environment
-from pbem.reports.views import SPECTATOR, DeskView, Ending, Member, PublishedTurn, SeatView
+from pbem.reports.story import Member, PublishedTurn
+from pbem.reports.views import SPECTATOR, DeskView, Ending, SeatView
 
 _STYLES: tuple[Format, ...] = ("text", "html", "forum")
 # The desk's pages in each phase. Those that are optional may be missing.

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pbem.db.tables import Byline, Campaign, Person, Seat
+from pbem.db.chain_tables import Byline
+from pbem.db.tables import Campaign, Person, Seat
 from pbem.engine.protocol import Passage
 from pbem.engine.texts import TextId, Texts
 

@@ -7,7 +7,8 @@ from itertools import islice
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
-from pbem.db.tables import Campaign, JournalEntry, RecordEntry, StoredText
+from pbem.db.chain_tables import JournalEntry, RecordEntry, StoredText
+from pbem.db.tables import Campaign
 from pbem.engine.texts import TextId
 from pbem.engine.values import Json
 from pbem.record.chain import next_hash

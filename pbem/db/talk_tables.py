@@ -1,11 +1,52 @@
-"""What each person has yet to read of a table's talk, and who has muted it."""
+"""A table's talk and questions, what each person has yet to read, and who has muted it."""
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pbem.db.tables import Base
+
+
+class Note(Base):
+    """Stores a message between people at the table, with the audience that may read it."""
+
+    __tablename__ = "notes"
+    __table_args__ = (Index(None, "campaign_id", "audience"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    campaign_id: Mapped[int] = mapped_column(ForeignKey("campaigns.id"))
+    audience: Mapped[str]
+    person_id: Mapped[int] = mapped_column(ForeignKey("people.id"), index=True)
+    author: Mapped[str]
+    # The hashes of its author's name and, between a player and the arbiters, of that player's.
+    author_name: Mapped[str | None]
+    player_name: Mapped[str | None]
+    turn: Mapped[int]
+    text: Mapped[str]
+    written_at: Mapped[datetime]
+    # An arbiter's word to the whole table, which reaches even those who have muted it.
+    is_announcement: Mapped[bool] = mapped_column(default=False, server_default=false())
+
+
+class Query(Base):
+    """Stores a player's question about a rating, and the arbiter's answer."""
+
+    __tablename__ = "queries"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    campaign_id: Mapped[int] = mapped_column(ForeignKey("campaigns.id"), index=True)
+    turn: Mapped[int]
+    # The argument, whose text a reopened turn may have changed since.
+    number: Mapped[int]
+    about: Mapped[str]
+    person_id: Mapped[int] = mapped_column(ForeignKey("people.id"))
+    seat: Mapped[str]
+    text: Mapped[str]
+    answer: Mapped[str | None]
+    # The hashes of their names.
+    asker_name: Mapped[str | None]
+    answerer_name: Mapped[str | None]
 
 
 class UnreadNote(Base):

@@ -6,7 +6,7 @@ from math import sin
 
 from PIL import Image, ImageDraw, ImageOps
 
-from pbem.db.tables import Purpose
+from pbem.db.world_tables import Purpose
 from pbem.i18n import _
 from pbem.services.core.game import Game
 from pbem.services.story import characters, pictures

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pbem.engine.orders import Order
-from pbem.reports.views import Picture, Proposed
+from pbem.reports.story import Picture
+from pbem.reports.views import Proposed
 
 _TALK = ("team", "message")
 

@@ -22,8 +22,8 @@ from pbem.reports.game_templates import GameLoader, GameMacros
 from pbem.reports.guides import help_path
 from pbem.reports.prose import as_lines, as_markdown
 from pbem.reports.reach import mail_only, opens
+from pbem.reports.story import Story
 from pbem.reports.summaries import sentences
-from pbem.reports.views import Story
 from pbem.resources import TEMPLATES
 
 Format = Literal["text", "html", "forum"]

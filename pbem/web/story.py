@@ -11,7 +11,8 @@ from pbem.dice import throw
 from pbem.engine.protocol import Rolled
 from pbem.engine.texts import hex_digest
 from pbem.i18n import _
-from pbem.reports.views import PublishedTurn, SeatView
+from pbem.reports.story import PublishedTurn
+from pbem.reports.views import SeatView
 from pbem.services.campaigns.export import export_for
 from pbem.services.story import pictures
 from pbem.services.talk.questions import ask

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from pbem.db.tables import Purpose
+from pbem.db.world_tables import Purpose
 from pbem.i18n import _
 from pbem.services.story import characters, pictures, showing
 from pbem.services.story.team_objectives import change_team_objective

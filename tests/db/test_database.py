@@ -4,8 +4,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect, select
 
+from pbem.db.chain_tables import JournalEntry
 from pbem.db.database import Database
-from pbem.db.tables import Base, Campaign, JournalEntry
+from pbem.db.tables import Base, Campaign
 from pbem.record.chain import GENESIS, next_hash
 from pbem.rulesets import ruleset_named
 

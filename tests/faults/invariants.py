@@ -5,8 +5,9 @@ from datetime import datetime
 
 from sqlalchemy import select
 
+from pbem.db.chain_tables import JournalEntry, StoredText
 from pbem.db.mail_tables import IncomingMail
-from pbem.db.tables import JournalEntry, KeptText, StoredText
+from pbem.db.order_tables import KeptText
 from pbem.record.replay import MismatchError
 from pbem.record.verification import verify
 from pbem.services.campaigns.export import export_campaign

@@ -2,20 +2,10 @@
 
 from sqlalchemy import delete, select
 
-from pbem.db.tables import (
-    Campaign,
-    Draft,
-    FormerAddress,
-    KeptText,
-    Note,
-    Person,
-    Phase,
-    Query,
-    RecordEntry,
-    Seat,
-    StoredText,
-)
-from pbem.db.talk_tables import MutedTable, UnreadNote
+from pbem.db.chain_tables import RecordEntry, StoredText
+from pbem.db.order_tables import Draft, KeptText
+from pbem.db.tables import Campaign, FormerAddress, Person, Phase, Seat
+from pbem.db.talk_tables import MutedTable, Note, Query, UnreadNote
 from pbem.engine.texts import text_ids_in
 from pbem.engine.values import ARBITER, Json
 from pbem.i18n import _

@@ -2,8 +2,8 @@
 
 from sqlalchemy import select
 
+from pbem.db.chain_tables import RecordEntry
 from pbem.db.chains import load_texts
-from pbem.db.tables import RecordEntry
 from pbem.engine.texts import text_ids_in
 from pbem.record.entries import Export, HashedEntry
 from pbem.record.verification import blanked_texts

@@ -10,7 +10,7 @@ from pbem.services.core.channel import notify
 from pbem.services.core.site import Site
 from pbem.services.notices.announcements import MadePublic
 from pbem.services.notices.listing import Listed
-from pbem.services.turn import clock
+from pbem.services.turn import quiet
 
 
 def settings_of(site: Site, person_id: int, slug: str) -> Json:
@@ -50,7 +50,7 @@ def change_settings(site: Site, person_id: int, slug: str, settings: CampaignSet
         apply_settings(campaign, settings)
         if newly_listed:
             notify(Listed(game))
-        clock.review_quiet_time(game)
+        quiet.review_quiet_time(game)
         if opened:
             notify(MadePublic(game))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from pbem.db.bylines import name_id
-from pbem.db.tables import RecordEntry
+from pbem.db.chain_tables import RecordEntry
 from pbem.record.entries import ENTRY, Amended, Entry, Intervention, Recast, Resized, Rewound
 from pbem.services.core.game import Game
 

@@ -7,11 +7,14 @@ from typing import Any, TypeVar
 
 from sqlalchemy import select
 
-from pbem.db.tables import Attachment, Byline, Fact, JournalEntry, Purpose, Query, RecordEntry, Seat
+from pbem.db.chain_tables import Byline, JournalEntry, RecordEntry
+from pbem.db.tables import Seat
+from pbem.db.talk_tables import Query
+from pbem.db.world_tables import Attachment, Fact, Purpose
 from pbem.dice import commitment
 from pbem.engine.protocol import Index
 from pbem.record.entries import Entry, Reported
-from pbem.reports.views import Picture, PublishedTurn, Question, Signature
+from pbem.reports.story import Picture, PublishedTurn, Question, Signature
 from pbem.services.core.changes import stored_entry
 from pbem.services.core.game import Game
 

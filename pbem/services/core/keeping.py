@@ -4,7 +4,8 @@ from typing import Literal
 
 from sqlalchemy import bindparam, insert, update
 
-from pbem.db.tables import KeptText, Person, Seat
+from pbem.db.order_tables import KeptText
+from pbem.db.tables import Person, Seat
 from pbem.engine.texts import canonical, text_id
 from pbem.services.core.site import Transaction
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, func, insert, select
 
-from pbem.db.tables import RateEvent
+from pbem.db.server_tables import RateEvent
 from pbem.services.core.site import Transaction
 
 HOUR = timedelta(hours=1)

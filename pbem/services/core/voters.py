@@ -2,7 +2,8 @@
 
 from sqlalchemy import select
 
-from pbem.db.tables import Ballot, Seat
+from pbem.db.order_tables import Ballot
+from pbem.db.tables import Seat
 from pbem.services.core.game import Game
 
 

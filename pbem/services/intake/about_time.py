@@ -25,7 +25,7 @@ from pbem.services.intake.sending_ahead import take_ahead, withdraw_ahead
 from pbem.services.intake.submission import Intake
 from pbem.services.seats.absences import set_absence
 from pbem.services.texts.ahead import change_ahead
-from pbem.services.turn import clock, more_time
+from pbem.services.turn import more_time, quiet
 from pbem.services.turn.review import length_of
 
 KINDS = tuple(keyword.kind for keyword in ABOUT_TIME)
@@ -138,7 +138,7 @@ def note_what_was_sent(intake: Intake) -> None:
     # A refused order needs as long to mend as a new one does to be read.
     has_changed = any(not answer.repeated for answer in answers)
     is_told = receipt.answers or intake.policy.mails == "always"
-    clock.review_quiet_time(game, restart=has_changed, told=[seat] if is_told else [])
+    quiet.review_quiet_time(game, restart=has_changed, told=[seat] if is_told else [])
 
 
 def _carry_out(intake: Intake, order: Order) -> Order:

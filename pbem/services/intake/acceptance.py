@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from pbem.db.tables import AWAITING_A_YES, Proposal, ProposalState, Seat
+from pbem.db.order_tables import AWAITING_A_YES, Proposal, ProposalState
+from pbem.db.tables import Seat
 from pbem.engine.orders import Order
 from pbem.engine.texts import fold
 from pbem.i18n import _

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.db.tables import ProposalState
+from pbem.db.order_tables import ProposalState
 from pbem.engine.keywords import Keyword
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Passage

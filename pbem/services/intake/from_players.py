@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.db.tables import Phase, Proposal, ProposalState
+from pbem.db.order_tables import Proposal, ProposalState
+from pbem.db.tables import Phase
 from pbem.engine.keywords import Keyword
 from pbem.engine.orders import Order
 from pbem.engine.texts import text_id

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.db.tables import Phase, Proposal, ProposalState
+from pbem.db.order_tables import Proposal, ProposalState
+from pbem.db.tables import Phase
 from pbem.engine.orders import Order
 from pbem.engine.texts import MAX_TEXT_LENGTH, text_id
 from pbem.i18n import _

@@ -7,7 +7,7 @@ mail. What only reads like one is asked about too, but nothing waits for the ans
 from collections.abc import Sequence
 from typing import Literal
 
-from pbem.db.tables import AWAITING_A_YES, Proposal, ProposalState
+from pbem.db.order_tables import AWAITING_A_YES, Proposal, ProposalState
 from pbem.engine.orders import Order
 from pbem.engine.texts import MAX_TEXT_LENGTH
 from pbem.orders.banter import is_banter

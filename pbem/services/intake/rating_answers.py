@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbem.db.tables import KeptText
+from pbem.db.order_tables import KeptText
 from pbem.engine.orders import Order
 from pbem.i18n import _
 from pbem.orders.parser import Reading

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from sqlalchemy import delete
 
-from pbem.db.tables import AWAITING_A_YES, KeptText, Phase, Proposal, ProposalState, Seat
+from pbem.db.order_tables import AWAITING_A_YES, KeptText, Proposal, ProposalState
+from pbem.db.tables import Phase, Seat
 from pbem.engine.orders import Order
 from pbem.engine.texts import text_id
 from pbem.i18n import _, speaking
@@ -29,7 +30,7 @@ from pbem.services.texts.readings import (
     targets_by_author,
     try_orders,
 )
-from pbem.services.turn import clock
+from pbem.services.turn import quiet
 
 _GUESSED = (ProposalState.PROSE, ProposalState.OVERHEARD)
 _NEVER_ASKED = (ProposalState.LATE, ProposalState.LEFT_OUT)
@@ -206,7 +207,7 @@ def discard_for(game: Game, row: Proposal, reason: str = "") -> None:
         keep(game.transaction, seat.person, seat, "unfiled", row.text)
         notify(TextDiscarded(game, seat, text=reason or row.text))
     row.state, row.in_time = ProposalState.SENT, False
-    clock.review_quiet_time(game)
+    quiet.review_quiet_time(game)
 
 
 def _chosen(

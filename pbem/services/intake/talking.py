@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from pbem.db.tables import KeptText
+from pbem.db.order_tables import KeptText
 from pbem.engine.orders import Order
 from pbem.engine.texts import canonical, text_id
 from pbem.i18n import _

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from pbem.db.tables import Attachment, Phase, Purpose
-from pbem.db.world_tables import Character
+from pbem.db.tables import Phase
+from pbem.db.world_tables import Attachment, Character, Purpose
 from pbem.engine.orders import Order
 from pbem.i18n import _
 from pbem.orders.parser import Reading

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pbem.db.tables import Note, Seat
+from pbem.db.tables import Seat
+from pbem.db.talk_tables import Note
 from pbem.record.entries import Amended, Noted, Redrawn, Resized, Rewound
 from pbem.reports.receipts import Receipt
 from pbem.services.core.channel import Notice

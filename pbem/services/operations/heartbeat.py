@@ -5,13 +5,14 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import select, update
 
-from pbem.db.tables import REVIEWING, Base, Campaign, Heartbeat, Phase, UtcDateTime
+from pbem.db.server_tables import Heartbeat
+from pbem.db.tables import REVIEWING, Base, Campaign, Phase, UtcDateTime
 from pbem.services.core.channel import notify
 from pbem.services.core.game import Game, is_playable
 from pbem.services.core.rate_limits import forget_old_counts
 from pbem.services.core.site import Site, Transaction
 from pbem.services.notices.campaign import RulesetReturned
-from pbem.services.turn import clock, lateness
+from pbem.services.turn import lateness, lost_time
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +64,7 @@ def _restart_playable(transaction: Transaction) -> None:
         if is_playable(name):
             game = Game.load(transaction, campaign_id)
             since, game.campaign.stopped_at = game.campaign.stopped_at or game.now, None
-            clock.give_back_for_outage(game, since, game.now - since <= _OUTAGE)
+            lost_time.give_back_for_outage(game, since, game.now - since <= _OUTAGE)
             lateness.give_back(game.campaign, game.now - since)
             notify(RulesetReturned(game))
 
@@ -76,7 +77,7 @@ def _give_back_since(transaction: Transaction, since: datetime) -> None:
         Campaign.due_at <= transaction.now if is_brief else Campaign.due_at.is_not(None),
     )
     for campaign_id in transaction.session.scalars(running.order_by(Campaign.id)).all():
-        clock.give_back_for_outage(Game.load(transaction, campaign_id), since, is_brief)
+        lost_time.give_back_for_outage(Game.load(transaction, campaign_id), since, is_brief)
     if not is_brief:
         lateness.give_back_to_all(transaction, transaction.now - since)
 

@@ -5,7 +5,8 @@ from datetime import datetime
 from sqlalchemy import func, select
 from sqlalchemy.exc import SQLAlchemyError
 
-from pbem.db.tables import Campaign, Heartbeat
+from pbem.db.server_tables import Heartbeat
+from pbem.db.tables import Campaign
 from pbem.services.core.channel import channels_of
 from pbem.services.core.site import Site, Transaction
 

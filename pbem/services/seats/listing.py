@@ -8,7 +8,9 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
-from pbem.db.tables import Attachment, Campaign, Person, Phase, Purpose, Seat, StoredText
+from pbem.db.chain_tables import StoredText
+from pbem.db.tables import Campaign, Person, Phase, Seat
+from pbem.db.world_tables import Attachment, Purpose
 from pbem.engine.protocol import Ruleset
 from pbem.engine.schedule import Schedule
 from pbem.engine.values import ARBITER

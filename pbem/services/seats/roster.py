@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, select, update
 
-from pbem.db.tables import ASSISTANT, REVIEWING, Ballot, Person, Phase, Proposal, Seat, StoredText
+from pbem.db.chain_tables import StoredText
+from pbem.db.order_tables import Ballot, Proposal
+from pbem.db.tables import ASSISTANT, REVIEWING, Person, Phase, Seat
 from pbem.engine.protocol import Vacate
 from pbem.engine.values import ARBITER
 from pbem.engine.written import checked_name

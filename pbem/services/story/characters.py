@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 
 from sqlalchemy import select
 
-from pbem.db.tables import Attachment, Person, Purpose, Seat
-from pbem.db.world_tables import Character
+from pbem.db.tables import Person, Seat
+from pbem.db.world_tables import Attachment, Character, Purpose
 from pbem.engine.texts import fold, text_id
 from pbem.engine.values import TEXT_FIELD
 from pbem.engine.written import checked_name

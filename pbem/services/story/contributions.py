@@ -4,8 +4,8 @@ from base64 import b64encode
 
 from sqlalchemy import delete, select, update
 
-from pbem.db.tables import Attachment, Campaign, Purpose
-from pbem.db.world_tables import Character
+from pbem.db.tables import Campaign
+from pbem.db.world_tables import Attachment, Character, Purpose
 from pbem.engine.values import Json
 from pbem.services.core.site import Transaction
 from pbem.services.story.pictures import MEDIA_TYPE

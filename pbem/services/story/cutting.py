@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from sqlalchemy import delete, update
 
 from pbem.db.bylines import copy_byline, writer_of
+from pbem.db.chain_tables import StoredText
 from pbem.db.chains import load_texts, store_texts
-from pbem.db.tables import StoredText
 from pbem.engine.protocol import Passage
 from pbem.engine.texts import TextId, Texts, canonical, text_id
 from pbem.engine.values import ARBITER

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from pbem.db.tables import Fact
+from pbem.db.world_tables import Fact
 from pbem.engine.protocol import Index
 from pbem.engine.texts import fold
 from pbem.reports.views import SeatView

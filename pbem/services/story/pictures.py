@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, func, select, update
 
-from pbem.db.tables import REVIEWING, Attachment, Purpose
+from pbem.db.tables import REVIEWING
+from pbem.db.world_tables import Attachment, Purpose
 from pbem.engine.texts import canonical
 from pbem.i18n import _
 from pbem.orders.scrubbing import scrub

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from pbem.db.tables import Campaign
 from pbem.i18n import _
-from pbem.reports.views import Picture, Profile, PublishedTurn, SeatView
+from pbem.reports.story import Picture, PublishedTurn
+from pbem.reports.views import Profile, SeatView
 from pbem.services.core.access import load_as_arbiter
 from pbem.services.core.errors import NotFoundError
 from pbem.services.core.game import Game

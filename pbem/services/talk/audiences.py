@@ -10,7 +10,8 @@
 
 from sqlalchemy import ColumnElement, SQLColumnExpression, Text, and_, cast, or_
 
-from pbem.db.tables import ASSISTANT, Note, Seat
+from pbem.db.tables import ASSISTANT, Seat
+from pbem.db.talk_tables import Note
 from pbem.engine.values import ARBITER
 from pbem.services.core.game import Game
 

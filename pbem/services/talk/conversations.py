@@ -7,8 +7,8 @@ from datetime import datetime
 from sqlalchemy import Select, delete, func, select
 
 from pbem.db.chains import load_texts
-from pbem.db.tables import Note, Seat
-from pbem.db.talk_tables import UnreadNote
+from pbem.db.tables import Seat
+from pbem.db.talk_tables import Note, UnreadNote
 from pbem.i18n import _
 from pbem.services.core.access import load_as_member
 from pbem.services.core.errors import NotFoundError

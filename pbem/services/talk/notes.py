@@ -5,7 +5,8 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from pbem.db.bylines import name_id
-from pbem.db.tables import Note, Seat
+from pbem.db.tables import Seat
+from pbem.db.talk_tables import Note
 from pbem.i18n import _
 from pbem.services.core.access import load_as_member
 from pbem.services.core.channel import notify

@@ -3,7 +3,8 @@
 from sqlalchemy import select
 
 from pbem.db.bylines import name_id
-from pbem.db.tables import Query, Seat
+from pbem.db.tables import Seat
+from pbem.db.talk_tables import Query
 from pbem.i18n import _
 from pbem.services.core import history
 from pbem.services.core.access import load_as_arbiter, load_as_member

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Delete, and_, delete, exists, func, insert, select, update
 
-from pbem.db.tables import Campaign, Note, Seat
-from pbem.db.talk_tables import MutedTable, UnreadNote
+from pbem.db.tables import Campaign, Seat
+from pbem.db.talk_tables import MutedTable, Note, UnreadNote
 from pbem.services.core.access import load_as_member
 from pbem.services.core.game import Game
 from pbem.services.core.site import Site

@@ -7,7 +7,8 @@ from sqlalchemy import select
 from pbem.db.bylines import writer_of
 from pbem.db.chains import load_texts
 from pbem.db.form_tables import FieldDraft
-from pbem.db.tables import Draft, Person, Seat
+from pbem.db.order_tables import Draft
+from pbem.db.tables import Person, Seat
 from pbem.engine.protocol import Passage
 from pbem.engine.texts import canonical, text_id
 from pbem.engine.values import TEXT_FIELD, Fields

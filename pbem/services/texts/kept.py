@@ -6,7 +6,8 @@ from datetime import datetime
 from sqlalchemy import Select, select
 
 from pbem.db.form_tables import FieldDraft
-from pbem.db.tables import KeptText, Seat
+from pbem.db.order_tables import KeptText
+from pbem.db.tables import Seat
 from pbem.engine.values import TEXT_FIELD
 from pbem.i18n import _
 from pbem.services.core.access import load_as_member

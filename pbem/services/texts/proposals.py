@@ -5,7 +5,8 @@ from dataclasses import asdict, replace
 
 from sqlalchemy import bindparam, delete, select
 
-from pbem.db.tables import AWAITING_A_YES, Proposal, ProposalState, Seat
+from pbem.db.order_tables import AWAITING_A_YES, Proposal, ProposalState
+from pbem.db.tables import Seat
 from pbem.engine.orders import Order
 from pbem.reports.views import Proposed
 from pbem.services.core.game import Game

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 
 from sqlalchemy import delete, select
 
-from pbem.db.tables import Ballot, Phase
+from pbem.db.order_tables import Ballot
+from pbem.db.tables import Phase
 from pbem.engine.protocol import Count
 from pbem.services.core.game import Game
 from pbem.services.core.links import is_mail_only

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from pbem.db.tables import RecordEntry
+from pbem.db.chain_tables import RecordEntry
 from pbem.engine.protocol import Rewind
 from pbem.engine.texts import TextId
 from pbem.engine.values import Json

@@ -23,7 +23,7 @@ from pbem.services.story.pictures import publish_pictures
 from pbem.services.texts.ahead import give_up_ahead
 from pbem.services.texts.drafts import shelve_drafts, shelve_field_drafts
 from pbem.services.texts.proposals import forget_proposals
-from pbem.services.turn import amendments, clock, corrections, lateness, secrets, sent_ahead
+from pbem.services.turn import amendments, clock, corrections, lateness, quiet, secrets, sent_ahead
 from pbem.services.turn.ballots import cannot_be_held, count_ballots, erase_ballots
 from pbem.services.views.obstacles import awaited_answers, report_ends_campaign
 
@@ -55,7 +55,7 @@ def call(game: Game, seat: Seat) -> None:
     """Asks a seat to act again, since it has gained something to decide."""
     if game.campaign.phase == Phase.ORDERS and seat.key in game.status.awaited:
         seat.ready_turn, seat.has_sent = 0, False
-        clock.review_quiet_time(game)
+        quiet.review_quiet_time(game)
         notify(notices.SeatCalled(game, seat))
 
 
@@ -136,7 +136,7 @@ def close_when_due(game: Game) -> None:
     elif campaign.phase != Phase.ORDERS:
         if over := clock.second_chances_over(game, due_at):
             _end_second_chances(game, over)
-    elif not (clock.prolong_if_owed(game, game.now) or clock.prolong_quiet_time(game)):
+    elif not (clock.prolong_if_owed(game, game.now) or quiet.prolong_quiet_time(game)):
         if campaign.quiet_until == due_at:
             game.add_to_journal("deadline", deadline=due_at.isoformat(), quiet=True)
         _close_orders(game)

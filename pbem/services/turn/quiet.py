@@ -1,8 +1,15 @@
 """Whether the turn has gone quiet: whoever is still awaited seems only to have forgotten READY."""
 
+from collections.abc import Sequence
+from datetime import timedelta
+
 from pbem.db.tables import Phase, Seat
+from pbem.services.core.channel import channels_of, notify
 from pbem.services.core.game import Game
+from pbem.services.notices.timing import QuietTimeBegun
 from pbem.services.texts.proposals import seats_with_unsettled_texts
+from pbem.services.turn.timers import NOTICEABLE_SHARE, is_overdue, set_quiet_time
+from pbem.services.views.timing import quiet_closing
 
 # One silent turn may be a busy week, or one that the arbiter closed early.
 _SILENT_TURNS = 2
@@ -42,3 +49,39 @@ def _has_stopped_playing(game: Game, seat: Seat) -> bool:
     since = max(seat.present_turn + 1, status.turn - _SILENT_TURNS * len(status.teams))
     missed = sum(turn >= since for turn in seat.missed_turns)
     return missed >= _SILENT_TURNS and not seat.is_away(game.now)
+
+
+def review_quiet_time(game: Game, restart: bool = False, told: Sequence[Seat] = ()) -> None:
+    """Starts, restarts or stops the quiet time, as the open turn now stands.
+
+    When it starts, the awaited are warned, but for those who are being `told` some other way.
+    """
+    campaign, length = game.campaign, game.schedule.quiet_length
+    was_running = campaign.quiet_until is not None
+    if not (length and is_quiet(game)):
+        if was_running:
+            set_quiet_time(game, None)
+    elif restart or not was_running:
+        set_quiet_time(game, game.schedule.play_ends(length, game.now, campaign.timezone))
+        for seat in game.awaited if quiet_closing(campaign) and not was_running else ():
+            if seat not in told:
+                notify(QuietTimeBegun(game, seat))
+
+
+def prolong_quiet_time(game: Game) -> bool:
+    """Keeps orders open if the quiet time no longer holds, or if word of it was slow to leave.
+
+    Returns whether it did.
+    """
+    campaign, length = game.campaign, game.schedule.quiet_length
+    if not quiet_closing(campaign) or campaign.closed_early or is_overdue(game, game.now):
+        return False
+    review_quiet_time(game)
+    if length and campaign.quiet_until:
+        slack = timedelta(seconds=length.total * NOTICEABLE_SHARE)
+        for channel in channels_of(game.site):
+            if warned_at := channel.warned_at(game):
+                owed = game.schedule.play_ends(length, warned_at, campaign.timezone)
+                if owed > campaign.quiet_until + slack:
+                    set_quiet_time(game, owed)
+    return bool(campaign.due_at and campaign.due_at > game.now)

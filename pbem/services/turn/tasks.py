@@ -9,7 +9,7 @@ from pbem.services.core.game import Game
 from pbem.services.core.site import Site
 from pbem.services.notices.campaign import ReminderDue
 from pbem.services.texts.proposals import awaiting_a_yes
-from pbem.services.turn import clock, lateness, lifecycle, nudges, secrets
+from pbem.services.turn import clock, lateness, lifecycle, lost_time, nudges, secrets
 
 
 def close_orders(site: Site, campaign_id: int) -> None:
@@ -67,7 +67,7 @@ def remind(site: Site, campaign_id: int) -> None:
 def note_late_call(site: Site, campaign_id: int) -> None:
     """Gives players back the time that their calls took to leave, if that was the last."""
     with site.writing() as transaction:
-        clock.give_back_for_late_calls(Game.load(transaction, campaign_id))
+        lost_time.give_back_for_late_calls(Game.load(transaction, campaign_id))
 
 
 TASKS = {

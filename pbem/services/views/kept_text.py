@@ -1,6 +1,6 @@
 """A kept text, beside the campaigns in which its author might still use it."""
 
-from pbem.db.tables import KeptText
+from pbem.db.order_tables import KeptText
 from pbem.reports.views import SeatView
 from pbem.services.core.access import active_seats
 from pbem.services.core.errors import NotFoundError

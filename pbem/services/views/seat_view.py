@@ -16,7 +16,8 @@ from pbem.engine.texts import Texts, text_ids_in
 from pbem.engine.values import Frozen, SeatId
 from pbem.i18n import _
 from pbem.record.entries import Amended, Entry, Intervention, Verdict
-from pbem.reports.views import SPECTATOR, DeskView, Ending, Established, Member, SeatView, World
+from pbem.reports.story import Member
+from pbem.reports.views import SPECTATOR, DeskView, Ending, Established, SeatView, World
 from pbem.services.core import changes, history
 from pbem.services.core.access import load_as_reader
 from pbem.services.core.channel import channels_of, seats_not_yet_called

@@ -2,9 +2,10 @@
 
 from sqlalchemy import select
 
-from pbem.db.tables import Attachment, Phase, Purpose, Seat
-from pbem.db.world_tables import Character
-from pbem.reports.views import Picture, Profile, World
+from pbem.db.tables import Phase, Seat
+from pbem.db.world_tables import Attachment, Character, Purpose
+from pbem.reports.story import Picture
+from pbem.reports.views import Profile, World
 from pbem.services.core.game import Game
 
 

@@ -2,7 +2,8 @@
 
 from sqlalchemy import select
 
-from pbem.db.tables import Base, KeptText
+from pbem.db.order_tables import KeptText
+from pbem.db.tables import Base
 from tests.services.seats.test_seats import ROOM, SEATS, offer, seat
 from tests.services.turn.test_corrections import STEP_IN, go_back
 from tests.support import stres

@@ -3,7 +3,8 @@ import re
 
 from sqlalchemy import func, select
 
-from pbem.db.tables import Ballot, JournalEntry
+from pbem.db.chain_tables import JournalEntry
+from pbem.db.order_tables import Ballot
 from pbem.record.verification import read_export, verify
 from tests.support.stres import DESK, GROUP, HOME, ORDERS, close, open_stres, publish, verified
 

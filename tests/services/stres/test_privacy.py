@@ -5,7 +5,7 @@ import re
 
 from sqlalchemy import func, select
 
-from pbem.db.tables import Ballot
+from pbem.db.order_tables import Ballot
 from tests.support.mails import address
 from tests.support.stres import DESK, HOME, ORDERS, STEP_IN, close, open_stres, publish, verified
 

@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import select
 
-from pbem.db.tables import Campaign, Heartbeat
+from pbem.db.server_tables import Heartbeat
+from pbem.db.tables import Campaign
 from pbem.services.accounts.people import send_sign_in_link
 from pbem.services.operations.heartbeat import note_alive
 from tests.services.seats.test_seats import offer

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pbem.db.forum_tables import ThreadPost
-from pbem.db.tables import AWAITING_A_YES, ProposalState, Seat
+from pbem.db.order_tables import AWAITING_A_YES, ProposalState
+from pbem.db.tables import Seat
 from pbem.engine.orders import Order
 from pbem.engine.texts import text_id
 from pbem.engine.values import Json

@@ -11,7 +11,8 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from pbem.db.chains import load_texts
-from pbem.db.tables import ProposalState, Seat
+from pbem.db.order_tables import ProposalState
+from pbem.db.tables import Seat
 from pbem.engine.texts import fold, text_id
 from pbem.engine.values import SeatId
 from pbem.forums.markup import MARKUPS

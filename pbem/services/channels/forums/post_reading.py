@@ -4,7 +4,8 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass, replace
 
-from pbem.db.tables import AWAITING_A_YES, Seat
+from pbem.db.order_tables import AWAITING_A_YES
+from pbem.db.tables import Seat
 from pbem.engine.orders import Order
 from pbem.engine.texts import text_id
 from pbem.forums.html_words import Words

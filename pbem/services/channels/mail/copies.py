@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pbem.db.tables import Person, Seat
 from pbem.i18n import speaking
 from pbem.mail.envelope import Envelope
-from pbem.reports.views import Picture
+from pbem.reports.story import Picture
 from pbem.services.channels.mail.enclosures import ENCLOSING, MAX_ENCLOSED_BYTES, enclosures_of
 from pbem.services.channels.mail.outbox import write_to_person, write_to_seat
 from pbem.services.channels.mail.screening import Screened

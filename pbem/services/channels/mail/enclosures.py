@@ -12,7 +12,8 @@ from markupsafe import Markup
 from sqlalchemy import select
 
 from pbem.db.mail_tables import OutgoingMail
-from pbem.db.tables import Attachment, Seat
+from pbem.db.tables import Seat
+from pbem.db.world_tables import Attachment
 from pbem.i18n import language, speaking
 from pbem.mail.compose import Enclosure, OutgoingMessage
 from pbem.reports.guide_markup import drawn

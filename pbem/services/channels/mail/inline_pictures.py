@@ -6,7 +6,8 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from pbem.db.mail_tables import OutgoingMail
-from pbem.db.tables import Attachment, Seat
+from pbem.db.tables import Seat
+from pbem.db.world_tables import Attachment
 from pbem.mail.compose import OutgoingMessage
 from pbem.reports.views import SeatView
 from pbem.services.core.site import Site

@@ -5,7 +5,8 @@ import re
 from sqlalchemy import select, update
 
 from pbem.db.mail_tables import OutgoingMail
-from pbem.db.tables import REVIEWING, Note, Person, Phase, Seat
+from pbem.db.tables import REVIEWING, Person, Phase, Seat
+from pbem.db.talk_tables import Note
 from pbem.i18n import _
 from pbem.services.channels.mail.outbox import write_to_seat
 from pbem.services.core.access import active_seats

@@ -14,7 +14,7 @@ from pbem.services.channels.mail.renewal import call_again
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.game import Game, is_playable
 from pbem.services.core.site import Site, Transaction
-from pbem.services.turn import clock
+from pbem.services.turn import lost_time
 
 
 def resend_captured(site: Site, folder: CaptureFolder) -> int:
@@ -69,7 +69,7 @@ def _resend_in(game: Game, folder: CaptureFolder) -> set[int | None]:
     uninvited = [seat for seat in seats if _lacks_invitation(game, seat, folder)]
     uncalled = {seat: since for seat in seats if (since := _lacks_call(game, seat, folder))}
     # First, so that the new mails tell the new deadline.
-    clock.give_back_for_lost_calls(game, uncalled)
+    lost_time.give_back_for_lost_calls(game, uncalled)
     for seat in uninvited:
         write_to_seat(game, seat, "invitation", starting=phase != Phase.LOBBY)
     for seat in uncalled:

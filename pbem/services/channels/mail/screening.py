@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from sqlalchemy import CompoundSelect, bindparam, func, select, union_all
 
 from pbem.db.mail_tables import IncomingMail, OutgoingMail
-from pbem.db.tables import Campaign, Note, Person, Seat
+from pbem.db.tables import Campaign, Person, Seat
+from pbem.db.talk_tables import Note
 from pbem.i18n import speaking
 from pbem.mail.addresses import reply_tokens
 from pbem.mail.erased_mail import restored

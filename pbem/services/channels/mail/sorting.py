@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from sqlalchemy import func, select
 
 from pbem.db.mail_tables import HeldMail, IncomingMail
-from pbem.db.tables import Person, ProposalState, Seat
+from pbem.db.order_tables import ProposalState
+from pbem.db.tables import Person, Seat
 from pbem.i18n import _
 from pbem.orders.names import NO_NAMES
 from pbem.orders.parser import Reading, parse
@@ -18,15 +19,8 @@ from pbem.services.channels.mail.bounces import note_bounce
 from pbem.services.channels.mail.copies import send_texts_without_seat
 from pbem.services.channels.mail.giving_back import as_written, give_back
 from pbem.services.channels.mail.handovers import take_confirmation
-from pbem.services.channels.mail.mailed_orders import (
-    answer_about_address,
-    mail_times,
-    take_mail,
-)
-from pbem.services.channels.mail.outbox import (
-    write_to_person,
-    write_to_seat,
-)
+from pbem.services.channels.mail.mailed_orders import answer_about_address, mail_times, take_mail
+from pbem.services.channels.mail.outbox import write_to_person, write_to_seat
 from pbem.services.channels.mail.repeats import UNANSWERED, Repetition, letters_of, repetition
 from pbem.services.channels.mail.screening import Screened
 from pbem.services.channels.mail.team_copies import is_among_team, kept_in_team, writing_teammate

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import Select, delete, select, update
 
 from pbem.db.mail_tables import OutgoingMail
-from pbem.db.tables import Delivery, Note, Seat
-from pbem.db.talk_tables import UnreadNote
+from pbem.db.tables import Delivery, Seat
+from pbem.db.talk_tables import Note, UnreadNote
 from pbem.i18n import speaking
 from pbem.mail.sent_mail import letters
 from pbem.services.channels.mail.digest_hours import next_digest

@@ -1,6 +1,7 @@
 """Settling a proposal with one tap, on its author's orders page or at the arbiter's desk."""
 
-from pbem.db.tables import Proposal, ProposalState, Seat
+from pbem.db.order_tables import Proposal, ProposalState
+from pbem.db.tables import Seat
 from pbem.i18n import _
 from pbem.orders.replies import Reply
 from pbem.services.core.access import load_as_member

@@ -1,6 +1,7 @@
 """Casting a secret ballot. It has no receipt, draft or mail, and nobody can cast another's."""
 
-from pbem.db.tables import Ballot, Phase
+from pbem.db.order_tables import Ballot
+from pbem.db.tables import Phase
 from pbem.engine.orders import Order
 from pbem.engine.values import Fields
 from pbem.i18n import _

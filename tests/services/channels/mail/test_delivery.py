@@ -8,7 +8,8 @@ import trustme
 from sqlalchemy import select, update
 
 from pbem.db.mail_tables import OutgoingMail
-from pbem.db.tables import Campaign, Person, Purpose, Seat
+from pbem.db.tables import Campaign, Person, Seat
+from pbem.db.world_tables import Purpose
 from pbem.mail import transport
 from pbem.services.channels.mail.outbox import write_to_seat
 from pbem.services.channels.mail.setup import mail_setup
