@@ -1,5 +1,6 @@
 """The three servers that `benchmarks.speed` compares, each started in a scratch folder."""
 
+import copy
 import os
 import socket
 import subprocess
@@ -13,7 +14,6 @@ import psutil
 
 from benchmarks import play
 from benchmarks.load import Parcel
-from tests.support.mails import letter
 from tests.support.server import Server, eventually, free_port
 from tests.support.table import Table
 
@@ -57,11 +57,11 @@ class Contender:
 
 
 @contextmanager
-def pbem(folder, sink, count, size):
+def pbem(folder, sink, count):
     server = Server(folder, smtp_url=sink.url)
     table = Table(folder / "data", smtp_url=sink.url, base_url=server.url)
     with closing(table.site.database):
-        parcels = [Parcel(order) for order in play.orders(table, count, size)]
+        parcels = [Parcel(order) for order in play.orders(table, count, sink)]
     sink.take(0)
     with server.running():
         process = psutil.Process(server.process.pid)
@@ -81,7 +81,7 @@ def floor(folder, parcels):
 
 
 @contextmanager
-def mailman(folder, sink, count, size, program):
+def mailman(folder, sink, orders, program):
     """As it comes: all its runners, and an fsync for each message in each queue."""
     folder.mkdir()
     port, rest, settings = free_port(), free_port(), folder / "mailman.cfg"
@@ -101,8 +101,7 @@ def mailman(folder, sink, count, size, program):
 
     run("create", _LIST)
     run("addmembers", "--no-welcome-msg", "-", _LIST, input=_MEMBER.encode())
-    length = size - len(_post(0).as_bytes())
-    parcels = [Parcel(_post(length)) for _ in range(count)]
+    parcels = [Parcel(_as_post(order.message)) for order in orders]
     run("start")
     pid_file = folder / "master.pid"
     pid = eventually(lambda: pid_file.exists() and pid_file.read_text().strip(), "Mailman")
@@ -119,8 +118,12 @@ def mailman(folder, sink, count, size, program):
                 straggler.kill()
 
 
-def _post(length):
-    return letter(play.argument(length), From=_MEMBER, To=_LIST, Subject="Our plan")
+def _as_post(order):
+    """The same mail, from the list's one member."""
+    post = copy.deepcopy(order)
+    post.replace_header("From", _MEMBER)
+    post.replace_header("To", _LIST)
+    return post
 
 
 def _relay_times(parcels, mails):

@@ -56,11 +56,11 @@ def run(postgres, campaigns, workers, rate, patience):
         shared = ("secret_key", "mail_address", "base_url", "database_url", "smtp_url")
         table = Table(Path(folder), **{name: site.env[f"PBEM_{name.upper()}"] for name in shared})
         with closing(table.site.database) as database:
-            model = play.Story(table, "model")
+            model = play.Story(table, "model", sink)
             model.play_turn()
             model.argue()
             clones.multiply(database, campaigns)
-            orders = play.orders(table, 2 * _QUIET_ORDERS + round(rate * patience), 3000)
+            orders = play.orders(table, 2 * _QUIET_ORDERS + round(rate * patience), sink)
             parcels = [Parcel(order) for order in orders]
             clones.settle(database)
             _start(site, workers)

@@ -41,11 +41,11 @@ class World:
         self.table, self.site, self.sink = table, table.site, sink
         self.name = f"{campaigns:,} campaigns, turn {turn}"
         self.seconds, self.queries, self._asked = defaultdict(list), defaultdict(list), 0
-        model = play.Story(table, "model")
+        model = play.Story(table, "model", sink)
         model.play_turn()
         model.argue()
         clones.multiply(self.site.database, campaigns - 1)
-        self.story = play.Story(table, "measured")
+        self.story = play.Story(table, "measured", sink)
         while self.story.turn < turn:
             clock.shift(timedelta(hours=1))
             self.story.play_turn()
@@ -57,7 +57,7 @@ class World:
 
     def sample(self):
         order = self.story.reply(
-            self.story.latest(self.player, "call"), "THRUST\n" + play.argument()
+            self.story.latest(self.player, "call"), "EMPUJAR\n" + play.argument(play.ORDER_LENGTH)
         )
         envelope = str(order["From"]), [str(order["To"])], order.as_bytes()
         self.sink.take(0)

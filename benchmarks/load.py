@@ -3,11 +3,12 @@
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 
 class Parcel:
     def __init__(self, message):
+        self.message = message
         raw = message.as_bytes()
         self.size, self.message_id = len(raw), str(message["Message-ID"])
         self.steps = [
@@ -43,11 +44,14 @@ class Client:
             raise RuntimeError(f"the server answered {answer!r}")
 
 
-def burst(port, greeting, parcels, connections):
-    """When the first message began, and when the last was accepted."""
-    with ExitStack() as stack, ThreadPoolExecutor(connections) as threads:
-        clients = [stack.enter_context(closing(Client(port, greeting))) for _ in range(connections)]
-        shares = [parcels[first::connections] for first in range(connections)]
+def burst(port, greeting, parcels, senders):
+    """When the first message began, and when the last was accepted. Each has its own connection."""
+
+    def deliver(parcel):
+        with closing(Client(port, greeting)) as client:
+            client.send([parcel])
+            return time.perf_counter()
+
+    with ThreadPoolExecutor(senders) as threads:
         began = time.perf_counter()
-        list(threads.map(Client.send, clients, shares))
-        return began, time.perf_counter()
+        return began, max(threads.map(deliver, parcels))

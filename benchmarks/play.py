@@ -1,11 +1,14 @@
 """Campaigns played by mail in this process, to give a benchmark something to measure."""
 
+import html
+import random
 import textwrap
-from itertools import count, cycle
+from itertools import cycle, islice
 from math import ceil
 
 from sqlalchemy import select
 
+from benchmarks.prose import spanish
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Campaign, Person, Phase
 from pbem.services.channels.mail.receipts import RECEIPTS
@@ -14,26 +17,51 @@ from tests.support.mails import Mail, letter
 from tests.support.table import TEAM_A, TEAM_B, example_campaign
 
 ORDERS_PER_SEAT = RECEIPTS.most // 3
-_PROSE = (
-    "The rope holds, the mules are rested, and the ferryman owes us a favour from last spring. "
-)
-_SERIALS = count(1)
+ORDER_LENGTH = 2800
+_CHANCE = random.Random(1)
 
 
 def argument(length=300):
     """No two are the same."""
-    return textwrap.fill(f"Plan {next(_SERIALS)}. " + (_PROSE * (length // 80 + 1))[:length], 72)
+    return spanish(length, _CHANCE)
+
+
+def reply_to(mail, text):
+    """As a phone's mail program writes it: text and HTML, each with all of ours quoted below."""
+    to = str(mail.message["Reply-To"])
+    attribution = f"El lun, 4 ene 2027 a las 9:12, pbem (<{to}>) escribió:"
+    quoted = textwrap.indent(mail.text, "> ", lambda _line: True)
+    reply = letter(
+        f"{text}\n\n{attribution}\n{quoted}",
+        From=mail.to,
+        To=to,
+        Subject=f"Re: {mail.subject}",
+        In_Reply_To=str(mail.message["Message-ID"]),
+        References=str(mail.message["Message-ID"]),
+    )
+    lines = "".join(f"<div>{html.escape(line) or '<br>'}</div>" for line in text.split("\n"))
+    body = mail.html[mail.html.index(">", mail.html.index("<body")) + 1 : mail.html.index("</body")]
+    reply.add_alternative(
+        f'<div dir="auto">{lines}</div><br><div class="gmail_quote">'
+        f'<div class="gmail_attr">{html.escape(attribution)}<br></div>'
+        f'<blockquote class="gmail_quote">{body}</blockquote></div>',
+        subtype="html",
+    )
+    for part in reply.iter_parts():
+        part.set_content(part.get_content(), part.get_content_subtype(), cte="quoted-printable")
+    return reply
 
 
 class Story:
-    """The example campaign, with people of its own."""
+    """The example campaign, with people of its own, who read and write Spanish."""
 
-    def __init__(self, table, slug):
-        self.table, self.slug, self.turn = table, slug, 1
+    def __init__(self, table, slug, sink=None):
+        """Give the `sink` if the table sends its mail to one."""
+        self.table, self.slug, self.sink, self.turn = table, slug, sink, 1
         # The quiet time would add its warnings to the one mail that answers each order.
         file = example_campaign(slug=slug, rounds=1000, turn_length="60d", quiet_time="off")
         for person in [file["arbiter"], *(p for t in file["teams"].values() for p in t["players"])]:
-            person |= {"email": self.address(person["name"].lower()), "language": "en"}
+            person |= {"email": self.address(person["name"].lower()), "language": "es"}
         table.create(**file)
 
     def address(self, name):
@@ -51,16 +79,17 @@ class Story:
             return session.scalars(query.order_by(OutgoingMail.id.desc()).limit(1)).one()
 
     def reply(self, mail, text):
-        """As a mail program writes it, with all of ours quoted below."""
-        game = mail_setup(self.table.site).address
-        quoted = textwrap.indent(mail.text, "> ", lambda _line: True)
-        return letter(
-            f"{text}\n\nOn Monday, pbem <{game.reply_to(mail.token)}> wrote:\n{quoted}",
-            From=mail.recipient,
-            To=game.reply_to(mail.token),
-            Subject=f"Re: {mail.subject}",
-            In_Reply_To=game.message_id(mail.token),
-        )
+        """To a row of the outbox, as it reached its reader."""
+        return reply_to(self.delivered(mail), text)
+
+    def delivered(self, mail):
+        if self.sink:
+            sent = reversed(self.sink.history)
+        else:
+            files = mail_setup(self.table.site).mailbox.folder.glob("*.eml")
+            sent = (path.read_bytes() for path in sorted(files, reverse=True))
+        own_id = f"\nMessage-ID: {mail_setup(self.table.site).address.message_id(mail.token)}"
+        return Mail(next(raw for raw in sent if own_id.encode() in raw))
 
     def say(self, name, text):
         self.table.receive(self.reply(self.latest(name), text))
@@ -90,22 +119,25 @@ class Story:
             raise RuntimeError(f"the turn was not published:\n{self.latest('marta').text}")
 
 
-def orders(table, number, size):
-    """Replies to calls, of at least `size` bytes, each seat's too few to have receipts folded."""
-    stories = [Story(table, f"busy-{n}") for n in range(ceil(number / ORDERS_PER_SEAT / 3))]
-    calls = [(story, story.latest(name, "call")) for name in TEAM_A for story in stories]
-    story, call = calls[0]
-    length = max(100, size - len(story.reply(call, "THRUST\n").as_bytes()))
-    return [
-        story.reply(call, f"THRUST\n{argument(length)}")
-        for _, (story, call) in zip(range(number), cycle(calls), strict=False)
-    ]
+def orders(table, number, sink=None):
+    """Replies to calls. Each rewrites its seat's thrust, too few times to have receipts folded."""
+    campaigns = range(ceil(number / ORDERS_PER_SEAT / len(TEAM_A)))
+    stories = [Story(table, f"busy-{n}", sink) for n in campaigns]
+    calls = [story.delivered(story.latest(name, "call")) for name in TEAM_A for story in stories]
+    for call in calls:
+        table.receive(_thrust(call))
+    table.work()
+    return [_thrust(call) for call in islice(cycle(calls), number)]
+
+
+def _thrust(call):
+    return reply_to(call, f"EMPUJAR\n{argument(ORDER_LENGTH)}")
 
 
 def receipt_times(parcels, mails):
     """When each order's receipt came. An order that was not recorded voids the measurement."""
     parsed = [(at, Mail(raw)) for at, raw in mails if b"\nAuto-Submitted: auto-replied" in raw]
-    recorded = {str(m.message["In-Reply-To"]): at for at, m in parsed if "[Recorded]" in m}
+    recorded = {str(m.message["In-Reply-To"]): at for at, m in parsed if "[Registrado]" in m}
     if missing := [parcel for parcel in parcels if parcel.message_id not in recorded]:
         raise RuntimeError(f"{len(missing)} of {len(parcels)} orders were not recorded")
     return [recorded[parcel.message_id] for parcel in parcels]

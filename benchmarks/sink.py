@@ -15,6 +15,8 @@ class Sink(ThreadingTCPServer):
         self.url = f"smtp://127.0.0.1:{self.port}"
         # Each with the `perf_counter` of its arrival.
         self.mails = []
+        # Those that have been taken.
+        self._taken = []
 
     @contextmanager
     def running(self):
@@ -33,7 +35,13 @@ class Sink(ThreadingTCPServer):
                 raise TimeoutError(f"only {len(self.mails)} of {count} mails came out")
             time.sleep(0.02)
         taken, self.mails = self.mails, []
+        self._taken += taken
         return taken
+
+    @property
+    def history(self):
+        """Every mail that has come, oldest first."""
+        return [raw for _at, raw in self._taken + self.mails]
 
 
 class _Conversation(StreamRequestHandler):

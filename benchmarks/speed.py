@@ -5,7 +5,6 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import ExitStack
-from fractions import Fraction
 from pathlib import Path
 from statistics import mean, median
 
@@ -18,13 +17,8 @@ from benchmarks.sink import Sink
 
 ACCEPTED, THROUGH = "accepted a second", "in to out a second"
 LATENCY, MEMORY = "one message in to out, ms", "memory at rest (PSS), MB"
-# Whom we are measured against, which way is better, and the ratios to reach and to aim for.
-TARGETS = {
-    THROUGH: ("Mailman", max, "3", "10"),
-    LATENCY: ("Mailman", min, "1/10", "1/30"),
-    ACCEPTED: ("floor", max, "1/3", "2/3"),
-    MEMORY: ("Mailman", min, "1/5", "1/8"),
-}
+# Whom we are measured against.
+RIVALS = {THROUGH: "Mailman", LATENCY: "Mailman", ACCEPTED: "floor", MEMORY: "Mailman"}
 _WARM_UP = 8
 
 
@@ -37,41 +31,40 @@ _WARM_UP = 8
 @click.option("--messages", default=500, help="In each burst.")
 @click.option("--singles", default=5, help="Messages sent alone, in each repeat.")
 @click.option("--repeats", default=3)
-@click.option("--connections", default=4)
-@click.option("--size", default=3000, help="Bytes; more if the quoted call needs them.")
-def main(mailman, messages, singles, repeats, connections, size):
+@click.option("--senders", default=4, help="At once. Each message has a new connection.")
+def main(mailman, messages, singles, repeats, senders):
     print_machine()
     count, results = _WARM_UP + repeats * (messages + singles), defaultdict(list)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pbem-speed-")))
         sink = stack.enter_context(Sink().running())
-        ours = stack.enter_context(contenders.pbem(folder, sink, count, size))
+        ours = stack.enter_context(contenders.pbem(folder, sink, count))
         size = round(mean(parcel.size for parcel in ours.parcels))
         servers = [stack.enter_context(contenders.floor(folder, ours.parcels)), ours]
         if mailman:
-            theirs = contenders.mailman(folder / "mailman", sink, count, size, mailman)
+            theirs = contenders.mailman(folder / "mailman", sink, ours.parcels, mailman)
             servers.insert(1, stack.enter_context(theirs))
         for server in servers:
-            timed(server, sink, _WARM_UP, connections)
+            timed(server, sink, _WARM_UP, senders)
         for _ in range(repeats):
             for server in servers:
-                for measure, value in measurements(server, sink, messages, singles, connections):
+                for measure, value in measurements(server, sink, messages, singles, senders):
                     results[measure, server.name].append(value)
-    print(f"{repeats} bursts of {messages} messages of {size} bytes, on {connections} connections")
+    print(f"{repeats} bursts of {messages} messages of {size} bytes, from {senders} senders")
     report(results, [server.name for server in servers])
 
 
-def timed(server, sink, count, connections):
+def timed(server, sink, count, senders):
     """Seconds until all are accepted, and until all have come out."""
     parcels = server.take(count)
-    began, accepted = burst(server.port, server.greeting, parcels, connections)
+    began, accepted = burst(server.port, server.greeting, parcels, senders)
     if not server.times_out:
         return accepted - began, None
     return accepted - began, max(server.times_out(parcels, sink.take(count))) - began
 
 
-def measurements(server, sink, messages, singles, connections):
-    accepted, through = timed(server, sink, messages, connections)
+def measurements(server, sink, messages, singles, senders):
+    accepted, through = timed(server, sink, messages, senders)
     yield ACCEPTED, messages / accepted
     if through:
         yield THROUGH, messages / through
@@ -88,20 +81,15 @@ def report(results, names):
         ["Median (range)", *names],
         *(
             [measure, *(with_range(v) if (v := results[measure, name]) else "" for name in names)]
-            for measure in TARGETS
+            for measure in RIVALS
         ),
     )
     rows = []
-    for measure, (rival, better, reach, aim) in TARGETS.items():
+    for measure, rival in RIVALS.items():
         if rival in names:
             ratio = median(results[measure, "pbem"]) / median(results[measure, rival])
-            verdicts = [
-                f"{target}: {'met' if better(ratio, Fraction(target)) == ratio else 'MISSED'}"
-                for target in (reach, aim)
-            ]
-            shown = ratio if ratio >= 1 else f"1/{1 / ratio:.1f}"
-            rows.append([measure, rival, shown, *verdicts])
-    print_table(["pbem", "against", "ratio", "reach", "aim"], *rows)
+            rows.append([measure, rival, ratio if ratio >= 1 else f"1/{1 / ratio:.1f}"])
+    print_table(["pbem", "against", "ratio"], *rows)
 
 
 if __name__ == "__main__":
