@@ -60,6 +60,8 @@ class Dispatch(Base):
     campaign_id: Mapped[int] = mapped_column(ForeignKey("campaigns.id"))
     thread_id: Mapped[int] = mapped_column(ForeignKey("threads.id"), index=True)
     text: Mapped[str]
+    # While this is set, the text only names a bulletin that is yet to be drawn.
+    moment: Mapped[Json | None]
     attempts: Mapped[int] = mapped_column(default=0)
     # Set before each try, so that it outlives a sender who dies.
     may_have_arrived: Mapped[bool] = mapped_column(default=False)

@@ -1,10 +1,12 @@
 """Mail on its way in and out."""
 
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import ColumnElement, ForeignKey, Index, UniqueConstraint, false, literal_column
+from sqlalchemy.orm import Mapped, QueryableAttribute, mapped_column, relationship
 
+from pbem.db.packed import PackableBytes
 from pbem.db.tables import Base, Seat
 from pbem.engine.values import Json
 
@@ -22,7 +24,8 @@ class IncomingMail(Base):
     received_at: Mapped[datetime]
     envelope_sender: Mapped[str | None]
     envelope_recipients: Mapped[list[str]]
-    raw: Mapped[bytes] = mapped_column(deferred=True)
+    raw: Mapped[bytes] = mapped_column(PackableBytes, deferred=True)
+    is_packed: Mapped[bool] = mapped_column(server_default=false())
     # "new", then what screening made of it.
     status: Mapped[str] = mapped_column(default="new")
     attempts: Mapped[int] = mapped_column(default=0)
@@ -117,8 +120,20 @@ class OutgoingMail(Base):
     sender_name: Mapped[str]
     language: Mapped[str]
     subject: Mapped[str]
+    # Both are empty while it is owed and once it is bundled, so `bundles.Bodies` reads them.
     text: Mapped[str]
     html: Mapped[str] = mapped_column(deferred=True)
+    # Set while it is owed but not drawn; and, until it leaves, what its template is told.
+    mailing_id: Mapped[int | None] = mapped_column(ForeignKey("mailings.id"))
+    told: Mapped[Json | None]
+    # Where its lines are. The bundle of its HTML also has the whole of an abridged mail.
+    text_bundle_id: Mapped[int | None] = mapped_column(ForeignKey("bundles.id"))
+    text_lines: Mapped[str | None]
+    html_bundle_id: Mapped[int | None] = mapped_column(ForeignKey("bundles.id"))
+    html_lines: Mapped[str | None]
+    whole_lines: Mapped[str | None]
+    # How many erasures have yet to reach its body.
+    erasures: Mapped[int] = mapped_column(default=0, server_default="0")
     # The mails that it answers, oldest first; or the token of ours that started its thread.
     answers: Mapped[list[str]] = mapped_column(default=list)
     thread: Mapped[str | None]
@@ -135,3 +150,24 @@ class OutgoingMail(Base):
     # When a server first refused it, rather than could not be reached.
     refused_at: Mapped[datetime | None]
     error: Mapped[str | None]
+
+
+# Literals, since a database uses a partial index only for a query that spells out its condition.
+IS_UNPACKED = ~IncomingMail.is_packed
+IS_LOOSE = OutgoingMail.text != literal_column("''")
+IS_ERASING = OutgoingMail.erasures > literal_column("0")
+# It is or will be a mail, and no mere slot for replies.
+HAS_BODY = (
+    IS_LOOSE | OutgoingMail.text_bundle_id.is_not(None) | OutgoingMail.mailing_id.is_not(None)
+)
+
+
+def _index_some(name: str, column: QueryableAttribute[Any], rows: ColumnElement[bool]) -> None:
+    Index(f"ix_{name}", column, sqlite_where=rows, postgresql_where=rows)
+
+
+_index_some("inbox_unpacked", IncomingMail.received_at, IS_UNPACKED)
+_index_some("outbox_loose", OutgoingMail.sent_at, IS_LOOSE)
+_index_some("outbox_erasing", OutgoingMail.erasures, IS_ERASING)
+for _column in (OutgoingMail.mailing_id, OutgoingMail.text_bundle_id, OutgoingMail.html_bundle_id):
+    _index_some(f"outbox_{_column.key}", _column, _column.is_not(None))

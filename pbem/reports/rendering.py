@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import nullcontext
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -20,6 +20,7 @@ from pbem.engine.zones import zone_name
 from pbem.orders.purposes import keywords_explained
 from pbem.reports.game_templates import GameLoader, GameMacros
 from pbem.reports.guides import help_path
+from pbem.reports.mail_blocks import BODY, Blocks, Ready, mark, once
 from pbem.reports.prose import as_lines, as_markdown
 from pbem.reports.reach import mail_only, opens
 from pbem.reports.story import Story
@@ -49,17 +50,25 @@ def render(template: str, style: Format, context: Mapping[str, Any]) -> str:
 
 def render_page(template: str, context: Mapping[str, Any]) -> str:
     """Returns HTML that stands alone, styled in the one way that mail programs respect."""
-    return _inliner().inline(render(template, "html", context))
+    return inlined(render(template, "html", context))
+
+
+def inlined(html: str) -> str:
+    """Returns a page with the styles of mail written into its tags."""
+    return _inliner().inline(html)
+
+
+def subject_of(kind: str, context: Mapping[str, Any]) -> str:
+    """Returns the subject of a kind of mail."""
+    return " ".join(render(f"mail/{kind}/subject.j2", "text", context).split())
 
 
 def render_mail(kind: str, context: Mapping[str, Any]) -> RenderedMail:
     """Returns a kind of mail as text and as HTML."""
-    subject = " ".join(render(f"mail/{kind}/subject.j2", "text", context).split())
+    subject = subject_of(kind, context)
     context = {**context, "subject": subject}
     body = f"mail/{kind}/body.j2"
-    # A part of a digest is styled with the whole.
-    html = render(body, "html", context) if context["in_digest"] else render_page(body, context)
-    return RenderedMail(subject, render(body, "text", context), html)
+    return RenderedMail(subject, render(body, "text", context), render_page(body, context))
 
 
 @cache
@@ -95,7 +104,8 @@ def environment(style: Format) -> Environment:
     jinja.globals.update(style=style, language=i18n.language.get, blocks=blocks, weekdays=weekdays)
     jinja.globals.update(help_path=help_path, keywords_explained=keywords_explained)
     jinja.globals.update(mail_only=mail_only, opens=opens)
-    jinja.globals["f"] = jinja.get_template(f"reports/formats/{style}.j2").module
+    jinja.globals.update(once=once, ready=Ready, body_mark=partial(mark, BODY))
+    jinja.globals["f"] = Blocks(jinja.get_template(f"reports/formats/{style}.j2").module)
     return jinja
 
 

@@ -17,7 +17,9 @@ from pbem.db.mail_tables import MailSource
 from pbem.forums.http import GuardedClient
 from pbem.services.accounts.people import allow_creation
 from pbem.services.channels.forums.setup import forum_setup
+from pbem.services.core.channel import notify
 from pbem.services.core.game import Game
+from pbem.services.notices.campaign import ReportRequested
 from pbem.services.operations.heartbeat import note_alive
 from pbem.services.texts.drafts import put_draft
 from tests.support import building, stres
@@ -35,7 +37,7 @@ PLAYED_AT = datetime(2027, 3, 1, 18, 0, tzinfo=UTC)
 
 
 def fill(table):
-    """Leaves a row in every table, turn 3 open for Ana, and the newest person erased."""
+    """Leaves a row in every table, turn 3 open for Ana, a mail owed and a person erased."""
     marta = table.create().reach_turn_three().browser("marta")
     table.say("abel", "Unas palabras sueltas: ¿qué más? 🐘")
     table.say("alba", "TEAM\nA whisper.")
@@ -71,6 +73,9 @@ def fill(table):
             MailSource(name="pbem@mail.example.org/INBOX", due_at=transaction.now)
         )
     table.work()
+    with table.site.writing() as transaction:
+        game = Game.load(transaction, "last-ferry")
+        notify(ReportRequested(game, game.seats["B1"]))
     return table
 
 

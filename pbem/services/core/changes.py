@@ -26,7 +26,8 @@ def signed(game: Game, entry: Entry) -> Entry:
 
 def notices_by_turn(game: Game) -> dict[int, list[Entry]]:
     """Returns each turn's amendments, corrections, notes, recasts and blankings, oldest first."""
-    rows = _rows(game, _KINDS)
+    # A campaign can be loaded as it stood earlier.
+    rows = [row for row in _rows(game, _KINDS) if row.number <= game.campaign.record_length]
     entries = {row.number: stored_entry(row) for row in rows}
     standing = _without_repeated_recasts(_without_undone_amendments(game, entries))
     found: dict[int, list[Entry]] = {}

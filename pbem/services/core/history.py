@@ -156,6 +156,8 @@ def _reports(game: Game, first: int, last: int) -> Sequence[RecordEntry]:
         RecordEntry.campaign_id == game.campaign.id,
         RecordEntry.kind == "reported",
         RecordEntry.turn.between(first, last),
+        # A campaign can be loaded as it stood earlier.
+        RecordEntry.number <= game.campaign.record_length,
     )
     return game.session.scalars(query.order_by(RecordEntry.turn, RecordEntry.number)).all()
 

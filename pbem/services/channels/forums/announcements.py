@@ -130,6 +130,16 @@ class PostsNotArriving(FailureAlert):
         )
 
 
+class PostNotDrawn(ThreadAlert):
+    """Tells that a fault of the server's has cost the thread a post."""
+
+    def headline(self) -> str:
+        return _(
+            "The server failed to write a post for %(place)s. Tell whoever runs it",
+            place=label_of(self.thread),
+        )
+
+
 class PostsMissed(ThreadAlert):
     """Tells that more was posted between two readings than a feed shows."""
 

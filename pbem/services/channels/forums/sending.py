@@ -10,6 +10,7 @@ from pbem.db.forum_tables import Dispatch, Thread
 from pbem.forums import connectors
 from pbem.forums.posts import ForumError
 from pbem.services.channels.forums.announcements import PostHeld, PostsNotArriving
+from pbem.services.channels.forums.dispatches import draw_bulletins
 from pbem.services.channels.forums.logins import (
     LEASE,
     client_for,
@@ -49,6 +50,7 @@ def send_dispatches(site: Site, campaign_id: int) -> None:
 
     The sweep brings us back after the forum's pause.
     """
+    draw_bulletins(site, campaign_id)
     while claimed := _claim(site, campaign_id):
         thread, dispatch, in_doubt = claimed
         tried = _send(site, thread, dispatch, in_doubt)
@@ -91,6 +93,8 @@ def _claim(site: Site, campaign_id: int) -> tuple[Thread, Dispatch, bool] | None
                 continue
             if (dispatch := next_dispatch(game, thread)) is None:
                 thread.send_at = None
+                continue
+            if dispatch.moment:
                 continue
             login = locked_login(transaction, thread.login_id)
             if login and login.refusal:

@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Phase, Seat
-from pbem.services.channels.mail.outbox import write_to_seat
+from pbem.services.channels.mail.outbox import owe
 from pbem.services.core.channel import Call
 from pbem.services.core.game import Game
 from pbem.services.views.seat_view import RECAP_TURNS
@@ -54,7 +54,7 @@ def release_calls(game: Game) -> list[Seat]:
         uncalled[mail.seat_id] = awaited[mail.seat_id or 0]
     for seat in uncalled.values():
         with_report = _take_held_report(game, seat)
-        write_to_seat(game, seat, "call", reports=RECAP_TURNS, with_report=with_report)
+        owe(game, seat, "call", reports=RECAP_TURNS, with_report=with_report)
     return list(uncalled.values())
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, delete, exists, select, update
 
 from pbem.db.mail_tables import HeldMail, IncomingMail, OutgoingMail
+from pbem.db.mailing_tables import Mailing
 from pbem.db.tables import Person, Seat
 from pbem.db.talk_tables import UnreadNote
 from pbem.engine.values import Json
@@ -15,6 +16,8 @@ from pbem.services.channels.mail import (
     delivery,
     digests,
     inbox,
+    mailings,
+    packing,
     polling,
     talk_mail,
     warnings,
@@ -38,18 +41,22 @@ class MailChannel(Channel):
         return {
             "poll_mail": polling.poll_mail,
             "read_mail": inbox.read_new_mail,
+            "draw_mail": mailings.draw_owed_mail,
             "send_digests": digests.send_due_digests,
             "send_talk": talk_mail.send_folded_talk,
             "send_mail": delivery.send_due_mail,
+            "pack_mail": packing.pack_mail,
         }
 
     def due_jobs(self, transaction: Transaction) -> list[Job]:
         is_due = {
             "poll_mail": polling.poll_is_due(transaction),
             "read_mail": _there_is(transaction, IncomingMail.status == "new"),
-            "send_digests": _there_is(transaction, OutgoingMail.digest_at <= transaction.now),
+            "draw_mail": _there_is(transaction, Mailing.draw_at <= transaction.now),
+            "send_digests": digests.digest_is_due(transaction),
             "send_talk": _there_is(transaction, UnreadNote.mail_at <= transaction.now),
             "send_mail": delivery.sending_is_due(transaction),
+            "pack_mail": packing.packing_is_due(transaction),
         }
         return [Job(task) for task in is_due if is_due[task]]
 

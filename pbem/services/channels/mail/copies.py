@@ -7,8 +7,8 @@ from pbem.db.tables import Person, Seat
 from pbem.i18n import speaking
 from pbem.mail.envelope import Envelope
 from pbem.reports.story import Picture
-from pbem.services.channels.mail.enclosures import ENCLOSING, MAX_ENCLOSED_BYTES, enclosures_of
-from pbem.services.channels.mail.outbox import write_to_person, write_to_seat
+from pbem.services.channels.mail.enclosures import ENCLOSING
+from pbem.services.channels.mail.outbox import owe, write_to_person, write_to_seat
 from pbem.services.channels.mail.screening import Screened
 from pbem.services.core import history
 from pbem.services.core.game import Game
@@ -34,10 +34,7 @@ def send_copy(notice: CopyRequested) -> None:
     game, seat, what, page = notice.game, notice.seat, notice.what, notice.page
     told: dict[str, Any] = {"page": page}
     with speaking(language_of(seat)):
-        if what in ENCLOSING:
-            told["fits"] = bool(enclosures_of(game, seat, what))
-            told["megabytes"] = MAX_ENCLOSED_BYTES // 1_000_000
-        elif what == "texts":
+        if what == "texts":
             told["texts"], told["more"] = _page(kept_at_table(game, seat), page, TEXTS_A_MAIL)
         elif what == "pictures":
             told["pictures"], told["more"] = _page(_pictures(game, seat), page, PICTURES_A_MAIL)
@@ -46,7 +43,8 @@ def send_copy(notice: CopyRequested) -> None:
             # A plain answer could be meant for any of them.
             told["audience"] = UNADDRESSED
     answering = notice.reply_to if isinstance(notice.reply_to, Envelope) else None
-    write_to_seat(game, seat, what, reports=int(what == "preview"), answering=answering, **told)
+    write = owe if what in (*ENCLOSING, "preview") else write_to_seat
+    write(game, seat, what, reports=int(what == "preview"), answering=answering, **told)
 
 
 def send_texts_without_seat(transaction: Transaction, screened: Screened, page: int) -> None:

@@ -8,8 +8,9 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import ColumnElement, Executable, bindparam, exists, select, update
+from sqlalchemy import ColumnElement, Executable, bindparam, exists, null, select, update
 from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import aliased
 
 from pbem.db.database import Lock
 from pbem.db.mail_tables import OutgoingMail
@@ -18,7 +19,7 @@ from pbem.mail.refusals import SmtpRefusedError, UnconfirmedError
 from pbem.mail.transport import Transport, UnreachableError
 from pbem.orders.scrubbing import scrub
 from pbem.services.channels.mail.bounces import note_undeliverable
-from pbem.services.channels.mail.enclosures import enclosures_for
+from pbem.services.channels.mail.enclosures import with_enclosures
 from pbem.services.channels.mail.inline_pictures import with_pictures
 from pbem.services.channels.mail.quota import (
     CAUSED_BY_ANYONE,
@@ -56,7 +57,18 @@ _CAUSES = {
     "host": "the provider's quota or our settings; try pbem doctor",
 }
 
-_DUE = OutgoingMail.due_at <= bindparam("now")
+_IS_DRAWN = OutgoingMail.mailing_id.is_(None)
+_EARLIER = aliased(OutgoingMail)
+# A person's mails keep their order, but one that cannot be drawn holds up no other.
+_AWAITS_EARLIER = exists().where(
+    _EARLIER.mailing_id.is_not(None),
+    # The sum keeps SQLite off the index of persons, which would have it read all their mail.
+    _EARLIER.person_id + 0 == OutgoingMail.person_id,
+    _EARLIER.id < OutgoingMail.id,
+    _EARLIER.digest_at.is_(None),
+    _EARLIER.error.is_(None),
+)
+_DUE = (OutgoingMail.due_at <= bindparam("now")) & _IS_DRAWN & ~_AWAITS_EARLIER
 _IS_GAME_MAIL = OutgoingMail.kind.not_in(CAUSED_BY_ANYONE)
 
 
@@ -83,13 +95,14 @@ _SENT = (
     update(OutgoingMail)
     .where(OutgoingMail.id == bindparam("mail"))
     .values(due_at=None, sent_at=bindparam("now"), error=None, html="")
+    .values(told=null(), html_bundle_id=null(), html_lines=null(), whole_lines=null())
     .returning(OutgoingMail.kind, OutgoingMail.person_id, OutgoingMail.written_at)
 )
 
 
 def sending_is_due(transaction: Transaction) -> bool:
     """Says whether a mail is waiting that the quota lets leave."""
-    due = exists().where(_DUE)
+    due = exists().select_from(OutgoingMail).where(_DUE)
     if small_share_is_spent(transaction):
         due = due.where(_IS_GAME_MAIL)
     is_waiting = transaction.session.scalar(select(due), {"now": transaction.now})
@@ -128,8 +141,8 @@ def send_due_mail(site: Site, linger: float = 0) -> None:
 def send_letter(site: Site, transport: Transport, letter: OutgoingMessage, name: str) -> None:
     """Composes one mail, signs it if DKIM is set up, and hands it to the transport."""
     try:
+        letter, files = with_enclosures(site, letter)
         letter, pictures = with_pictures(site, letter)
-        files = enclosures_for(site, letter)
         message = compose(letter, mail_setup(site).address, pictures, files)
         if signer := mail_setup(site).dkim:
             message = signer.signed(message)
@@ -219,7 +232,7 @@ def _postpone_all(site: Site, mail_id: int, error: UnreachableError) -> None:
         retry = _next_try(transaction.session.get_one(OutgoingMail, mail_id), transaction.now)
         waiting = (OutgoingMail.id == mail_id) | (OutgoingMail.due_at <= transaction.now)
         transaction.session.execute(
-            update(OutgoingMail).where(waiting).values(due_at=retry, error=reason)
+            update(OutgoingMail).where(waiting, _IS_DRAWN).values(due_at=retry, error=reason)
         )
 
 

@@ -1,29 +1,36 @@
 """One mail for all of a person's campaigns: what they owe first, then what happened."""
 
+import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import partial
 
 from markupsafe import Markup
-from sqlalchemy import select
-from sqlalchemy.orm import undefer
+from sqlalchemy import select, update
 
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Person, Seat
 from pbem.engine.orders import Order
 from pbem.i18n import speaking
+from pbem.reports.mail_blocks import as_block, together
 from pbem.reports.views import SeatView
-from pbem.services.channels.mail.outbox import CALLS_TO_ACT, reply_slot, write_to_person
+from pbem.services.channels.mail.bundles import Bodies, Bundling, fill
+from pbem.services.channels.mail.outbox import CALLS_TO_ACT, draw, new_mail, new_mail_for
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.access import active_seats
 from pbem.services.core.game import Game, is_playable
 from pbem.services.core.preferences import usual_language, zone_of
-from pbem.services.core.site import Site, Transaction
+from pbem.services.core.site import Job, Site, Transaction
 from pbem.services.texts.readings import likeliest_order
 from pbem.services.views.seat_view import view_for
 
-# More than this goes into a second mail; mail programs cut long ones short.
+log = logging.getLogger(__name__)
+
+# More than this goes into a second mail. The length is of HTML, which must fit an attached file.
 MAX_ITEMS = 30
+_MAX_LENGTH = 3_000_000
+_AFTER_FAILURE = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
@@ -40,51 +47,110 @@ class Owed:
     likeliest: Callable[[], Order | None]
 
 
+@dataclass(frozen=True)
+class _Digest:
+    """Holds a digest that is drawn but not stored."""
+
+    # The held rows that it uses up.
+    used: Sequence[OutgoingMail]
+    # Itself and the slots of its links, or nothing if all that was held is out of date.
+    rows: Sequence[OutgoingMail] = ()
+    bundling: Bundling = field(default_factory=Bundling)
+
+
+def digest_is_due(transaction: Transaction) -> bool:
+    """Says whether someone's hour has come."""
+    return _next_reader(transaction) is not None
+
+
 def send_due_digests(site: Site) -> None:
-    """Writes the digest of each person whose hour has come, in a transaction each."""
+    """Draws the digest of each person whose hour has come, and then stores it."""
     while True:
-        with site.writing() as transaction:
-            waited_for = select(OutgoingMail.person_id).where(
-                OutgoingMail.digest_at <= transaction.now
-            )
-            due = select(Person).where(Person.id.in_(waited_for)).limit(1)
-            person = transaction.session.scalar(
-                due.with_for_update(key_share=True, skip_locked=True)
-            )
-            if person is None:
+        with site.reading() as transaction:
+            if (person_id := _next_reader(transaction)) is None:
                 return
-            _write_digest(transaction, person)
+            try:
+                digest, failure = _draw(transaction, person_id), ""
+            except Exception as error:
+                log.exception("the digest of person %s could not be drawn", person_id)
+                digest, failure = None, f"could not be drawn ({type(error).__name__})"
+        with site.writing() as transaction:
+            if digest:
+                _store(transaction, digest)
+            else:
+                held = update(OutgoingMail).filter_by(person_id=person_id)
+                held = held.where(OutgoingMail.digest_at <= transaction.now)
+                later = transaction.now + _AFTER_FAILURE
+                transaction.session.execute(held.values(digest_at=later, error=failure))
 
 
-def _write_digest(transaction: Transaction, person: Person) -> None:
-    waiting = (
-        select(OutgoingMail)
-        .filter_by(person_id=person.id)
-        .where(OutgoingMail.digest_at <= transaction.now)
-    )
-    query = waiting.options(undefer(OutgoingMail.html)).order_by(OutgoingMail.id)
-    held = transaction.session.scalars(query).all()
+def _next_reader(transaction: Transaction) -> int | None:
+    """Returns someone whose digest is due, and none of whose mail is about to be drawn."""
+    is_owed = OutgoingMail.mailing_id.is_not(None)
+    waiting = select(OutgoingMail.person_id).where(is_owed, OutgoingMail.error.is_(None))
+    due = select(OutgoingMail.person_id).where(OutgoingMail.digest_at <= transaction.now, ~is_owed)
+    return transaction.session.scalar(due.where(OutgoingMail.person_id.not_in(waiting)).limit(1))
+
+
+def _draw(reading: Transaction, person_id: int) -> _Digest:
+    person = reading.session.get_one(Person, person_id)
+    waiting = select(OutgoingMail).filter_by(person_id=person_id, mailing_id=None)
+    query = waiting.where(OutgoingMail.digest_at <= reading.now).order_by(OutgoingMail.id)
+    held = reading.session.scalars(query).all()
     calls = [mail for mail in held if mail.kind in CALLS_TO_ACT]
-    news = [mail for mail in held if mail.kind not in CALLS_TO_ACT][:MAX_ITEMS]
-    with speaking(usual_language(transaction, person)):
-        owed = _owed(transaction, person, {call.seat_id for call in calls})
-        story = _latest_story(transaction, news)
-    if news or any(duty.called for duty in owed):
+    parts = _parts(Bodies(reading.session), [m for m in held if m.kind not in CALLS_TO_ACT])
+    news, language = list(parts), usual_language(reading, person)
+    with speaking(language):
+        owed = _owed(reading, person, {call.seat_id for call in calls})
+        story = _latest_story(reading, news)
+    if not (news or any(duty.called for duty in owed)):
+        return _Digest(calls)
+    # Each tells its seat, and where that campaign stood; the last is the latest.
+    slots = [duty.slot for duty in owed]
+    about = [*news, *slots]
+    several = len({mail.seat_id for mail in about}) > 1
+    mail = new_mail(reading, person, "digest", language)
+    told = {"owed": owed, "news": list(parts.values()), "several": several, "story": story}
+    with together():
+        drawn = draw(reading.site, person, mail, told)
+    mail.occasion = f"digest {person_id} {min(used.token for used in calls + news)}"
+    mail.audience = next((part.audience for part in news if part.kind == "team"), None)
+    mail.due_at = reading.now
+    if not several:
+        mail.seat_id, mail.turn, mail.phase = about[-1].seat_id, about[-1].turn, about[-1].phase
+    digest = _Digest(calls + news, [*slots, mail])
+    digest.bundling.add(mail, drawn.text, drawn.html, drawn.whole)
+    digest.bundling.compress()
+    return digest
+
+
+def _parts(bodies: Bodies, news: Sequence[OutgoingMail]) -> dict[OutgoingMail, dict[str, str]]:
+    """Returns the text and HTML of as many of these as one digest takes."""
+    parts: dict[OutgoingMail, dict[str, str]] = {}
+    length = 0
+    for mail in news[:MAX_ITEMS]:
+        text, html = bodies.text(mail), bodies.html(mail)
+        if (length := length + len(html)) > _MAX_LENGTH and parts:
+            break
         # Stored parts were escaped when they were rendered.
-        parts = [{"text": mail.text, "html": Markup(mail.html)} for mail in news]
-        # Each tells its seat, and where that campaign stood; the last is the latest.
-        about = [*news, *(duty.slot for duty in owed)]
-        several = len({mail.seat_id for mail in about}) > 1
-        digest = write_to_person(
-            transaction, person, "digest", owed=owed, news=parts, several=several, story=story
-        )
-        digest.occasion = f"digest {person.id} {min(mail.token for mail in calls + news)}"
-        digest.audience = next((mail.audience for mail in news if mail.kind == "team"), None)
-        if not several:
-            slot = about[-1]
-            digest.seat_id, digest.turn, digest.phase = slot.seat_id, slot.turn, slot.phase
-    for mail in calls + news:
-        transaction.session.delete(mail)
+        parts[mail] = {"text": as_block(text), "html": Markup(as_block(html))}
+    return parts
+
+
+def _store(transaction: Transaction, digest: _Digest) -> None:
+    """Swaps the held rows for their digest, unless one has gone or been erased in meanwhile."""
+    session, read = transaction.session, {mail.token: mail.erasures for mail in digest.used}
+    same = select(OutgoingMail).where(OutgoingMail.token.in_(read)).order_by(OutgoingMail.id)
+    held = session.scalars(same.with_for_update()).all()
+    if {mail.token: mail.erasures for mail in held} != read:
+        return
+    columns = digest.bundling.store(session)
+    for mail in digest.rows:
+        fill(mail, columns.get(mail.token, {}))
+        session.add(mail)
+    for mail in held:
+        session.delete(mail)
+    transaction.jobs.add(Job("send_mail"))
 
 
 def _owed(transaction: Transaction, person: Person, called: set[int | None]) -> list[Owed]:
@@ -93,7 +159,7 @@ def _owed(transaction: Transaction, person: Person, called: set[int | None]) -> 
         game = Game(transaction, seat.campaign)
         view = view_for(game, seat)
         if view.awaits_me:
-            slot = reply_slot(game, seat, "digest")
+            slot = new_mail_for(game, seat, "digest")
             mailto = partial(mail_setup(transaction.site).address.mailto, slot.token)
             likeliest = partial(likeliest_order, game, seat)
             owed.append(Owed(view, zone_of(seat), seat.id in called, slot, mailto, likeliest))

@@ -1,25 +1,28 @@
-"""The files that a mail brings: guides, the chronicle or the record.
+"""The files that a mail brings: guides, the chronicle, the record, or the whole of a long mail.
 
-They are drawn as the mail leaves, so the outbox holds no copy that an erasure would miss.
+All but the last are drawn as the mail leaves, so the outbox holds no copy to erase.
 """
 
 import re
 from base64 import b64encode
+from dataclasses import replace
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from markupsafe import Markup
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Seat
 from pbem.db.world_tables import Attachment
-from pbem.i18n import language, speaking
+from pbem.i18n import _, language, speaking
 from pbem.mail.compose import Enclosure, OutgoingMessage
 from pbem.reports.guide_markup import drawn
 from pbem.reports.guides import Guide, guide_to, manual_page
 from pbem.reports.rendering import render_page
 from pbem.services.campaigns.export import export_of
+from pbem.services.channels.mail.bundles import Bodies
 from pbem.services.channels.mail.inline_pictures import PICTURE_TAG
 from pbem.services.core.game import Game
 from pbem.services.core.links import for_mail_readers
@@ -31,18 +34,28 @@ from pbem.services.views.seat_view import ALL, view_for
 ENCLOSING = ("rules", "chronicle", "record")
 # Encoded, it stays below the 10 MB that the strictest common servers take.
 MAX_ENCLOSED_BYTES = 5_000_000
-_CHRONICLES_PICTURES = 2_500_000
+_ROOM_FOR_PICTURES = 2_500_000
 _SITE_LINK = re.compile(r'<a href="/[^"]*"[^>]*>(.*?)</a>', re.S)
 
 
-def enclosures_for(site: Site, letter: OutgoingMessage) -> list[Enclosure]:
-    """Returns the files of a mail that is leaving, unless its reader has lost their seat."""
-    if letter.kind not in ENCLOSING:
-        return []
+def with_enclosures(site: Site, letter: OutgoingMessage) -> tuple[OutgoingMessage, list[Enclosure]]:
+    """Returns a mail that is leaving, out of its bundles, and its files.
+
+    Those that were asked for go only to someone who still has their seat.
+    """
+    if letter.text and letter.kind not in ENCLOSING:
+        return letter, []
     with site.reading() as transaction, speaking(letter.language):
-        theirs = select(Seat).join(OutgoingMail).where(OutgoingMail.person_id == Seat.person_id)
-        seat = transaction.session.scalar(theirs.where(OutgoingMail.token == letter.token))
-        return enclosures_of(Game(transaction, seat.campaign), seat, letter.kind) if seat else []
+        session, bodies, files = transaction.session, Bodies(transaction.session), []
+        mail = session.scalars(select(OutgoingMail).filter_by(token=letter.token)).one()
+        if whole := bodies.whole(mail):
+            # The name of a file, so with no space.
+            name = _("whole-mail")
+            files = _zipped_if_large(name, [_page(name, _with_pictures(session, whole))])
+        seat = session.get(Seat, mail.seat_id) if mail.kind in ENCLOSING else None
+        if seat and seat.person_id == mail.person_id:
+            files += enclosures_of(Game(transaction, seat.campaign), seat, mail.kind)
+        return replace(letter, text=bodies.text(mail), html=bodies.html(mail)), files
 
 
 def enclosures_of(game: Game, seat: Seat, kind: str) -> list[Enclosure]:
@@ -57,8 +70,7 @@ def enclosures_of(game: Game, seat: Seat, kind: str) -> list[Enclosure]:
         files = [Enclosure(f"{slug}.json", "application/json", record.encode())]
     else:
         files = [_page(slug, _chronicle(game, seat))]
-    if _size(files) > MAX_ENCLOSED_BYTES:
-        files = [_zipped(slug, files)]
+    files = _zipped_if_large(slug, files)
     return files if _size(files) <= MAX_ENCLOSED_BYTES else []
 
 
@@ -79,27 +91,35 @@ def _guide(guide: Guide) -> Enclosure:
 
 
 def _chronicle(game: Game, seat: Seat) -> str:
-    """Returns the whole story as one page, with as many of its pictures as fit."""
-    view, room = view_for(game, seat, ALL), _CHRONICLES_PICTURES
+    """Returns the whole story as one page."""
+    view = view_for(game, seat, ALL)
+    with for_mail_readers(game.site):
+        html = render_page("reports/chronicle.j2", {"subject": view.title, "view": view})
+    return _with_pictures(game.session, html)
+
+
+def _with_pictures(session: Session, html: str) -> str:
+    """Returns a page with as many of its pictures written into it as fit."""
+    room = _ROOM_FOR_PICTURES
 
     def embedded(tag: re.Match[str]) -> str:
         nonlocal room
         query = select(Attachment.content).filter_by(digest=tag[1]).limit(1)
-        stored = game.session.scalar(query) if room > 0 else None
+        stored = session.scalar(query) if room > 0 else None
         if stored is None:
             return ""
         content = shrunk(stored).content
         room -= len(content)
         return f'<img src="data:image/jpeg;base64,{b64encode(content).decode()}"{tag[2]}>'
 
-    with for_mail_readers(game.site):
-        html = render_page("reports/chronicle.j2", {"subject": view.title, "view": view})
     return PICTURE_TAG.sub(embedded, html)
 
 
-def _zipped(name: str, files: list[Enclosure]) -> Enclosure:
+def _zipped_if_large(name: str, files: list[Enclosure]) -> list[Enclosure]:
+    if _size(files) <= MAX_ENCLOSED_BYTES:
+        return files
     written = BytesIO()
     with ZipFile(written, "w", ZIP_DEFLATED) as archive:
         for file in files:
             archive.writestr(file.name, file.content)
-    return Enclosure(f"{name}.zip", "application/zip", written.getvalue())
+    return [Enclosure(f"{name}.zip", "application/zip", written.getvalue())]

@@ -1,17 +1,17 @@
 """Erasing a person from the mail that has come and gone."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import case, delete, select, update
 
-from pbem.db.mail_tables import HeldMail, IncomingMail, OtherAddress, OutgoingMail
+from pbem.db.mail_tables import HAS_BODY, HeldMail, IncomingMail, OtherAddress, OutgoingMail
 from pbem.db.tables import Person, Seat
-from pbem.mail.erased_mail import erased
 from pbem.mailbox_names import mailbox_of
 from pbem.services.accounts.registry import former_addresses
 from pbem.services.channels.mail import talk_mail
+from pbem.services.channels.mail.bundles import drop_unused
 from pbem.services.channels.mail.other_addresses import other_addresses
 from pbem.services.channels.mail.outbox import CONFIRMATION
 from pbem.services.channels.mail.screening import route
-from pbem.services.core.site import Transaction
+from pbem.services.core.site import Job, Transaction
 from pbem.services.talk.audiences import is_private_to
 
 
@@ -23,11 +23,12 @@ def erase_mail(transaction: Transaction, person: Person, seats: list[int]) -> No
     _delete_unread(transaction, person)
     _empty_answers_to(transaction, person)
     _delete_unsent_notes(transaction, person, seats)
+    _erase_sent(transaction, person, seats)
     theirs = select(IncomingMail.id).filter_by(person_id=person.id)
     session.execute(delete(HeldMail).where(HeldMail.inbox_id.in_(theirs)))
     for table in (IncomingMail, OutgoingMail, OtherAddress):
         session.execute(delete(table).filter_by(person_id=person.id))
-    _erase_sent(transaction, seats)
+    drop_unused(session)
 
 
 def _delete_unread(transaction: Transaction, person: Person) -> None:
@@ -97,20 +98,25 @@ def _delete_unsent_notes(transaction: Transaction, person: Person, seats: list[i
     session.flush()
 
 
-def _erase_sent(transaction: Transaction, seats: list[int]) -> None:
-    """Erases the text of what others were sent. The rows stay, since they hold reply tokens."""
+def _erase_sent(transaction: Transaction, person: Person, seats: list[int]) -> None:
+    """Has the text erased of what others were sent. The rows stay, since they hold reply tokens.
+
+    That takes long, so `packing.py` does it after the commit. It also stores the unsent mails anew,
+    since their bundles hold the lines of those that are deleted here.
+    """
     session = transaction.session
     readers = select(OutgoingMail.person_id).where(OutgoingMail.seat_id.in_(seats))
     is_digest = (OutgoingMail.kind == "digest") & OutgoingMail.person_id.in_(readers)
-    sent = select(OutgoingMail.id, OutgoingMail.text).where(
-        OutgoingMail.seat_id.in_(seats) | is_digest, OutgoingMail.sent_at.is_not(None)
+    # The mails of a campaign that was called off have no seat, but may share a bundle with theirs.
+    theirs = select(OutgoingMail.text_bundle_id).filter_by(person_id=person.id)
+    is_about_them = OutgoingMail.seat_id.in_(seats) | OutgoingMail.text_bundle_id.in_(theirs)
+    reached = update(OutgoingMail).where(is_about_them | is_digest, HAS_BODY)
+    subject = case((OutgoingMail.sent_at.is_(None), OutgoingMail.subject), else_="")
+    session.flush()
+    transaction.connection.execute(
+        reached.values(erasures=OutgoingMail.erasures + 1, subject=subject)
     )
-    rows = [
-        {"id": mail_id, "subject": "", "text": erased(text), "html": ""}
-        for mail_id, text in session.execute(sent).all()
-    ]
-    if rows:
-        session.execute(update(OutgoingMail), rows)
+    transaction.jobs.add(Job("pack_mail"))
     # A question about a seat holds its newcomer's name and address.
     asked = update(OutgoingMail).where(OutgoingMail.seat_id.in_(seats))
     session.execute(asked.filter_by(kind=CONFIRMATION).values(question="answered"))

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Seat
 from pbem.db.world_tables import Attachment
 from pbem.mail.compose import OutgoingMessage
@@ -48,7 +47,7 @@ def with_pictures(site: Site, letter: OutgoingMessage) -> tuple[OutgoingMessage,
     ) if digests else letter, pictures
 
 
-def note_map_mailed(seat: Seat, view: SeatView, mail: OutgoingMail) -> None:
+def note_map_mailed(seat: Seat, view: SeatView, html: str) -> None:
     """Notes that a mail brings its reader the map, so that the next ones need not."""
-    if view.world.map and view.world.map.digest in mail.html:
+    if view.world.map and view.world.map.digest in html:
         seat.map_mailed = map_mark(seat, view.world.map)

@@ -8,14 +8,17 @@ from sqlalchemy import delete, update
 from pbem.db.mail_tables import AWAITS_ITS_RULESET, IncomingMail, OtherAddress, OutgoingMail
 from pbem.db.tables import ASSISTANT, Phase, Seat
 from pbem.mail.envelope import Envelope
+from pbem.record.entries import Entry
 from pbem.services.channels.mail.copies import send_copy
 from pbem.services.channels.mail.digest_hours import send_held_mail_now
 from pbem.services.channels.mail.handovers import ask_to_confirm
 from pbem.services.channels.mail.outbox import (
+    in_words_for,
     is_new_occasion,
+    owe,
+    owe_as_preferred,
     write_to_person,
     write_to_seat,
-    write_to_seat_as_preferred,
 )
 from pbem.services.channels.mail.quota import small_share_is_spent
 from pbem.services.channels.mail.receipts import is_flooded, send_receipt
@@ -24,9 +27,9 @@ from pbem.services.channels.mail.talk_mail import mail_note
 from pbem.services.channels.mail.turn_mail import announce_start, ask_with_report, asked_next
 from pbem.services.core.changes import signed
 from pbem.services.core.channel import Notice
+from pbem.services.core.game import Game
 from pbem.services.core.rate_limits import RateLimit
 from pbem.services.notices import accounts, announcements, campaign, hurrying, timing
-from pbem.services.texts.proposals import awaiting_a_yes
 from pbem.services.views.seat_view import RECAP_TURNS
 
 # A teammate can stop and start the quiet time at will.
@@ -58,18 +61,25 @@ def _still_to_tell(notice: campaign.CampaignNotice) -> list[Seat]:
 @write_letters.register
 def _plain(notice: campaign.CampaignNotice) -> None:
     for seat in notice.readers:
-        write_to_seat_as_preferred(notice.game, seat, _PLAIN[type(notice)])
+        owe_as_preferred(notice.game, seat, _PLAIN[type(notice)])
 
 
 @write_letters.register
 def _announcement(notice: announcements.Announcement) -> None:
-    told: dict[str, Any] = {"news": notice.headline, "text": notice.text, "path": notice.page()}
-    told["by_reply"] = notice.by_reply
-    told["with_at_hand"] = isinstance(notice, announcements.ToldPrivately)
     is_about_clock = isinstance(notice, announcements.Paused | announcements.Resumed)
     for seat in _still_to_tell(notice) if is_about_clock else notice.readers:
         if seat.occupant and (not notice.limit or notice.limit.take(notice.transaction, seat.id)):
-            write_to_seat(notice.game, seat, "announcement", **told).question = notice.question()
+            _announce(notice, seat)
+
+
+def _announce(notice: announcements.Announcement, seat: Seat) -> None:
+    told: dict[str, Any] = {"text": notice.text, "path": notice.page()}
+    told["with_at_hand"] = isinstance(notice, announcements.ToldPrivately)
+    with in_words_for(notice.game, seat):
+        told |= {"news": notice.headline(), "by_reply": notice.by_reply()}
+    # With no page, its reader may be about to lose the seat, and would then be owed nothing.
+    write = write_to_seat if notice.page() is None else owe
+    write(notice.game, seat, "announcement", **told).question = notice.question()
 
 
 @write_letters.register
@@ -84,8 +94,17 @@ def _new_arbiter(notice: announcements.ArbiterChanged) -> None:
 
 
 @write_letters.register
+def _called_off(notice: announcements.CalledOff) -> None:
+    """Drops what is not yet drawn, since the campaign goes, and announces that."""
+    seats = OutgoingMail.seat_id.in_([seat.id for seat in notice.game.seats.values()])
+    owed = delete(OutgoingMail).where(seats, OutgoingMail.mailing_id.is_not(None))
+    notice.game.session.execute(owed)
+    _announcement(notice)
+
+
+@write_letters.register
 def _invitation(notice: campaign.Invited) -> None:
-    write_to_seat_as_preferred(notice.game, notice.seat, "invitation", starting=notice.has_begun)
+    owe_as_preferred(notice.game, notice.seat, "invitation", starting=notice.has_begun)
 
 
 @write_letters.register
@@ -100,7 +119,7 @@ def _call(notice: campaign.TurnOpened | campaign.SeatCalled) -> None:
         if isinstance(notice, campaign.TurnOpened) and notice.follows_report:
             ask_with_report(notice.game, seat, "call")
         else:
-            write_to_seat_as_preferred(notice.game, seat, "call", reports=RECAP_TURNS)
+            owe_as_preferred(notice.game, seat, "call", reports=RECAP_TURNS)
 
 
 @write_letters.register
@@ -115,7 +134,7 @@ def _reminder(notice: campaign.ReminderDue) -> None:
     kind = "overdue" if seat.arbitrates else "reminder"
     occasion = f"{kind} {seat.id} {game.campaign.deadline} {game.campaign.phase == Phase.VERDICT}"
     if seat.person.reminders and is_new_occasion(game.transaction, occasion):
-        write_to_seat(game, seat, kind, proposed=awaiting_a_yes(game, seat)).occasion = occasion
+        owe(game, seat, kind, proposed=True).occasion = occasion
 
 
 @write_letters.register
@@ -123,16 +142,13 @@ def _nudge(notice: hurrying.Nudged) -> None:
     game, seat = notice.game, notice.seat
     told: dict[str, Any] = {"arbiter": game.acting_arbiter.name, "text": notice.text}
     has_sent = seat.present_turn == game.status.turn
-    write_to_seat(
-        game, seat, "nudge", proposed=awaiting_a_yes(game, seat), has_sent=has_sent, **told
-    )
+    owe(game, seat, "nudge", proposed=True, has_sent=has_sent, **told)
 
 
 @write_letters.register
 def _stand_in_awaited(notice: hurrying.StandInAwaited) -> None:
     if notice.is_nudge or notice.seat.person.reminders:
-        told: dict[str, Any] = {"news": notice.headline, "text": notice.text, "path": notice.page()}
-        write_to_seat(notice.game, notice.seat, "announcement", **told)
+        _announce(notice, notice.seat)
 
 
 @write_letters.register
@@ -142,7 +158,7 @@ def _extension(notice: campaign.DeadlineMoved) -> None:
         is_urgent = notice.cause == "resumed" and seat in notice.game.awaited
         is_urgent |= notice.cause == "shortened"
         asked = seat in notice.askers
-        write = write_to_seat if is_urgent or asked else write_to_seat_as_preferred
+        write = owe if is_urgent or asked else owe_as_preferred
         write(notice.game, seat, "extension", cause=notice.cause, asked=asked)
 
 
@@ -150,7 +166,7 @@ def _extension(notice: campaign.DeadlineMoved) -> None:
 def _quiet(notice: timing.QuietTimeBegun) -> None:
     """Warns at once, since a digest might come after orders have closed."""
     if _QUIET_WARNINGS.take(notice.transaction, notice.seat.id):
-        write_to_seat(notice.game, notice.seat, "quiet")
+        owe(notice.game, notice.seat, "quiet")
 
 
 @write_letters.register
@@ -163,9 +179,7 @@ def _time_request(notice: timing.TimeRequested) -> None:
 @write_letters.register
 def _closed(notice: campaign.OrdersClosed | campaign.SecondChanceEnded) -> None:
     for seat in notice.readers:
-        write_to_seat_as_preferred(
-            notice.game, seat, "closed", proposed=awaiting_a_yes(notice.game, seat)
-        )
+        owe_as_preferred(notice.game, seat, "closed", proposed=True)
 
 
 @write_letters.register
@@ -191,21 +205,24 @@ def _report(notice: campaign.ReportPublished) -> None:
     asked = asked_next(notice.game)
     for seat in notice.readers:
         if seat not in asked:
-            write_to_seat_as_preferred(notice.game, seat, "report", reports=1)
+            owe_as_preferred(notice.game, seat, "report", reports=1)
 
 
 @write_letters.register
 def _report_again(notice: campaign.ReportRequested) -> None:
     if not is_flooded(notice.game, notice.seat):
-        write_to_seat(notice.game, notice.seat, "report", reports=1)
+        owe(notice.game, notice.seat, "report", reports=1)
+
+
+def _entry(game: Game, made: Entry) -> dict[str, Any]:
+    entry = signed(game, made)
+    return {"entry": entry.as_json(), "signed_by": getattr(entry, "arbiter", None)}
 
 
 @write_letters.register
 def _on_record(notice: campaign.PutOnRecord) -> None:
     for seat in _still_to_tell(notice):
-        write_to_seat_as_preferred(
-            notice.game, seat, "on_record", entry=signed(notice.game, notice.entry)
-        )
+        owe_as_preferred(notice.game, seat, "on_record", **_entry(notice.game, notice.entry))
 
 
 @write_letters.register
@@ -215,7 +232,7 @@ def _rewound(notice: campaign.TurnRewound | campaign.SecretRedrawn) -> None:
     It calls off a turn that people may be writing for, so it waits for no digest.
     """
     for seat in _still_to_tell(notice):
-        write_to_seat(notice.game, seat, "on_record", entry=signed(notice.game, notice.entry))
+        owe(notice.game, seat, "on_record", **_entry(notice.game, notice.entry))
 
 
 @write_letters.register

@@ -1,24 +1,31 @@
-"""Writing mail into the outbox, in the transaction of whatever it tells of."""
+"""Putting mail into the outbox, in the transaction of whatever it tells of.
 
-from contextlib import nullcontext
+A short mail for one reader is written at once. Any other is only owed, and `mailings.py` draws it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
 from sqlalchemy import bindparam, select
 
-from pbem.db.mail_tables import OutgoingMail
+from pbem.db.mail_tables import HAS_BODY, OutgoingMail
+from pbem.db.mailing_tables import Mailing
 from pbem.db.tables import Delivery, Person, Seat
-from pbem.i18n import speaking
+from pbem.i18n import in_terms, speaking
 from pbem.mail.envelope import Envelope
 from pbem.marks import BOTTOM_MARK, PREVIEW_MARK, TOP_MARK, new_token
-from pbem.reports.rendering import render_mail
+from pbem.reports.abridging import Drawn, draw_mail
+from pbem.services.channels.mail.bundles import Bundling, fill
 from pbem.services.channels.mail.digest_hours import halfway_to_act, next_digest
 from pbem.services.channels.mail.inline_pictures import note_map_mailed
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.game import Game
 from pbem.services.core.links import Links, for_mail_readers, is_mail_only
+from pbem.services.core.moments import present_moment
 from pbem.services.core.preferences import language_of, usual_language, zone_of
-from pbem.services.core.site import Job, Transaction
+from pbem.services.core.site import Job, Site, Transaction
 from pbem.services.texts.readings import likeliest_order
 from pbem.services.views.seat_view import view_for
 
@@ -40,17 +47,15 @@ _MAX_REFERENCES = 10
 _FIRST_OF_TURN = (
     select(OutgoingMail.token)
     .filter_by(seat_id=bindparam("seat"), turn=bindparam("turn"), person_id=bindparam("person"))
-    .where(OutgoingMail.text != "", OutgoingMail.digest_at.is_(None))
+    .where(HAS_BODY, OutgoingMail.digest_at.is_(None))
     .where(OutgoingMail.kind != CONFIRMATION)
     .order_by(OutgoingMail.id)
     .limit(1)
 )
 
 
-def write_to_seat_as_preferred(
-    game: Game, seat: Seat, kind: str, *, reports: int = 0, **context: Any
-) -> None:
-    """Writes a seat's mail for now, for the next digest or not at all, as its holder prefers."""
+def owe_as_preferred(game: Game, seat: Seat, kind: str, **told: Any) -> None:
+    """Owes a seat's mail for now, for the next digest or not at all, as its holder prefers."""
     person = seat.occupant
     if person is None:
         return
@@ -59,13 +64,45 @@ def write_to_seat_as_preferred(
     digest_at = next_digest(game.transaction, person)
     if kind in CALLS_TO_ACT and call_can_wait(game, seat):
         # The digest draws the call afresh, so this row only remembers that one is owed.
-        mail = reply_slot(game, seat, kind)
-    elif digest_at and kind in _NEWS:
-        mail = write_to_seat(game, seat, kind, reports=reports, in_digest=True, **context)
-    else:
-        write_to_seat(game, seat, kind, reports=reports, **context)
+        reply_slot(game, seat, kind).digest_at = digest_at
         return
-    mail.digest_at, mail.due_at = digest_at, None
+    mail = owe(game, seat, kind, **told)
+    if digest_at and kind in _NEWS:
+        mail.digest_at, mail.due_at = digest_at, None
+
+
+def owe(
+    game: Game, seat: Seat, kind: str, *, answering: Envelope | None = None, **told: Any
+) -> OutgoingMail:
+    """Puts in the outbox a seat's mail that is drawn after the commit, as things stand now.
+
+    What its template is `told` must be JSON.
+    """
+    mailing_id = _mailing_id(game)
+    mail = reply_slot(game, seat, kind)
+    mail.mailing_id, mail.due_at, mail.audience = mailing_id, game.now, told.get("audience")
+    mail.told = told | _answer(mail, answering)
+    return mail
+
+
+@contextmanager
+def in_words_for(game: Game, seat: Seat) -> Iterator[None]:
+    """Has sentences come out meanwhile as they would in the seat's mail."""
+    with speaking(language_of(seat)), in_terms(game.ruleset.terms), for_mail_readers(game.site):
+        yield
+
+
+def _mailing_id(game: Game) -> int:
+    """Returns the id of the mailing of this moment, which all its mails share."""
+    session, moment, key = game.session, present_moment(game), (Mailing, game.campaign.id)
+    last_moment, mailing = session.info.get(key, (None, None))
+    if moment != last_moment or mailing not in session:
+        mailing = Mailing(campaign_id=game.campaign.id, moment=moment.as_json(), draw_at=game.now)
+        session.add(mailing)
+        session.flush()
+        session.info[key] = moment, mailing
+        game.transaction.jobs.add(Job("draw_mail"))
+    return int(mailing.id)
 
 
 def takes_news(person: Person) -> bool:
@@ -80,29 +117,13 @@ def call_can_wait(game: Game, seat: Seat) -> bool:
 
 
 def write_to_seat(
-    game: Game,
-    seat: Seat,
-    kind: str,
-    *,
-    reports: int = 0,
-    answering: Envelope | None = None,
-    **context: Any,
+    game: Game, seat: Seat, kind: str, *, answering: Envelope | None = None, **context: Any
 ) -> OutgoingMail:
-    """Puts a mail for a seat in the outbox now, whatever the person has chosen."""
-    with speaking(language_of(seat)):
-        view = view_for(game, seat, reports, entry=context.get("entry"))
-    context |= {"view": view, "zone": zone_of(seat)}
-    if kind == "call":
-        context["likeliest"] = partial(likeliest_order, game, seat)
-    whose = {"seat": seat.id, "turn": game.status.turn, "person": seat.person_id}
-    first_of_turn = None if answering else game.session.scalar(_FIRST_OF_TURN, whose)
-    mail = reply_slot(game, seat, kind)
-    mail.thread, mail.audience = first_of_turn, context.get("audience")
-    if proposed := context.get("proposed"):
-        mail.question = f"proposal {proposed.id}"
-    _fill(game.transaction, seat.person, mail, answering, context)
-    note_map_mailed(seat, view, mail)
-    return mail
+    """Draws a seat's mail and puts it in the outbox now, whatever the person has chosen."""
+    mail = new_mail_for(game, seat, kind)
+    mail.audience = context.get("audience")
+    drawn = draw_for_seat(game, seat, mail, context | _answer(mail, answering))
+    return post(game.transaction, mail, drawn)
 
 
 def write_to_person(
@@ -116,15 +137,15 @@ def write_to_person(
     **context: Any,
 ) -> OutgoingMail:
     """Puts in the outbox a mail that belongs to no one campaign."""
-    mail = _blank(transaction, person, kind, language or usual_language(transaction, person))
-    return _fill(transaction, person, mail, answering, context)
+    mail = new_mail(transaction, person, kind, language or usual_language(transaction, person))
+    drawn = draw(transaction.site, person, mail, context | _answer(mail, answering))
+    return post(transaction, mail, drawn)
 
 
 def reply_slot(game: Game, seat: Seat, kind: str) -> OutgoingMail:
     """Returns a new outbox row that is not sent, but whose token takes answers for this seat."""
-    mail = _blank(game.transaction, seat.person, kind, language_of(seat))
-    mail.seat_id, mail.turn, mail.phase = seat.id, game.status.turn, game.campaign.phase
-    mail.sender_name, mail.list_name = game.campaign.title, game.campaign.slug
+    mail = new_mail_for(game, seat, kind)
+    game.session.add(mail)
     return mail
 
 
@@ -133,8 +154,9 @@ def is_new_occasion(transaction: Transaction, occasion: str) -> bool:
     return transaction.session.scalar(select(OutgoingMail.id).filter_by(occasion=occasion)) is None
 
 
-def _blank(transaction: Transaction, person: Person, kind: str, language: str) -> OutgoingMail:
-    mail = OutgoingMail(
+def new_mail(transaction: Transaction, person: Person, kind: str, language: str) -> OutgoingMail:
+    """Returns an empty mail that is not yet in the outbox."""
+    return OutgoingMail(
         token=new_token(),
         person_id=person.id,
         kind=kind,
@@ -146,37 +168,74 @@ def _blank(transaction: Transaction, person: Person, kind: str, language: str) -
         html="",
         written_at=transaction.now,
     )
-    transaction.session.add(mail)
+
+
+def new_mail_for(game: Game, seat: Seat, kind: str) -> OutgoingMail:
+    """Returns an empty mail for a seat that is not yet in the outbox."""
+    mail = new_mail(game.transaction, seat.person, kind, language_of(seat))
+    mail.seat_id, mail.turn, mail.phase = seat.id, game.status.turn, game.campaign.phase
+    mail.sender_name, mail.list_name = game.campaign.title, game.campaign.slug
     return mail
 
 
-def _fill(
-    transaction: Transaction,
-    person: Person,
-    mail: OutgoingMail,
-    answering: Envelope | None,
-    context: dict[str, Any],
-) -> OutgoingMail:
-    links = Links(transaction.site, person, on_request=mail.kind in _ON_REQUEST)
+def draw_for_seat(game: Game, seat: Seat, mail: OutgoingMail, context: dict[str, Any]) -> Drawn:
+    """Returns a mail drawn from the seat's view, and sets the headers that follow from it."""
+    with speaking(mail.language):
+        view = view_for(game, seat, context.get("reports", 0), entry=context.get("entry"))
+    context |= {"view": view, "zone": zone_of(seat)}
+    if mail.kind == "call":
+        context["likeliest"] = partial(likeliest_order, game, seat)
+    if "reply_subject" not in context:
+        whose = {"seat": seat.id, "turn": game.status.turn, "person": seat.person_id}
+        first = game.session.scalar(_FIRST_OF_TURN, whose)
+        mail.thread = None if first == mail.token else first
+    if proposed := context.get("proposed"):
+        mail.question = f"proposal {proposed.id}"
+    drawn = draw(game.site, seat.person, mail, context)
+    note_map_mailed(seat, view, drawn.html)
+    return drawn
+
+
+def draw(site: Site, person: Person, mail: OutgoingMail, context: dict[str, Any]) -> Drawn:
+    """Returns a mail drawn for a person, and sets its subject and its link to unsubscribe."""
+    links = Links(site, person, on_request=mail.kind in _ON_REQUEST)
     switch = _OPTIONAL.get(mail.kind)
     frame = {
         "links": links,
-        "mailto": partial(mail_setup(transaction.site).address.mailto, mail.token),
+        "mailto": partial(mail_setup(site).address.mailto, mail.token),
         "preview_mark": PREVIEW_MARK,
         "top_mark": TOP_MARK,
         "bottom_mark": BOTTOM_MARK,
         "optional": switch,
         "in_digest": False,
         "with_report": False,
-        "reply_subject": answering.reply_subject if answering else None,
+        "reply_subject": None,
     }
-    reach = nullcontext() if mail.kind in _FROM_A_PAGE else for_mail_readers(transaction.site)
+    reach = nullcontext() if mail.kind in _FROM_A_PAGE else for_mail_readers(site)
     with speaking(mail.language), reach:
-        mail.subject, mail.text, mail.html = render_mail(mail.kind, frame | context)
-    if answering and answering.message_id:
-        mail.answers = [*answering.references[:_MAX_REFERENCES][::-1], answering.message_id]
-    if switch and not is_mail_only(transaction.site):
+        drawn = draw_mail(mail.kind, frame | context)
+    mail.subject = drawn.subject
+    if switch and not is_mail_only(site):
         mail.unsubscribe_url = links.stopping(switch)
+    return drawn
+
+
+def post(transaction: Transaction, mail: OutgoingMail, drawn: Drawn) -> OutgoingMail:
+    """Puts a mail that has been drawn in the outbox, to leave now."""
+    if drawn.whole:
+        bundling = Bundling()
+        bundling.add(mail, drawn.text, drawn.html, drawn.whole)
+        fill(mail, bundling.store(transaction.session)[mail.token])
+    else:
+        mail.text, mail.html = drawn.text, drawn.html
     mail.due_at = transaction.now
+    transaction.session.add(mail)
     transaction.jobs.add(Job("send_mail"))
     return mail
+
+
+def _answer(mail: OutgoingMail, answering: Envelope | None) -> dict[str, Any]:
+    """Makes a mail the answer to another, if any, and returns what its template must know."""
+    if answering and answering.message_id:
+        mail.answers = [*answering.references[:_MAX_REFERENCES][::-1], answering.message_id]
+    return {"reply_subject": answering.reply_subject} if answering else {}

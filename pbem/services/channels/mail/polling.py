@@ -5,7 +5,7 @@ import secrets
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel
-from sqlalchemy import exists, func, select
+from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
 from pbem.db.mail_tables import IncomingMail, MailSource, OutgoingMail
@@ -200,5 +200,6 @@ def _already_stored(transaction: Transaction, arrival: Arrival, raw: bytes) -> b
 
     A mail that is moved or renumbered comes again, with a new UID and its old date.
     """
-    same = exists().where(IncomingMail.received_at == arrival.arrived_at, IncomingMail.raw == raw)
-    return bool(transaction.session.scalar(select(same)))
+    # Compared here, since the stored one may be packed.
+    same_date = select(IncomingMail.raw).filter_by(received_at=arrival.arrived_at)
+    return raw in transaction.session.scalars(same_date).all()

@@ -8,7 +8,7 @@ from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import REVIEWING, Person, Phase, Seat
 from pbem.db.talk_tables import Note
 from pbem.i18n import _
-from pbem.services.channels.mail.outbox import write_to_seat
+from pbem.services.channels.mail.outbox import in_words_for, owe, write_to_seat
 from pbem.services.core.access import active_seats
 from pbem.services.core.game import Game
 from pbem.services.core.site import Transaction
@@ -40,23 +40,24 @@ def renew_reply_tokens(transaction: Transaction, person: Person) -> None:
     for seat in active_seats(transaction, person.id):
         game = Game(transaction, seat.campaign)
         if not call_again(game, seat):
-            write_to_seat(game, seat, "announcement", news=_headline, text="", path="")
+            with in_words_for(game, seat):
+                owe(game, seat, "announcement", news=_headline(), text="", path="")
 
 
 def call_again(game: Game, seat: Seat) -> bool:
     """Writes afresh the mail that a seat should be answering. Returns False if there is none."""
     phase = game.campaign.phase
     if phase == Phase.ORDERS and not seat.arbitrates and seat.key in game.status.awaited:
-        write_to_seat(game, seat, "call", reports=RECAP_TURNS)
+        owe(game, seat, "call", reports=RECAP_TURNS)
     elif seat.reopened_until and (asked := _last_question(game, seat)):
         told = {"number": int(asked[1]), "question": asked[2], "audience": seat_audience(seat)}
-        write_to_seat(game, seat, "sent_back", reports=0, answering=None, **told)
+        write_to_seat(game, seat, "sent_back", answering=None, **told)
     elif seat.arbitrates and phase in REVIEWING:
-        write_to_seat(game, seat, "review")
+        owe(game, seat, "review")
     elif seat.arbitrates and phase == Phase.VERDICT:
-        write_to_seat(game, seat, "verdict_due")
+        owe(game, seat, "verdict_due")
     elif not seat.accepted:
-        write_to_seat(game, seat, "invitation", starting=phase != Phase.LOBBY)
+        owe(game, seat, "invitation", starting=phase != Phase.LOBBY)
     else:
         return False
     return True

@@ -9,7 +9,7 @@ from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import REVIEWING, Campaign, Person, Phase, Seat
 from pbem.i18n import _
 from pbem.mail.mailbox import CaptureFolder
-from pbem.services.channels.mail.outbox import write_to_person, write_to_seat
+from pbem.services.channels.mail.outbox import in_words_for, owe, write_to_person
 from pbem.services.channels.mail.renewal import call_again
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.game import Game, is_playable
@@ -44,7 +44,8 @@ def announce_new_address(site: Site) -> int:
         with site.writing() as transaction:
             game = Game.load(transaction, campaign_id)
             for seat in _taken_seats(game):
-                write_to_seat(game, seat, "announcement", news=_new_address, text="", path="")
+                with in_words_for(game, seat):
+                    owe(game, seat, "announcement", news=_new_address(), text="", path="")
                 call_again(game, seat)
                 told.add(seat.person_id)
     return len(told)
@@ -71,7 +72,7 @@ def _resend_in(game: Game, folder: CaptureFolder) -> set[int | None]:
     # First, so that the new mails tell the new deadline.
     lost_time.give_back_for_lost_calls(game, uncalled)
     for seat in uninvited:
-        write_to_seat(game, seat, "invitation", starting=phase != Phase.LOBBY)
+        owe(game, seat, "invitation", starting=phase != Phase.LOBBY)
     for seat in uncalled:
         call_again(game, seat)
     return {seat.person_id for seat in (*uninvited, *uncalled)}

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import Select, delete, select, update
 
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Delivery, Seat
 from pbem.db.talk_tables import Note, UnreadNote
-from pbem.i18n import speaking
 from pbem.mail.sent_mail import letters
+from pbem.services.channels.mail.bundles import Bodies
 from pbem.services.channels.mail.digest_hours import next_digest
-from pbem.services.channels.mail.outbox import write_to_seat
+from pbem.services.channels.mail.outbox import owe
 from pbem.services.core.errors import CampaignStoppedError
 from pbem.services.core.game import Game
-from pbem.services.core.preferences import language_of
 from pbem.services.core.site import Site, Transaction
 from pbem.services.talk.audiences import is_open, kind_of
 from pbem.services.talk.conversations import shown
@@ -56,29 +56,47 @@ def send_folded_talk(site: Site) -> None:
             _mail_bursts(transaction, campaign_id)
 
 
+def talk_context(game: Game, seat: Seat, audience: str, note_ids: Sequence[int]) -> dict[str, Any]:
+    """Returns what the template of a mail of talk needs, less the notes that have been erased."""
+    query = select(Note).filter_by(campaign_id=game.campaign.id, audience=audience)
+    notes = game.session.scalars(query.where(Note.id.in_(note_ids)).order_by(Note.id)).all()
+    listed = [n for n in notes[:-NOTES_A_MAIL] if n.is_announcement] + [*notes[-NOTES_A_MAIL:]]
+    if not (written := shown(game, seat, listed)):
+        return {"notes": []}
+    conversation = describe(game, seat, audience, written[-1].other_party)
+    return {"conversation": conversation, "notes": written, "left_out": len(notes) - len(listed)}
+
+
 def leave_out_notes_by(transaction: Transaction, person_id: int, mail: OutgoingMail) -> None:
-    """Writes an unsent mail of talk anew without a person's notes, or drops it if that is all."""
+    """Owes an unsent mail of talk anew without a person's notes, or drops it if that is all."""
     session = transaction.session
     seat = session.get_one(Seat, mail.seat_id)
-    # Notes are the indented part of their mail.
-    said = "".join(letters(line) for line in mail.text.split("\n") if line.startswith("    "))
     written = select(Note).filter_by(campaign_id=seat.campaign_id, audience=mail.audience)
-    notes = [n for n in session.scalars(written.order_by(Note.id)) if letters(n.text) in said]
+    if mail.told:
+        notes = session.scalars(written.where(Note.id.in_(mail.told["note_ids"]))).all()
+    else:
+        notes = _notes_found_in(mail, Bodies(session).text(mail), session.scalars(written).all())
     if not any(note.person_id == person_id for note in notes):
         return
     session.delete(mail)
+    left = [note.id for note in notes if note.person_id != person_id]
+    if left and seat.person_id == mail.person_id:
+        again = _owe(Game.load(transaction, seat.campaign_id), seat, mail.audience or "", left)
+        again.written_at, again.digest_at = mail.written_at, mail.digest_at
+        again.due_at = None if mail.digest_at else mail.due_at or transaction.now
+
+
+def _notes_found_in(mail: OutgoingMail, text: str, notes: Sequence[Note]) -> list[Note]:
+    """Returns the notes of a mail that 0.1.0 wrote, which are its indented part."""
+    said = "".join(letters(line) for line in text.split("\n") if line.startswith("    "))
     since = mail.written_at if mail.digest_at else mail.written_at - 2 * BURST
-    left = [
+    return [
         note
         for note in notes
-        if note.person_id not in (person_id, mail.person_id)
+        if note.person_id != mail.person_id
         and since <= note.written_at <= (mail.digest_at or mail.written_at)
+        and letters(note.text) in said
     ]
-    if left and seat.person_id == mail.person_id:
-        game = Game.load(transaction, seat.campaign_id)
-        again = _write(game, seat, left, in_digest=mail.digest_at is not None)
-        if mail.digest_at:
-            again.written_at, again.digest_at, again.due_at = since, mail.digest_at, None
 
 
 def _mail_bursts(transaction: Transaction, campaign_id: int) -> None:
@@ -104,8 +122,9 @@ def _mails_of(seat: Seat, audience: str) -> Select[OutgoingMail]:
     return select(OutgoingMail).filter_by(**whose).order_by(OutgoingMail.id.desc())
 
 
-def _notes_of(game: Game, audience: str) -> Select[Note]:
-    return select(Note).filter_by(campaign_id=game.campaign.id, audience=audience).order_by(Note.id)
+def _notes_of(game: Game, audience: str) -> Select[int]:
+    notes = select(Note.id).filter_by(campaign_id=game.campaign.id, audience=audience)
+    return notes.order_by(Note.id)
 
 
 def _end_of_burst(game: Game, seat: Seat, audience: str) -> datetime:
@@ -124,9 +143,9 @@ def _mail_waiting(game: Game, seat: Seat, audience: str) -> None:
     theirs = UnreadNote.person_id == seat.person_id, UnreadNote.mail_at.is_not(None)
     notes = game.session.scalars(_notes_of(game, audience).join(UnreadNote).where(*theirs)).all()
     if notes:
-        mailed = update(UnreadNote).where(*theirs, UnreadNote.note_id.in_([n.id for n in notes]))
+        mailed = update(UnreadNote).where(*theirs, UnreadNote.note_id.in_(notes))
         game.session.execute(mailed.values(mail_at=None))
-        _write(game, seat, notes, in_digest=False)
+        _owe(game, seat, audience, notes)
 
 
 def _add_to_digest(game: Game, seat: Seat, note: Note, digest_at: datetime) -> None:
@@ -134,28 +153,15 @@ def _add_to_digest(game: Game, seat: Seat, note: Note, digest_at: datetime) -> N
     held = _mails_of(seat, note.audience).where(OutgoingMail.digest_at > game.now)
     part = game.session.scalar(held.limit(1))
     since = min(part.written_at, note.written_at) if part else note.written_at
-    notes: Sequence[Note] = [note]
+    notes: Sequence[int] = [note.id]
     if part:
         game.session.execute(delete(OutgoingMail).filter_by(id=part.id))
         others = _notes_of(game, note.audience).where(Note.person_id != seat.person_id)
         notes = game.session.scalars(others.where(Note.written_at >= since)).all()
-    mail = _write(game, seat, notes, in_digest=True)
+    mail = _owe(game, seat, note.audience, notes)
     mail.written_at, mail.digest_at, mail.due_at = since, digest_at, None
 
 
-def _write(game: Game, seat: Seat, notes: Sequence[Note], in_digest: bool) -> OutgoingMail:
-    audience = notes[-1].audience
-    listed = [n for n in notes[:-NOTES_A_MAIL] if n.is_announcement] + [*notes[-NOTES_A_MAIL:]]
-    with speaking(language_of(seat)):
-        written = shown(game, seat, listed)
-        conversation = describe(game, seat, audience, written[-1].other_party)
-    return write_to_seat(
-        game,
-        seat,
-        "team" if kind_of(audience) == "team" else "message",
-        in_digest=in_digest,
-        audience=audience,
-        conversation=conversation,
-        notes=written,
-        left_out=len(notes) - len(listed),
-    )
+def _owe(game: Game, seat: Seat, audience: str, note_ids: Sequence[int]) -> OutgoingMail:
+    kind = "team" if kind_of(audience) == "team" else "message"
+    return owe(game, seat, kind, audience=audience, note_ids=list(note_ids))

@@ -90,7 +90,12 @@ def retry_sending(site: Site, mail_id: int | None) -> int:
         if mail_id is not None:
             chosen = (OutgoingMail.id == mail_id) & (chosen | OutgoingMail.due_at.is_(None))
         transaction.jobs.add(Job("send_mail"))
-        retry = update(OutgoingMail).where(_STUCK, chosen).values(due_at=transaction.now)
+        retry = (
+            update(OutgoingMail)
+            .where(_STUCK, chosen)
+            .filter_by(digest_at=None)
+            .values(due_at=transaction.now)
+        )
         return transaction.session.connection().execute(retry).rowcount
 
 

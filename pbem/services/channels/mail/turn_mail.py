@@ -8,9 +8,9 @@ from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Phase, Seat
 from pbem.services.channels.mail.outbox import (
     call_can_wait,
+    owe,
+    owe_as_preferred,
     takes_news,
-    write_to_seat,
-    write_to_seat_as_preferred,
 )
 from pbem.services.core.game import Game
 from pbem.services.notices.campaign import TurnOpened, VerdictDue
@@ -25,15 +25,15 @@ def asked_next(game: Game) -> Sequence[Seat]:
 
 
 def ask_with_report(game: Game, seat: Seat, kind: str) -> None:
-    """Writes a call to act that brings the latest report, if its reader takes reports.
+    """Owes a call to act that brings the latest report, if its reader takes reports.
 
     For a digest they are held apart, since the call may be out of date by then and the report not.
     """
     if call_can_wait(game, seat):
-        write_to_seat_as_preferred(game, seat, "report", reports=1)
-        write_to_seat_as_preferred(game, seat, kind)
+        owe_as_preferred(game, seat, "report", reports=1)
+        owe_as_preferred(game, seat, kind)
     else:
-        write_to_seat(game, seat, kind, reports=RECAP_TURNS, with_report=takes_news(seat.person))
+        owe(game, seat, kind, reports=RECAP_TURNS, with_report=takes_news(seat.person))
 
 
 def announce_start(game: Game, seat: Seat) -> None:
@@ -42,4 +42,4 @@ def announce_start(game: Game, seat: Seat) -> None:
         seat_id=seat.id, kind="invitation", written_at=game.now
     )
     if game.session.scalar(invited.limit(1)) is None:
-        write_to_seat(game, seat, "started", reports=1)
+        owe(game, seat, "started", reports=1)

@@ -1,0 +1,41 @@
+"""A column of bytes that reads the same whether or not it has been compressed."""
+
+import lzma
+
+from sqlalchemy import Dialect, LargeBinary, TypeDecorator
+
+_MARK = b"\0packed\0"
+# A reply has the same words in its text and its HTML, further apart than zlib can see.
+_WINDOW = 2**18
+_THOROUGH, _QUICK = 6, 0
+
+
+class Packed(bytes):
+    """Holds bytes as they are stored once compressed."""
+
+
+def packed(content: bytes) -> Packed:
+    """Returns bytes compressed for a `PackableBytes` column. It is too slow for a transaction."""
+    # What is larger than the window is mostly attachments, which no effort shrinks further.
+    preset = _THOROUGH if len(content) <= _WINDOW else _QUICK
+    filters = [{"id": lzma.FILTER_LZMA2, "preset": preset, "dict_size": _WINDOW}]
+    return Packed(_MARK + lzma.compress(content, filters=filters))
+
+
+class PackableBytes(TypeDecorator[bytes]):
+    """Stores bytes as they come or as `packed` made them, and always returns the original."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
+        """Returns the bytes unchanged, unless they could be mistaken for packed ones."""
+        if value and value.startswith(_MARK) and not isinstance(value, Packed):
+            return packed(value)
+        return value
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
+        """Returns the bytes as they first came."""
+        if value and value.startswith(_MARK):
+            return lzma.decompress(value[len(_MARK) :])
+        return value
