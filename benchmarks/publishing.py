@@ -29,11 +29,13 @@ _SIZES = {
     "ten times the players": (10 * USUAL_PLAYERS, USUAL_LENGTH),
 }
 _LARGEST = {"largest": (50, 20_000)}
-_WARM_UP_TURNS = 2
+# Mail is packed after a week, so the file grows steadily only from then on.
+_WARM_UP_TURNS = 6
+_BETWEEN_MAILS = timedelta(hours=18)
 
 
 def play_by_mail(story, clock):
-    """Each of three players writes an argument and the arbiter a narration, hours apart."""
+    """Each of three players writes an argument and the arbiter a narration, over three days."""
     leader, *mates = story.acting
     first = 3 * story.turn - 2
     # The first turn has three thrusts, and each later one a parry and two thrusts.
@@ -41,13 +43,13 @@ def play_by_mail(story, clock):
     mails += [(mate, "EMPUJAR") for mate in mates]
     for name, heading in mails:
         story.say(name, f"{heading}\n{argument(USUAL_LENGTH)}\nLISTO")
-        clock.shift(timedelta(hours=3))
+        clock.shift(_BETWEEN_MAILS)
     rating = f"RATE #{first} average c: Puede ser.\n" if story.turn > 1 else ""
     # So that no run of dice ends the story early.
     rest = "MORALE A +1: Descansan.\nMORALE B +1: Descansan."
     story.say("marta", f"{rating}{rest}\nNARRATE\n{argument(USUAL_LENGTH)}\nPUBLISH")
     story.turn += 1
-    clock.shift(timedelta(hours=3))
+    clock.shift(_BETWEEN_MAILS)
     story.table.work()
     with story.table.site.reading() as transaction:
         if Game.load(transaction, story.slug).status.turn != story.turn:

@@ -39,15 +39,16 @@ def upgrade() -> None:
         for column in ("text_lines", "html_lines", "whole_lines"):
             batch.add_column(sa.Column(column, sa.Text(), nullable=True))
         batch.add_column(sa.Column("erasures", sa.Integer(), nullable=False, server_default="0"))
-    op.add_column(
-        "inbox", sa.Column("is_packed", sa.Boolean(), nullable=False, server_default=sa.false())
-    )
+    for table in ("inbox", "outbox"):
+        flag = sa.Column("is_packed", sa.Boolean(), nullable=False, server_default=sa.false())
+        op.add_column(table, flag)
     op.add_column("dispatches", sa.Column("moment", sa.JSON(none_as_null=True), nullable=True))
     for column in _PARENTS:
         _index_some("outbox", column, column, sa.text(f"{column} IS NOT NULL"))
-    _index_some("outbox", "loose", "sent_at", sa.text("text != ''"))
+    unpacked = ~sa.column("is_packed", sa.Boolean())
+    _index_some("outbox", "loose", "sent_at", unpacked & sa.column("sent_at").is_not(None))
     _index_some("outbox", "erasing", "erasures", sa.text("erasures > 0"))
-    _index_some("inbox", "unpacked", "received_at", ~sa.column("is_packed", sa.Boolean()))
+    _index_some("inbox", "unpacked", "received_at", unpacked)
 
 
 def _index_some(table: str, name: str, column: str, rows: sa.ClauseElement) -> None:

@@ -3,6 +3,7 @@
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
+from pbem.db.packed import PackedProse
 from pbem.db.tables import Base
 from pbem.engine.values import Json
 
@@ -61,7 +62,7 @@ class StoredText(Base):
 
     campaign_id: Mapped[int] = mapped_column(ForeignKey("campaigns.id"), primary_key=True)
     id: Mapped[str] = mapped_column(primary_key=True)
-    text: Mapped[str]
+    text: Mapped[str] = mapped_column(PackedProse)
     # Who may have it erased; nobody, if two people wrote the same.
     author_id: Mapped[int | None] = mapped_column(ForeignKey("people.id"), index=True)
     is_name: Mapped[bool]

@@ -132,6 +132,8 @@ class OutgoingMail(Base):
     html_bundle_id: Mapped[int | None] = mapped_column(ForeignKey("bundles.id"))
     html_lines: Mapped[str | None]
     whole_lines: Mapped[str | None]
+    # It has been bundled with its campaign's other mail of those days, for good.
+    is_packed: Mapped[bool] = mapped_column(server_default=false())
     # How many erasures have yet to reach its body.
     erasures: Mapped[int] = mapped_column(default=0, server_default="0")
     # The mails that it answers, oldest first; or the token of ours that started its thread.
@@ -154,11 +156,13 @@ class OutgoingMail(Base):
 
 # Literals, since a database uses a partial index only for a query that spells out its condition.
 IS_UNPACKED = ~IncomingMail.is_packed
-IS_LOOSE = OutgoingMail.text != literal_column("''")
+IS_LOOSE = ~OutgoingMail.is_packed & OutgoingMail.sent_at.is_not(None)
 IS_ERASING = OutgoingMail.erasures > literal_column("0")
 # It is or will be a mail, and no mere slot for replies.
 HAS_BODY = (
-    IS_LOOSE | OutgoingMail.text_bundle_id.is_not(None) | OutgoingMail.mailing_id.is_not(None)
+    (OutgoingMail.text != "")
+    | OutgoingMail.text_bundle_id.is_not(None)
+    | OutgoingMail.mailing_id.is_not(None)
 )
 
 

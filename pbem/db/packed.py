@@ -1,13 +1,20 @@
-"""A column of bytes that reads the same whether or not it has been compressed."""
+"""Columns that read the same whether or not their value is stored compressed."""
 
 import lzma
+import zlib
+from base64 import b64decode, b64encode
 
 from sqlalchemy import Dialect, LargeBinary, TypeDecorator
+
+from pbem.db.tables import SafeText
 
 _MARK = b"\0packed\0"
 # A reply has the same words in its text and its HTML, further apart than zlib can see.
 _WINDOW = 2**18
 _THOROUGH, _QUICK = 6, 0
+_TEXT_MARK = "\x1bpacked\x1b"
+# A shorter text gains less than base64 costs.
+_SHORTEST_PACKED = 1000
 
 
 class Packed(bytes):
@@ -38,4 +45,23 @@ class PackableBytes(TypeDecorator[bytes]):
         """Returns the bytes as they first came."""
         if value and value.startswith(_MARK):
             return lzma.decompress(value[len(_MARK) :])
+        return value
+
+
+class PackedProse(SafeText):
+    """Stores a long text compressed, and still as text, so that it needs no other column."""
+
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        """Returns a long text compressed, and a short one as it is."""
+        text = super().process_bind_param(value, dialect)
+        if text and (len(text) >= _SHORTEST_PACKED or text.startswith(_TEXT_MARK)):
+            return _TEXT_MARK + b64encode(zlib.compress(text.encode())).decode()
+        return text
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        """Returns the text as it was written."""
+        if value and value.startswith(_TEXT_MARK):
+            return zlib.decompress(b64decode(value[len(_TEXT_MARK) :])).decode()
         return value

@@ -3,10 +3,10 @@
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists
+from sqlalchemy import ColumnElement, Row, delete, exists, select
 from sqlalchemy.orm import Session
 
 from pbem.db.mail_tables import OutgoingMail
@@ -17,6 +17,11 @@ _LINE_END = re.compile(rb"\n(?! *\n)")
 # No UTF-8 holds it.
 _BETWEEN = b"\xff"
 
+WITH_TEXT = (
+    select(OutgoingMail.token, OutgoingMail.text, OutgoingMail.text_lines, Bundle.content)
+    .outerjoin(Bundle, Bundle.id == OutgoingMail.text_bundle_id)
+    .where((OutgoingMail.text != "") | OutgoingMail.text_bundle_id.is_not(None))
+)
 UNUSED = ~exists().where(OutgoingMail.text_bundle_id == Bundle.id) & ~exists().where(
     OutgoingMail.html_bundle_id == Bundle.id
 )
@@ -28,6 +33,10 @@ class _Lines:
     def __init__(self, is_passing: bool) -> None:
         self._is_passing = is_passing
         self._places: dict[bytes, int] = {}
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self._places))
 
     def add(self, text: str) -> str | None:
         """Returns the places of a text's lines, as runs such as "0-12 40-41"."""
@@ -52,6 +61,11 @@ class Bundling:
     def __init__(self) -> None:
         self._kept, self._passing = _Lines(is_passing=False), _Lines(is_passing=True)
         self._mails: list[tuple[OutgoingMail, _Lines, dict[str, Any]]] = []
+
+    @property
+    def kept_bytes(self) -> int:
+        """Returns the size so far of the bundle that is kept, before it is compressed."""
+        return self._kept.size
 
     def add(self, mail: OutgoingMail, text: str, html: str = "", whole: str = "") -> None:
         """Takes a mail's text, its HTML, and the whole of it if those are abridged."""
@@ -90,9 +104,13 @@ def fill(mail: OutgoingMail, columns: dict[str, Any]) -> None:
         setattr(mail, name, value)
 
 
-def unbundled(content: bytes, places: str) -> str:
-    """Returns the text that has the lines at these places of a bundle."""
-    return _picked(_lines_of(content), places)
+def texts_by_token(rows: Iterable[Row[Any]]) -> dict[str, str]:
+    """Returns the texts of the mails that `WITH_TEXT` has found. It opens each bundle once."""
+    lines_of = cache(_lines_of)
+    return {
+        row.token: row.text or _picked(lines_of(row.content), row.text_lines)
+        for row in {row.token: row for row in rows}.values()
+    }
 
 
 class Bodies:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from sqlalchemy import CompoundSelect, bindparam, func, select, union_all
 
 from pbem.db.mail_tables import IncomingMail, OutgoingMail
-from pbem.db.mailing_tables import Bundle
 from pbem.db.tables import Campaign, Person, Seat
 from pbem.db.talk_tables import Note
 from pbem.i18n import speaking
@@ -22,7 +21,7 @@ from pbem.orders.replies import read_reply
 from pbem.orders.scrubbing import SHORT_PASSAGE, scrub
 from pbem.orders.talk import is_courtesy
 from pbem.services.accounts.registry import person_registered_at
-from pbem.services.channels.mail.bundles import unbundled
+from pbem.services.channels.mail.bundles import WITH_TEXT, texts_by_token
 from pbem.services.channels.mail.other_addresses import sends_from
 from pbem.services.channels.mail.repeats import EarlierMail, earlier_mail
 from pbem.services.core.access import active_seats
@@ -49,11 +48,9 @@ _ANSWERED = (
     .outerjoin(Campaign, Campaign.id == Seat.campaign_id)
     .where(OutgoingMail.token.in_(bindparam("tokens")))
 )
-_THEIRS = (
-    select(OutgoingMail.token, OutgoingMail.text, OutgoingMail.text_lines, Bundle.content)
-    .outerjoin(Bundle, Bundle.id == OutgoingMail.text_bundle_id)
-    .where(OutgoingMail.person_id == bindparam("person"), OutgoingMail.digest_at.is_(None))
-    .where((OutgoingMail.text != "") | OutgoingMail.text_bundle_id.is_not(None))
+_THEIRS = WITH_TEXT.where(
+    OutgoingMail.person_id == bindparam("person"),
+    OutgoingMail.digest_at.is_(None),
 )
 _SENT_LATELY: CompoundSelect[str, str, str | None, bytes] = union_all(
     _THEIRS.where(OutgoingMail.token.in_(bindparam("tokens"))),
@@ -258,8 +255,7 @@ def _sent_lately(
     """Returns what the reply may quote: the mails that it names, then the latest."""
     tokens = _tokens(mail, envelope)
     rows = transaction.connection.execute(_SENT_LATELY, {"person": person_id, "tokens": tokens})
-    stored = {row.token: row for row in rows}
-    texts = {t: row.text or unbundled(row.content, row.text_lines) for t, row in stored.items()}
+    texts = texts_by_token(rows)
     return [texts[token] for token in dict.fromkeys([*tokens, *texts]) if token in texts]
 
 
