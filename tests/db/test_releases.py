@@ -13,6 +13,7 @@ from sqlalchemy import func, select
 from pbem.db.backup_file import BackupReader
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Base
+from pbem.services.channels.mail.bundles import Bodies
 from pbem.services.channels.mail.setup import mail_setup
 from tests.db.make_release import RELEASES
 from tests.support.mails import address, letter
@@ -74,11 +75,12 @@ def check_whole(table, counts):
             rows = session.scalar(select(func.count()).select_from(Base.metadata.tables[name]))
             assert rows == count, name
         old = session.scalars(select(OutgoingMail).order_by(OutgoingMail.id)).all()
+        texts = {mail: Bodies(session).text(mail) for mail in old}
     invitation = {name: next(m for m in old if m.recipient == address(name)) for name in PAGES}
 
     for name, pages in PAGES.items():
         browser = table.new_browser()
-        browser.sign_in(re.search(r"http://\S+", invitation[name].text)[0])
+        browser.sign_in(re.search(r"http://\S+", texts[invitation[name]])[0])
         assert {page: browser.get(page).status for page in pages} == dict.fromkeys(pages, 200)
     marta = browser
     assert "The ferryman is our cousin." in marta.get(f"{HOME}/turns/2")

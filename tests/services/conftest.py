@@ -5,6 +5,7 @@ ALWAYS_ON_BOTH = (
     "test_delivery.py",
     "test_idempotency.py",
     "test_inbox.py",
+    "test_mailings.py",
     "test_personal_data.py",
 )
 # A game has no queries of its own, so its whole campaign is sample enough.

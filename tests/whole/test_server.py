@@ -7,7 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from pbem.db.database import Database
 from tests.support.mails import Mail, letter
+from tests.support.outbox import first_text_to
 from tests.support.server import Server, Sink, eventually
 from tests.support.table import DESK, EXAMPLE
 
@@ -74,7 +76,8 @@ def test_a_mail_server_that_hangs_does_not_hold_up_the_other_work(tmp_path):
         server.run("campaign", "create", EXAMPLE, "--start")
         silent.settimeout(30)
         with silent.accept()[0]:
-            link = sqlite_value(tmp_path, "SELECT text FROM outbox WHERE recipient LIKE 'marta%'")
+            with closing(Database(f"sqlite:///{tmp_path / 'data' / 'pbem.sqlite'}")) as database:
+                link = first_text_to(database, "marta@example.org")
             marta = server.browser()
             marta.sign_in(re.search(r"http\S+/enter/\S+", link)[0])
             marta.get(DESK).press("Close orders now")

@@ -3,25 +3,19 @@ from datetime import UTC, datetime
 
 import pytest
 from icalendar import Calendar
-from sqlalchemy import select
 
-from pbem.db.tables import Base
 from pbem.services.talk.notes import post_note
 from tests.services.channels.api.test_tokens import id_of
 from tests.support.mails import address, letter
+from tests.support.outbox import run, whole_database
 from tests.support.programs import outlook
 from tests.support.table import HOME, ORDERS
 
 
-def whole_database(table):
-    with table.site.database.reading() as session:
-        return {
-            name: repr(session.execute(select(t)).all()) for name, t in Base.metadata.tables.items()
-        }
-
-
 def delete_account(table, name, words="keep"):
-    return table.browser(name).get("/settings").press("Yes: Delete my account", {"words": words})
+    page = table.browser(name).get("/settings").press("Yes: Delete my account", {"words": words})
+    run(table, "pack_mail")
+    return page
 
 
 def test_a_person_gets_all_that_they_wrote_and_nothing_of_others(table):
@@ -128,6 +122,7 @@ def test_unread_mail_and_private_messages_go_with_the_account(table):
         table.receive(reply)
     table.receive(letter("No token, but my diagnosis.", From=address("ana"), To="pbem@localhost"))
     page.press("Yes: Delete my account")
+    run(table, "draw_mail", "pack_mail")
     stored = whole_database(table)
     for words in ("ana@", "surgery", "hospital", "your hip", "doctor", "diagnosis"):
         assert not [name for name, rows in stored.items() if words in rows], words

@@ -48,7 +48,7 @@ def broadcast(game: Game, event: Event, news: Callable[[], str] | None = None) -
 
 def post_everywhere(game: Game, news: Callable[[], str] | Entry) -> None:
     """Queues news, or an entry of the record, for the forums alone: webhooks have no such event."""
-    for thread in filter(can_post_to, thread_of, threads_of(game)):
+    for thread in filter(can_post_to, threads_of(game)):
         if callable(news):
             post_notice(game, thread, news)
         else:
