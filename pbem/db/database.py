@@ -7,8 +7,10 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, create_engine, event, func, make_url, select
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
+from pbem.db.lasting_locks import LastingLocks
 from pbem.resources import MIGRATIONS
 
 if TYPE_CHECKING:
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
 
 _SQLITE_WAIT_MS = 30_000
 _CONNECT_SECONDS = 5
+# Less than PostgreSQL takes to look for a deadlock, so that whoever can try again gives way.
+_SHORT_WAIT_MS = 400
+_LOCK_NOT_AVAILABLE, _DEADLOCK = "55P03", "40P01"
 
 
 class Lock(IntEnum):
@@ -52,6 +57,11 @@ class Database:
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
 
+    @property
+    def has_many_writers(self) -> bool:
+        """Says whether several transactions can write at once."""
+        return not self._sqlite
+
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """Yields a session that sees one snapshot and commits nothing."""
@@ -74,6 +84,25 @@ class Database:
         with self._one_writer, self._writer.begin() as connection:
             yield connection
 
+    @contextmanager
+    def writing_lightly(self) -> Iterator[Connection]:
+        """Yields the same, for writes that must outlive this process but not a power cut.
+
+        On SQLite its commit does not wait for the disk.
+        """
+        with self._one_writer, self._writer.connect() as connection:
+            self._set_syncing(connection, "NORMAL")
+            try:
+                with connection.begin():
+                    yield connection
+            finally:
+                self._set_syncing(connection, "FULL")
+
+    def _set_syncing(self, connection: Connection, level: str) -> None:
+        if self._sqlite and not connection.invalidated:
+            # Past SQLAlchemy, which would begin a transaction, inside which this is refused.
+            connection.connection.cursor().execute(f"PRAGMA synchronous={level}")
+
     def lock(self, transaction: Session | Connection, lock: Lock, shared: bool = False) -> None:
         """Waits for the lock, and keeps it until the transaction ends."""
         if not self._sqlite:
@@ -87,21 +116,27 @@ class Database:
                 self.lock(connection, lock)
 
     @contextmanager
-    def try_lock(self, lock: Lock) -> Iterator[bool]:
-        """Tries for the lock without waiting, and yields whether it was taken.
-
-        The lock lasts until the block ends, and dies with its holder.
-        """
+    def lasting_locks(self, kind: Lock) -> Iterator[LastingLocks]:
+        """Yields numbered locks of that kind, which last at most until the block ends."""
         if self._sqlite:
-            yield True
+            yield LastingLocks(None, int(kind))
             return
         with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            taken = bool(connection.scalar(select(func.pg_try_advisory_lock(int(lock)))))
+            locks = LastingLocks(connection, int(kind))
             try:
-                yield taken
+                yield locks
             finally:
-                if taken:
-                    connection.execute(select(func.pg_advisory_unlock(int(lock))))
+                # A lost connection has lost its locks.
+                if not connection.invalidated:
+                    locks.release_all()
+
+    def limit_waits(self, connection: Connection) -> None:
+        """Has the rest of a transaction fail rather than wait long for a lock.
+
+        `is_contention` knows the error.
+        """
+        if not self._sqlite:
+            connection.exec_driver_sql(f"SET LOCAL lock_timeout = {_SHORT_WAIT_MS}")
 
     def migrate(self, before_upgrade: Callable[[], None] = lambda: None) -> None:
         """Brings the schema up to this release, one process at a time.
@@ -124,6 +159,11 @@ class Database:
     def close(self) -> None:
         """Closes the pooled connections."""
         self.engine.dispose()
+
+
+def is_contention(error: DBAPIError) -> bool:
+    """Says whether a transaction failed only because another was in its way."""
+    return getattr(error.orig, "sqlstate", None) in (_LOCK_NOT_AVAILABLE, _DEADLOCK)
 
 
 def alembic_config(connection: Connection) -> "Config":

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pbem.db.tables import Base, Seat
@@ -10,13 +10,25 @@ from pbem.engine.values import Json
 
 # The status of a mail for a campaign that has stopped. It becomes new again when that goes on.
 AWAITS_ITS_RULESET = "waiting"
+# The lane of a mail that brings back no token of ours.
+TOKENLESS = 0
+_HAS_ADDRESSEE = text("addressee_id IS NOT NULL")
 
 
 class IncomingMail(Base):
     """Stores a mail as it arrived, before anything reads it, and then what became of it."""
 
     __tablename__ = "inbox"
-    __table_args__ = (Index(None, "status", "received_at"),)
+    __table_args__ = (
+        Index(None, "status", "lane", "received_at", "id"),
+        Index(
+            None,
+            "addressee_id",
+            "status",
+            sqlite_where=_HAS_ADDRESSEE,
+            postgresql_where=_HAS_ADDRESSEE,
+        ),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     received_at: Mapped[datetime]
@@ -26,6 +38,12 @@ class IncomingMail(Base):
     # "new", then what screening made of it.
     status: Mapped[str] = mapped_column(default="new")
     attempts: Mapped[int] = mapped_column(default=0)
+    # If its latest attempt comes to nothing, the next waits until then.
+    rests_until: Mapped[datetime | None]
+    # With which other mail it is read in order; see `channels/mail/lanes.py`.
+    lane: Mapped[int] = mapped_column(server_default=str(TOKENLESS))
+    # The person in whose lane it began, if it did.
+    addressee_id: Mapped[int | None]
     # Whose it was taken to be.
     person_id: Mapped[int | None] = mapped_column(ForeignKey("people.id"), index=True)
     # The same for every copy of one message.

@@ -1,4 +1,4 @@
-from contextlib import closing
+from contextlib import closing, suppress
 
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -25,6 +25,8 @@ def test_the_migrations_build_exactly_the_models(either_database, tmp_path):
 
 
 def test_sqlite_commits_durably(empty_table):
+    with suppress(ZeroDivisionError), empty_table.site.database.writing_lightly():
+        raise ZeroDivisionError
     with empty_table.site.database.engine.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2

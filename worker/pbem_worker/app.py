@@ -11,6 +11,7 @@ from pbem.services.core.site import Site
 from pbem.services.operations.heartbeat import note_alive
 from pbem.services.operations.sweep import due_jobs, tasks_of
 from pbem_worker.broker import BrokerError, Publisher, connect_celery
+from pbem_worker.reruns import Reruns
 
 log = logging.getLogger(__name__)
 
@@ -18,14 +19,15 @@ log = logging.getLogger(__name__)
 _LINGER_SECONDS = 0.1
 
 
-def create_celery(site: Site, broker_url: str) -> Celery:
+def create_celery(site: Site, broker_url: str, reruns: Reruns | None = None) -> Celery:
     """Returns a Celery app with a task for each service that a job can name."""
     app = connect_celery(broker_url)
     services = tasks_of(site)
     services["send_mail"] = partial(services["send_mail"], linger=_LINGER_SECONDS)
     services["sweep"] = partial(sweep, publisher=Publisher(broker_url))
     for name, service in services.items():
-        app.task(name=f"pbem.{name}", shared=False)(_task(name, partial(service, site)))
+        run = _task(name, partial(service, site))
+        app.task(name=f"pbem.{name}", shared=False)(reruns.repeating(name, run) if reruns else run)
     return app
 
 

@@ -14,9 +14,10 @@ from pbem.services.core.site import Job
 # Apart, so that neither a thousand deadlines nor a slow mail server holds up an order.
 QUEUES = ("game", "inbox", "mail", "poll", "forum")
 SWEEP_QUEUE = "sweep"
-# One such task does all the work of its kind, so a second in the queue would find none.
-_OWN_QUEUE = {"read_mail": "inbox", "send_mail": "mail", "poll_mail": "poll"}
-_QUEUE = _OWN_QUEUE | dict.fromkeys(("read_threads", "send_dispatches", "send_messages"), "forum")
+# One such task does all the work of its kind that is free, so one in the queue is enough. A
+# reader that finds work for two queues the next.
+OWN_QUEUE = {"read_mail": "inbox", "send_mail": "mail", "poll_mail": "poll"}
+_QUEUE = OWN_QUEUE | dict.fromkeys(("read_threads", "send_dispatches", "send_messages"), "forum")
 
 _PROBES = {"TCP_KEEPIDLE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3}
 _TRANSPORT_OPTIONS = {
@@ -63,7 +64,7 @@ class Publisher:
 
     def send(self, job: Job) -> None:
         """Queues one job, unless a waiting task will do its work anyway."""
-        self._publish(_QUEUE.get(job.task, "game"), [job], only_if_empty=job.task in _OWN_QUEUE)
+        self._publish(_QUEUE.get(job.task, "game"), [job], only_if_empty=job.task in OWN_QUEUE)
 
     def send_due(self, jobs: Iterable[Job]) -> None:
         """Queues the jobs that a sweep found, on those queues that are empty.

@@ -18,9 +18,9 @@ class EmbeddedWorkers:
     """Runs every queue's worker and the scheduler inside `pbem serve`."""
 
     def __init__(self, site: Site, broker_url: str) -> None:
-        wake_through(site, broker_url)
+        reruns = wake_through(site, broker_url)
         self._stopping = threading.Event()
-        self._workers = Workers(site, broker_url, QUEUES)
+        self._workers = Workers(site, broker_url, QUEUES, reruns)
         self._scheduler = threading.Thread(
             target=run_sweeps,
             args=[partial(sweep, site, Publisher(broker_url)), SWEEP_SECONDS, self._stopping],

@@ -6,17 +6,21 @@ import time
 from pbem.config import IN_PROCESS_BROKER
 from pbem.services.core.site import Job, Site
 from pbem_worker.broker import BrokerError, Publisher
+from pbem_worker.reruns import Reruns
 
 _REST_SECONDS = 0.5
 
 
-def wake_through(site: Site, broker_url: str) -> None:
+def wake_through(site: Site, broker_url: str) -> Reruns | None:
     """Makes the site's commits queue their jobs on this broker.
 
-    Redis is called from a thread apart; the in-process broker cannot hang, and needs none.
+    Redis is called from a thread apart; the in-process broker cannot hang, and needs none. Its
+    workers must be given what this returns.
     """
     publisher = Publisher(broker_url)
-    site.wake = publisher.send if broker_url == IN_PROCESS_BROKER else _Waker(publisher).wake
+    reruns = Reruns(publisher.send) if broker_url == IN_PROCESS_BROKER else None
+    site.wake = (reruns or _Waker(publisher)).wake
+    return reruns
 
 
 class _Waker:

@@ -10,6 +10,7 @@ from celery.worker import WorkController, state
 from pbem.config import IN_PROCESS_BROKER
 from pbem.services.core.site import Site
 from pbem_worker.app import create_celery
+from pbem_worker.reruns import Reruns
 
 # The memory transport can only be polled, and each poll costs idle CPU. A receipt waits for
 # these two queues in turn; nobody would notice the wait of the others.
@@ -22,11 +23,13 @@ _EMPTY_TASK = "pbem.do_nothing"
 class Workers:
     """Runs a Celery worker for each of the queues, so that a slow task holds up only its own."""
 
-    def __init__(self, site: Site, broker_url: str, queues: Sequence[str]) -> None:
+    def __init__(
+        self, site: Site, broker_url: str, queues: Sequence[str], reruns: Reruns | None = None
+    ) -> None:
         self._ready = threading.Semaphore(0)
         self._in_process = broker_url == IN_PROCESS_BROKER
         # An app serves one choice of queues, so each worker has its own.
-        self._apps = {queue: create_celery(site, broker_url) for queue in queues}
+        self._apps = {queue: create_celery(site, broker_url, reruns) for queue in queues}
         self.threads = [self._thread_for(queue, app) for queue, app in self._apps.items()]
 
     def start(self) -> None:

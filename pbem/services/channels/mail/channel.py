@@ -15,6 +15,7 @@ from pbem.services.channels.mail import (
     delivery,
     digests,
     inbox,
+    lanes,
     polling,
     talk_mail,
     warnings,
@@ -61,8 +62,7 @@ class MailChannel(Channel):
 
     def backlog(self, game: Game, instant: datetime) -> Backlog:
         in_mailbox = polling.mailbox_backlog(game.transaction, instant)
-        unread = (IncomingMail.status == "new") & (IncomingMail.received_at <= instant)
-        if not _there_is(game.transaction, unread):
+        if not lanes.has_unread_mail(game, instant):
             return in_mailbox
         game.transaction.jobs.add(Job("read_mail"))
         return "stored"

@@ -1,48 +1,52 @@
-"""Incoming mail is stored first, whole, and read afterwards, one at a time and oldest first."""
+"""Incoming mail is stored first, whole, and read afterwards, by any number of readers."""
 
 import logging
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import bindparam, insert, select, update
-from sqlalchemy.exc import OperationalError
-from sqlalchemy.orm import undefer
+from sqlalchemy import bindparam, exists, select, update
+from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.orm import aliased
 
-from pbem.db.database import Lock
-from pbem.db.mail_tables import AWAITS_ITS_RULESET, IncomingMail
+from pbem.db.database import Lock, is_contention
+from pbem.db.lasting_locks import LastingLocks
+from pbem.db.mail_tables import AWAITS_ITS_RULESET, TOKENLESS, IncomingMail
 from pbem.i18n import _, speaking
-from pbem.services.channels.mail.arrivals import incoming_row
+from pbem.services.channels.mail import lanes
+from pbem.services.channels.mail.arrivals import Arriving
+from pbem.services.channels.mail.rota import MAX_ATTEMPTS, Rota, put_back
 from pbem.services.channels.mail.screening import Screened, route, screen
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.channels.mail.sorting import act_on
+from pbem.services.channels.mail.which_campaign import campaign_meant
 from pbem.services.core.errors import CampaignStoppedError
+from pbem.services.core.game import Game
 from pbem.services.core.site import Job, Site, Transaction
 
 log = logging.getLogger(__name__)
 
-# A mail that has seen this many readers die is taken to be what killed them.
-MAX_ATTEMPTS = 5
 # A sender waits on the line for a store, and not for a reading, so in a burst storing goes first.
 _LULL_SECONDS = 0.004
 _LONGEST_DEFERRAL_SECONDS = 0.2
+# How long readers leave a mail alone after it has had to give way to another writer.
+_REST_AFTER_GIVING_WAY = timedelta(seconds=1)
+_NO_REST = timedelta()
 
-_STORE = insert(IncomingMail)
-_OLDEST = (
-    select(IncomingMail.id)
-    .filter_by(status="new")
-    .order_by(IncomingMail.received_at, IncomingMail.id)
+_other = aliased(IncomingMail)
+_LOCK_UNREAD = (
+    select(
+        exists().where(_other.fingerprint == bindparam("fingerprint")).label("is_copy"),
+        exists()
+        .where(_other.status == AWAITS_ITS_RULESET, _other.lane == IncomingMail.lane)
+        .where(IncomingMail.lane > TOKENLESS)
+        .label("follows_waiting_mail"),
+    )
+    .select_from(IncomingMail)
+    .where(IncomingMail.id == bindparam("id"), IncomingMail.status == "new")
+    .with_for_update(of=IncomingMail)
 )
-_ATTEMPT = (
-    update(IncomingMail)
-    .where(IncomingMail.id == _OLDEST.limit(1).scalar_subquery())
-    .values(attempts=IncomingMail.attempts + 1)
-    .returning(IncomingMail.id, IncomingMail.attempts)
-)
-_WHOLE = select(IncomingMail).filter_by(id=bindparam("id")).options(undefer(IncomingMail.raw))
-_LOCKED = select(IncomingMail).filter_by(id=bindparam("id")).with_for_update()
-_SEEN = select(IncomingMail.id).filter_by(fingerprint=bindparam("fingerprint"))
 
 
 def store_mail(
@@ -54,65 +58,90 @@ def store_mail(
 ) -> None:
     """Commits a mail to the inbox as it came, and wakes a worker to read it."""
     mail_setup(site).last_arrival = time.monotonic()
+    arriving = Arriving(sender, recipients, raw, received_at)
     with site.database.writing_rows() as connection:
         # Stamped under the lock that closing waits for, so no turn closes between stamp and commit.
         site.database.lock(connection, Lock.ARRIVAL, shared=True)
-        connection.execute(
-            _STORE, incoming_row(datetime.now(UTC), sender, recipients, raw, received_at)
-        )
+        arriving.store(connection, datetime.now(UTC))
     mail_setup(site).last_arrival = time.monotonic()
     site.start(Job("read_mail"))
 
 
 def read_new_mail(site: Site) -> None:
-    """Reads the unread mail, oldest first, unless another process is doing so.
+    """Reads mail until none is left that can be read now. Any number of these may run at once.
 
-    A mail that breaks the reader is quarantined.
+    A mail that breaks the reader is quarantined. One that must wait is found by the sweep.
     """
-    with site.database.try_lock(Lock.READING_MAIL) as alone:
-        attempt = _first_attempt(site) if alone else None
-        while attempt:
-            mail_id, attempts = attempt
-            _let_arrivals_pass(site)
+    with site.database.lasting_locks(Lock.READING_MAIL) as locks:
+        _Reader(site, locks).run()
+
+
+class _Reader:
+    def __init__(self, site: Site, locks: LastingLocks) -> None:
+        self._site, self._locks, self._rota = site, locks, Rota(locks)
+
+    def run(self) -> None:
+        mail = self._take_afresh()
+        while mail:
+            self._locks.release_all(but=mail.lane)
+            _let_arrivals_pass(self._site)
+            mail = self._read_or_set_aside(mail)
+
+    def _take_afresh(self) -> IncomingMail | None:
+        """Takes a mail with no lane in hand, and wakes another reader if there is more."""
+        self._locks.release_all()
+        database = self._site.database
+        with database.writing_lightly() as connection:
+            mail = self._rota.take(connection)
+            has_more = (
+                mail and database.has_many_writers and self._rota.has_work_for_another(connection)
+            )
+        if has_more:
+            self._site.start(Job("read_mail"))
+        return mail
+
+    def _read_or_set_aside(self, mail: IncomingMail) -> IncomingMail | None:
+        """Deals with a mail, whatever goes wrong with it, and returns the next."""
+        # A rollback takes these from the object.
+        site, mail_id, lane, attempts = self._site, mail.id, mail.lane, mail.attempts
+        try:
             try:
-                if attempts > MAX_ATTEMPTS:
-                    raise RuntimeError("its readers keep dying")
-                with site.reading() as transaction:
-                    screened = screen(
-                        transaction, transaction.session.scalars(_WHOLE, {"id": mail_id}).one()
-                    )
-                with site.writing() as transaction:
-                    _settle(transaction, mail_id, screened)
-                    attempt = _next_attempt(transaction)
+                return self._read(mail)
             except OperationalError:
-                # The database's fault, not the mail's: the sweep will bring us back.
-                with site.database.writing_rows() as connection:
-                    connection.execute(
-                        update(IncomingMail).filter_by(id=mail_id).values(attempts=0)
-                    )
                 raise
             except CampaignStoppedError:
-                _set_status(site, mail_id, AWAITS_ITS_RULESET)
-                attempt = _first_attempt(site)
-            except Exception:
-                log.exception("mail %s could not be read and is set aside", mail_id)
-                _quarantine(site, mail_id, tell=attempts <= MAX_ATTEMPTS + 1)
-                attempt = _first_attempt(site)
+                _await_ruleset(site, mail_id, lane)
+            except Exception as error:
+                if isinstance(error, IntegrityError) and attempts == 1:
+                    # Another reader may just have written the same row, as for a copy of this.
+                    _put_back(site, mail_id, attempts, _NO_REST)
+                else:
+                    log.exception("mail %s could not be read and is set aside", mail_id)
+                    _quarantine(site, mail_id, tell=attempts <= MAX_ATTEMPTS + 1)
+        except OperationalError as error:
+            # Not the mail's fault, so the attempt does not count. The sweep will bring us back.
+            if not is_contention(error):
+                _put_back(site, mail_id, attempts - 1, _NO_REST)
+                raise
+            _put_back(site, mail_id, attempts - 1, _REST_AFTER_GIVING_WAY)
+        return self._take_afresh()
 
-
-def _first_attempt(site: Site) -> tuple[int, int] | None:
-    with site.writing() as transaction:
-        return _next_attempt(transaction)
-
-
-def _next_attempt(transaction: Transaction) -> tuple[int, int] | None:
-    """Counts an attempt at the oldest unread mail, and returns its id and its attempts.
-
-    The count comes before the reading, which may be the last thing that this process does.
-    """
-    transaction.session.flush()
-    row = transaction.connection.execute(_ATTEMPT).first()
-    return (row.id, row.attempts) if row else None
+    def _read(self, mail: IncomingMail) -> IncomingMail | None:
+        if mail.attempts > MAX_ATTEMPTS:
+            raise RuntimeError("its readers keep dying")
+        with self._site.reading() as transaction:
+            screened = screen(transaction, mail)
+            is_unplaced = lanes.is_of_a_person(mail.lane)
+            moves_to = campaign_meant(transaction, screened) if is_unplaced else None
+        with self._site.writing() as transaction:
+            _settle(transaction, mail, screened, moves_to)
+            transaction.session.flush()
+            # In the same commit, since each one waits for the disk.
+            following = self._rota.take(transaction.connection)
+        if following is None and self._site.database.has_many_writers:
+            # A reader that was woken for newer mail may have found our lane locked, and left.
+            return self._take_afresh()
+        return following
 
 
 def _let_arrivals_pass(site: Site) -> None:
@@ -123,17 +152,30 @@ def _let_arrivals_pass(site: Site) -> None:
         time.sleep(_LULL_SECONDS)
 
 
-def _settle(transaction: Transaction, mail_id: int, screened: Screened) -> None:
-    mail = transaction.session.scalar(_LOCKED, {"id": mail_id})
-    if mail is None or mail.status != "new":
+def _settle(
+    transaction: Transaction, mail: IncomingMail, screened: Screened, moves_to: int | None = None
+) -> None:
+    """Acts on a mail that is still unread, or moves it to the lane of its campaign."""
+    transaction.site.database.limit_waits(transaction.connection)
+    asked = {"id": mail.id, "fingerprint": screened.fingerprint}
+    found = transaction.connection.execute(_LOCK_UNREAD, asked).first()
+    if found is None:
         return
-    fingerprint = screened.fingerprint
-    if fingerprint and transaction.connection.scalar(_SEEN, {"fingerprint": fingerprint}):
+    transaction.session.add(mail)
+    if moves_to:
+        mail.lane, mail.attempts, mail.rests_until = moves_to, 0, None
+    elif found.follows_waiting_mail:
+        game = Game.load(transaction, mail.lane)
+        mail.status, mail.rests_until = AWAITS_ITS_RULESET, None
+        transaction.session.flush()
+        lanes.resume_waiting_mail(game)
+    elif found.is_copy:
         mail.status, mail.person_id = "copy", screened.person_id
-        return
-    with speaking(screened.language):
-        status = act_on(transaction, mail, screened)
-    mail.status, mail.fingerprint, mail.person_id = status, fingerprint, screened.person_id
+    else:
+        with speaking(screened.language):
+            status = act_on(transaction, mail, screened)
+        mail.status, mail.person_id = status, screened.person_id
+        mail.fingerprint = screened.fingerprint
 
 
 def _quarantine(site: Site, mail_id: int, tell: bool) -> None:
@@ -144,18 +186,29 @@ def _quarantine(site: Site, mail_id: int, tell: bool) -> None:
     try:
         if tell:
             with site.reading() as transaction:
-                routed = route(transaction, transaction.session.get_one(IncomingMail, mail_id))
+                mail = transaction.session.get_one(IncomingMail, mail_id)
+                routed = route(transaction, mail)
             with speaking(routed.language):
                 reason = _("The server failed while reading it. The host has a copy.")
             with site.writing() as transaction:
-                _settle(transaction, mail_id, replace(routed, unreadable=reason))
+                _settle(transaction, mail, replace(routed, unreadable=reason))
     except OperationalError:
         raise
     except Exception:
         log.exception("the sender of mail %s could not be told", mail_id)
-    _set_status(site, mail_id, "quarantined")
-
-
-def _set_status(site: Site, mail_id: int, status: str) -> None:
     with site.database.writing_rows() as connection:
-        connection.execute(update(IncomingMail).filter_by(id=mail_id).values(status=status))
+        connection.execute(update(IncomingMail).filter_by(id=mail_id).values(status="quarantined"))
+
+
+def _await_ruleset(site: Site, mail_id: int, lane: int) -> None:
+    with site.writing() as transaction:
+        waiting = update(IncomingMail).filter_by(id=mail_id, status="new")
+        lane = lanes.lane_to_await_ruleset(transaction, lane)
+        transaction.connection.execute(
+            waiting.values(status=AWAITS_ITS_RULESET, lane=lane, rests_until=None)
+        )
+
+
+def _put_back(site: Site, mail_id: int, attempts: int, rest: timedelta) -> None:
+    with site.database.writing_rows() as connection:
+        put_back(connection, mail_id, attempts, rest)

@@ -100,7 +100,7 @@ def retry_reading(site: Site, mail_id: int) -> int:
         transaction.jobs.add(Job("read_mail"))
         retry = update(IncomingMail).where(_QUARANTINED, IncomingMail.id == mail_id)
         # With its old fingerprint, it would be taken for a copy of itself.
-        retry = retry.values(status="new", attempts=0, fingerprint=None)
+        retry = retry.values(status="new", attempts=0, rests_until=None, fingerprint=None)
         return transaction.session.connection().execute(retry).rowcount
 
 

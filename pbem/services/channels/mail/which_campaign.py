@@ -10,7 +10,7 @@ from pbem.db.mail_tables import IncomingMail, OutgoingMail
 from pbem.db.tables import Campaign, Person, Seat
 from pbem.i18n import speaking
 from pbem.orders.names import NO_NAMES
-from pbem.orders.parser import parse
+from pbem.orders.parser import Reading, parse
 from pbem.orders.replies import read_reply
 from pbem.reports.receipts import UnusedText
 from pbem.services.channels.mail.giving_back import UNCOUNTED_NOTICES, as_written
@@ -26,14 +26,23 @@ from pbem.services.intake.submission import Cut
 from pbem.services.intake.submit import read
 
 
+def campaign_meant(transaction: Transaction, screened: Screened) -> int | None:
+    """Returns the id of the campaign that a mail will go to, if any. It changes nothing."""
+    if screened.campaign_id or not (screened.counts and screened.addressee_id):
+        return screened.campaign_id
+    _waiting, campaigns = _asked_about(transaction, screened)
+    if chosen := _named(as_written(screened.words).partition("\n")[0], campaigns):
+        return chosen.id
+    seats = active_seats(transaction, screened.addressee_id)
+    return seats[0].campaign_id if seats and _only_sets_digest(parse(screened.words)) else None
+
+
 def ask_which_campaign(transaction: Transaction, mail: IncomingMail, screened: Screened) -> str:
     """Keeps a genuine mail's words, asks where they should go, and returns its new status."""
     person = transaction.session.get_one(Person, screened.person_id)
     seats, reading = active_seats(transaction, person.id), parse(screened.words)
     has_heading = bool(reading.orders or reading.problems)
-    if {order.kind for order in reading.orders} == {"digest"} and not (
-        reading.problems or reading.loose
-    ):
+    if _only_sets_digest(reading):
         # How mail is delivered is the same in every campaign.
         _take(transaction, seats[0], mail, screened)
         return "read"
@@ -82,6 +91,11 @@ def take_choice_of_campaign(transaction: Transaction, screened: Screened) -> boo
     _take(transaction, seat, waiting, replace(original, envelope=envelope, words=words, cuts=cuts))
     waiting.status = "read"
     return True
+
+
+def _only_sets_digest(reading: Reading) -> bool:
+    kinds = {order.kind for order in reading.orders}
+    return kinds == {"digest"} and not (reading.problems or reading.loose)
 
 
 def _write(

@@ -1,5 +1,6 @@
 import smtplib
 import socket
+from datetime import timedelta
 from functools import partial
 
 import pytest
@@ -28,7 +29,9 @@ def test_a_mail_that_breaks_the_reader_holds_up_no_other(table, monkeypatch):
     assert "The server failed while reading it" in table.last("ana")
 
 
-def test_a_mail_that_kills_its_readers_is_set_aside_and_its_neighbours_count(table, monkeypatch):
+def test_a_mail_that_kills_its_readers_is_set_aside_and_its_neighbours_count(
+    table, clock, monkeypatch
+):
     break_reader(monkeypatch, SystemExit)
     texts = {"abel": "Before.", "ana": "boom", "alba": "After."}
     for reply in [table.last(name).reply(f"THRUST\n{text}") for name, text in texts.items()]:
@@ -36,6 +39,7 @@ def test_a_mail_that_kills_its_readers_is_set_aside_and_its_neighbours_count(tab
     for _death in range(inbox.MAX_ATTEMPTS):
         with pytest.raises(SystemExit):
             inbox.read_new_mail(table.site)
+        clock.shift(timedelta(minutes=1))
     assert "The server failed while reading it" in table.last("ana")
     assert all("[Recorded]" in table.last(name) for name in ("abel", "alba"))
 
