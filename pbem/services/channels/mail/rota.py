@@ -31,6 +31,7 @@ _FIRST_REST = timedelta(seconds=2)
 _SAFE_SECONDS = 10
 _BEFORE_ALL_LANES = -(2**31) + 1
 
+_Head = Row[int, int, int | None, int, datetime | None, bool]
 _other = aliased(IncomingMail)
 
 
@@ -121,7 +122,7 @@ class Rota:
         """Says whether a lane besides the one last taken has mail that nobody has begun."""
         return any(not h.attempts and h.lane != self._lane for h in self._ready(connection))
 
-    def _ready(self, connection: Connection) -> Iterator[Row[Any]]:
+    def _ready(self, connection: Connection) -> Iterator[_Head]:
         """Yields the oldest mail of each lane that need not wait, for one round."""
         lane, now, seen = self._lane, datetime.now(UTC), set()
         while (head := connection.execute(_NEXT_HEAD, {"lane": lane}).first()) and (
@@ -134,7 +135,7 @@ class Rota:
             if not (has_moved and connection.scalar(_FOLLOWS_AN_ANSWER, {"mail": head.id})):
                 yield head
 
-    def _attempt(self, connection: Connection, head: Row[Any]) -> IncomingMail | None:
+    def _attempt(self, connection: Connection, head: _Head) -> IncomingMail | None:
         was_ours = self._locks.holds(head.lane)
         if not self._locks.try_take(head.lane):
             return None
