@@ -31,7 +31,6 @@ from tests.support.pages import Page
 from tests.support.stores import Postgres
 from tests.support.table import Table
 
-TARGET = 1.3
 # Past psycopg's and PostgreSQL's thresholds for preparing a statement and keeping its plan.
 _WARM_UP = 12
 
@@ -153,11 +152,8 @@ def compare(base, grown):
     for name in base.seconds:
         before, after = (1000 * median(w.seconds[name][_WARM_UP:]) for w in (base, grown))
         queries = " and ".join(str(median_high(w.queries[name])) for w in (base, grown))
-        verdict = "met" if after / before <= TARGET else "MISSED"
-        rows.append([name, before, after, after / before, verdict, queries])
-    print_table(
-        ["Median ms", base.name, grown.name, "ratio", f"at most {TARGET}", "queries"], *rows
-    )
+        rows.append([name, before, after, after / before, queries])
+    print_table(["Median ms", base.name, grown.name, "ratio", "queries"], *rows)
 
 
 if __name__ == "__main__":

@@ -67,7 +67,7 @@ def test_every_other_failure_is_temporary(empty_table, pbem, tmp_path, monkeypat
     assert deliver(PBEM_SMTP_URL="nonsense").exit_code == 75
     assert deliver(PBEM_DATA_DIR=str(tmp_path / "mistyped")).exit_code == 75
     assert not (tmp_path / "mistyped").exists()
-    monkeypatch.setattr(inbox, "incoming_row", lambda *_mail: {}["a secret"])
+    monkeypatch.setattr(inbox, "Arriving", lambda *_mail: {}["a secret"])
     crash = deliver()
     assert crash.exit_code == 75
     assert "secret" not in crash.output
