@@ -36,9 +36,16 @@ def checked_name(typed: str) -> str | None:
     return name if 0 < len(name) <= MAX_NAME_LENGTH else None
 
 
+def _hex_secret(typed: str) -> str:
+    if len(typed) != 64 or typed.lower().strip("0123456789abcdef"):
+        raise ValueError(_("must be 64 hex digits"))
+    return typed.lower()
+
+
 AnyCase = BeforeValidator(plain_spelling)
 Prose = Annotated[str, AfterValidator(canonical), Field(max_length=MAX_TEXT_LENGTH)]
 Name = Annotated[str, AfterValidator(_one_line), Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+DiceSecret = Annotated[str, AfterValidator(_hex_secret)]
 
 
 class Written(BaseModel):

@@ -119,7 +119,7 @@ def create_app(
             i18n.language.set(g.account.speaks)
         # Routes and services word refusals, notices and labels before any page is drawn.
         if slug := (request.view_args or {}).get("slug"):
-            i18n.set_terms(terms_of(site, slug))
+            i18n.set_terms(terms_of(site, slug, g.account and g.account.ruleset))
         if any(map(piles_accents, request.form.values())):
             abort(413)
 

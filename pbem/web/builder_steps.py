@@ -8,8 +8,10 @@ from flask import url_for
 from lxml import html
 from markupsafe import Markup
 
+from pbem.engine.schedule import Schedule
 from pbem.engine.values import ALL_PLAYERS, TEXT_FIELD, Fields, Json
 from pbem.i18n import _
+from pbem.record.campaign_file import CampaignSettings
 from pbem.record.campaign_form import rows_in
 from pbem.record.form_rows import fields_under, row_numbers, teams_in
 from pbem.rulesets import ruleset_named
@@ -19,6 +21,12 @@ from pbem.web.forms.controls import controls_of
 from pbem.web.pages import fragment
 
 PACE, PRIVACY, RULES, SUMMARY = "pace", "privacy", "rules", "summary"
+# Where campaign_fields.html puts each setting. Any other field is a team's or the game's.
+_STEP_OF_SETTING = (
+    dict.fromkeys(("arbiter", *CampaignSettings.model_fields), FIRST_STEP)
+    | dict.fromkeys(("timezone", *Schedule.model_fields), PACE)
+    | dict.fromkeys(("public", "listed", "private_messages"), PRIVACY)
+)
 
 
 @dataclass(frozen=True)
@@ -92,12 +100,7 @@ class Steps:
             own = [step for step in self.teams if step.team == rest.partition(".")[0]]
             empty = [step for step in self.teams if not self._has_players(step)]
             return [*own, *empty, *self.teams, self.all[-1]][0]
-        for step in self.all[:3]:
-            drawn = fragment("campaign_fields", fields={}, step=step.name, zones=lambda _zone: [])
-            names = controls_of(html.fragment_fromstring(drawn, "form"))
-            if fields_under(dict.fromkeys(names, ""), first):
-                return step
-        return self.all[0] if first == "arbiter" else self.named(RULES) or self.all[0]
+        return self.named(_STEP_OF_SETTING.get(first, RULES)) or self.all[0]
 
     def explained(self, fault: Fault) -> tuple[Step, str]:
         """Returns the step on which a fault is mended, and a sentence that says what to do."""

@@ -1,4 +1,4 @@
-"""`python -m tests.db.make_release 0.1.0` writes that release's database and its backup."""
+"""`python -m tests.db.make_release VERSION` writes that release's database and its backup."""
 
 import gzip
 import sqlite3
@@ -6,6 +6,7 @@ import sys
 import tempfile
 from contextlib import closing
 from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 
 import time_machine
@@ -116,6 +117,9 @@ def share_an_account(table):
 
 
 def main(release):
+    # The backup's header names the installed version.
+    if release != version("pbem"):
+        sys.exit(f"pbem {version('pbem')} is installed. Set the version, and run `make install`.")
     with tempfile.TemporaryDirectory() as folder, time_machine.travel(PLAYED_AT):
         Path(folder, "secret-key").write_text("an-invented-key-that-guards-nothing-at-all")
         site = fill(Table(Path(folder))).site

@@ -65,12 +65,12 @@ def test_a_release_opens_whole(release, kept_as, either_database, pbem, tmp_path
         assert result.exit_code == 0, result.output
     table = Table(data, database_url=either_database)
     with closing(table.site.database):
-        check_whole(table, contents(release)[1])
+        check_whole(table, release)
 
 
-def check_whole(table, counts):
+def check_whole(table, release):
     with table.site.database.reading() as session:
-        for name, count in counts.items():
+        for name, count in contents(release)[1].items():
             rows = session.scalar(select(func.count()).select_from(Base.metadata.tables[name]))
             assert rows == count, name
         old = session.scalars(select(OutgoingMail).order_by(OutgoingMail.id)).all()
@@ -82,11 +82,14 @@ def check_whole(table, counts):
         assert {page: browser.get(page).status for page in pages} == dict.fromkeys(pages, 200)
     marta = browser
     assert "The ferryman is our cousin." in marta.get(f"{HOME}/turns/2")
-    assert marta.get(f"{HOME}/settings").fields()["quiet_time"] == "off"
+    # An upgrade must not turn on a quiet time that its players never heard of.
+    quiet_time = "off" if release == "0.1.0" else ""
+    assert marta.get(f"{HOME}/settings").fields()["quiet_time"] == quiet_time
     threads = marta.get(f"{HOME}/threads")
     assert "May I play?" in threads
-    # Its forum is long gone, and the turn would wait for it.
-    threads.press("Unlink")
+    # Its forums are long gone, and the turn would wait for them.
+    while "Unlink" in threads:
+        threads = threads.press("Unlink").expect(200)
 
     reply_to = mail_setup(table.site).address.reply_to(invitation["ana"].token)
     order = letter("PARRY #4\nThe tent is gone.", From=address("ana"), To=reply_to)

@@ -47,7 +47,7 @@ class Microsoft:
 
     def reset(self):
         self.is_down = False
-        self.renewals = self.polls = 0
+        self.renewals = 0
         self.secrets, self.codes = [], {}
         self.revoke()
 
@@ -124,7 +124,6 @@ class Microsoft:
         }
 
     def _redeem(self, device_code):
-        self.polls += 1
         for user_code, code in self.codes.items():
             if code["device_code"] == device_code:
                 if "account" not in code:

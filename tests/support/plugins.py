@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pbem import rulesets
+from tests.support.table import HOME
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "tiny_ruleset"
@@ -36,3 +37,9 @@ def examples():
     """Installs the example ruleset and the released one."""
     names = {"tall-tales": "tall_tales:TallTales", "boasting": "boasting:Boasting"}
     return installed(names, EXAMPLE, RELEASED)
+
+
+def open_pages(table, name, *more):
+    for path in ("", "/room", "/timeline", "/catch-up", "/cast", "/chronicle", *more):
+        page = table.browser(name).get(HOME + path)
+        assert page.status == 200, page

@@ -1,12 +1,14 @@
 from io import BytesIO
 
 import pytest
+from flask import g
 from sqlalchemy import event, select
 
 from pbem.db.builder_tables import CampaignDraft
 from pbem.record.documents import Document
 from pbem.services.accounts.people import allow_creation
 from pbem.services.campaigns import drafts
+from pbem.web.builder_steps import Steps
 from tests.support.building import CREATE, fill_in, jump, start
 from tests.support.mails import address
 from tests.support.table import EXAMPLE
@@ -197,3 +199,15 @@ def test_opening_a_campaign_to_spectators_is_announced(table):
     table.browser("marta").get("/c/last-ferry/settings").press("Save", {"public": "yes"})
     assert "can now read" in table.last("ana").subject
     assert spectator.get("/c/last-ferry").status == 200
+
+
+def test_each_setting_is_known_to_be_on_the_step_that_shows_it(otto):
+    page = start(otto, "teaching")
+    with otto.client.application.test_request_context():
+        g.account = None
+        steps = Steps({"ruleset": "thrust-and-parry"})
+    for step in steps.all[:4]:
+        shown = page.soup.select(".card :is(input, select, textarea), [name='arbiter.name']")
+        names = [box["name"] for box in shown if box.get("type") != "hidden"]
+        assert {steps.holding(name) for name in names} == {step}
+        page = page.press("Next: ", {"arbiter.name": "Otto"} if "arbiter.name" in names else {})

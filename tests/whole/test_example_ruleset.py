@@ -11,7 +11,7 @@ from pbem.record.campaign_file import checked_campaign
 from pbem.services.accounts.people import allow_creation
 from pbem.services.campaigns.creation import create_campaign
 from tests.support.building import CREATE, fill_in, jump
-from tests.support.plugins import EXAMPLE, ROOT, examples
+from tests.support.plugins import EXAMPLE, ROOT, examples, open_pages
 from tests.support.table import DESK, HOME, ORDERS
 
 
@@ -65,12 +65,6 @@ def open_tavern(table, turns):
     }
     create_campaign(table.site, checked_campaign(campaign), True)
     return table
-
-
-def open_pages(table, name, *more):
-    for path in ("", "/room", "/timeline", "/catch-up", "/cast", "/chronicle", *more):
-        page = table.browser(name).get(HOME + path)
-        assert page.status == 200, page
 
 
 def test_it_is_played_corrected_and_verified(empty_table):

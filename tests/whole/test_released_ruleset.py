@@ -11,7 +11,7 @@ from pbem.services.accounts.people import allow_creation
 from pbem.services.campaigns.creation import create_campaign
 from tests.support.building import CREATE, fill_in
 from tests.support.mails import address
-from tests.support.plugins import RELEASED, examples
+from tests.support.plugins import RELEASED, examples, open_pages
 from tests.support.table import DESK, HOME, ORDERS
 
 
@@ -23,12 +23,6 @@ def plugins():
 
 def person(name):
     return {"name": name.title(), "email": f"{name}@example.org"}
-
-
-def open_pages(table, name, *more):
-    for path in ("", "/room", "/timeline", "/catch-up", "/cast", "/chronicle", *more):
-        page = table.browser(name).get(HOME + path)
-        assert page.status == 200, page
 
 
 def test_it_is_played_to_a_verified_export(empty_table):

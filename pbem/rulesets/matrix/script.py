@@ -3,22 +3,16 @@
 from functools import reduce
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Command, DiceForTurn, Give, Playthrough, Publish, Roll, Ruleset
 from pbem.engine.texts import TextId, Texts
 from pbem.engine.values import ALL_PLAYERS, ARBITER, Json
-from pbem.engine.written import AnyCase, FileFaultError, Name, Place, Prose, Written
+from pbem.engine.written import AnyCase, DiceSecret, FileFaultError, Name, Place, Prose, Written
 from pbem.i18n import _
 from pbem.rulesets.matrix.position import HouseRules, Position, Report, Strength
 from pbem.rulesets.matrix.turn import report_of
-
-
-def _hex_secret(typed: str) -> str:
-    if len(typed) != 64 or typed.lower().strip("0123456789abcdef"):
-        raise ValueError(_("must be 64 hex digits"))
-    return typed.lower()
 
 
 class ScriptOrder(Written):
@@ -43,7 +37,7 @@ class ScriptRuling(Written):
 class ScriptTurn(Written):
     """Holds one turn's orders and rulings."""
 
-    secret: Annotated[str, AfterValidator(_hex_secret)] | None = None
+    secret: DiceSecret | None = None
     orders: list[ScriptOrder] = []
     rulings: dict[Name, ScriptRuling] = {}
     clashes: list[list[Name]] = []

@@ -2,20 +2,13 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-from pbem.engine.written import AnyCase, Name, Prose, Written
-from pbem.i18n import _
+from pbem.engine.written import AnyCase, DiceSecret, Name, Prose, Written
 from pbem.rulesets.thrust_parry.position import ArgumentKind
 from pbem.rulesets.thrust_parry.rulings import Ground, Outcome
 from pbem.rulesets.thrust_parry.setup import HouseRules, WrittenTeam
 from pbem.rulesets.thrust_parry.strength import BaseStrength, Scope
-
-
-def _hex_secret(typed: str) -> str:
-    if len(typed) != 64 or typed.lower().strip("0123456789abcdef"):
-        raise ValueError(_("must be 64 hex digits"))
-    return typed.lower()
 
 
 class ScriptOrder(Written):
@@ -55,7 +48,7 @@ class ScriptRuling(Written):
 class ScriptTurn(Written):
     """Holds one turn's orders and rulings."""
 
-    secret: Annotated[str, AfterValidator(_hex_secret)] | None = None
+    secret: DiceSecret | None = None
     orders: list[ScriptOrder] = []
     rulings: dict[Name, ScriptRuling] = {}
     morale: dict[WrittenTeam, int] = {}

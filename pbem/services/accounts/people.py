@@ -54,6 +54,8 @@ class Account:
     bouncing: bool
     may_create: bool
     feed_nonce: str
+    # The game of the campaign that was asked about, if the person has a seat in it.
+    ruleset: str | None
 
 
 def feed_nonce_of(person: Person) -> str:
@@ -192,12 +194,11 @@ def dismiss_bounce(site: Site, person_id: int) -> None:
 
 
 def _account(transaction: Transaction, person: Person, slug: str | None) -> Account:
-    seats = select(Seat.name, Campaign.language).join(Campaign).where(Seat.person_id == person.id)
+    columns = Seat.name, Campaign.language, Campaign.slug, Campaign.ruleset
+    seats = select(*columns).join(Campaign).where(Seat.person_id == person.id)
     here_or_latest = seats.order_by((Campaign.slug == (slug or "")).desc(), Seat.id.desc())
-    name, language = transaction.session.execute(here_or_latest.limit(1)).first() or (
-        person.email,
-        None,
-    )
+    found = transaction.session.execute(here_or_latest.limit(1)).first()
+    name, language, seated_in, ruleset = found or (person.email, None, None, None)
     return Account(
         id=person.id,
         nonce=person.nonce,
@@ -218,4 +219,5 @@ def _account(transaction: Transaction, person: Person, slug: str | None) -> Acco
         bouncing=person.bounced_at is not None,
         may_create=person.may_create or transaction.site.open_creation,
         feed_nonce=feed_nonce_of(person),
+        ruleset=ruleset if seated_in == slug else None,
     )

@@ -125,7 +125,7 @@ class Filling:
             control.first.set("data-stored", stored)
             control.set(draft.text)
             state.seen = [*state.seen, digest_of(draft.text)]
-            _mark_as_unsent(form, control, draft.field)
+            _mark_as_unsent(form, draft.field)
         elif control.is_prose and draft.text not in stored:
             # What has been sent since takes the box.
             control.wrapper.addnext(_offer(draft))
@@ -177,7 +177,7 @@ def _offer(draft: Draft) -> HtmlElement:
     )
 
 
-def _mark_as_unsent(form: HtmlElement, control: Control, name: str) -> None:
+def _mark_as_unsent(form: HtmlElement, name: str) -> None:
     for badge in form.xpath(".//*[@data-stands-for=$name]", name=name):
         badge.set("data-stored", badge.text or "")
         badge.text = badge.get("data-changed")

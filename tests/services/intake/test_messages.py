@@ -5,11 +5,8 @@ import pytest
 from pbem.services.channels.mail.talk_mail import BURST
 from tests.support.mails import address
 from tests.support.table import DESK, HOME, ORDERS, TEAM_B
+from tests.support.talk import mailed
 from tests.support.threads import recorded
-
-
-def readers(table, words):
-    return {mail.to.partition("@")[0] for mail in table.mails() if words in mail}
 
 
 def test_an_answer_to_a_team_note_reaches_the_team_alone(table, clock):
@@ -17,7 +14,7 @@ def test_an_answer_to_a_team_note_reaches_the_team_alone(table, clock):
     assert "Note to your team [Sent]" in table.say("abel", "I do, with the elephant.")
     table.say("alba", "Yes")
     clock.shift(BURST)
-    assert readers(table, "I do, with the elephant.") == {"ana", "abel", "alba"}
+    assert mailed(table, "I do, with the elephant.") == {"ana", "abel", "alba"}
     assert "Yes" in table.last("ana", "Team note from Alba")
     table.close()
     assert "with the elephant" not in table.browser("marta").get(DESK)
@@ -35,7 +32,7 @@ def test_a_question_reaches_the_arbiter_who_answers_by_replying(table):
     assert "Message to the arbiter [Sent]" in receipt
     assert "THRUST\n[Write here your text]" in receipt
     table.say("marta", "Only downstream.", "A private message from Ana")
-    assert readers(table, "Only downstream.") == {"ana", "marta"}
+    assert mailed(table, "Only downstream.") == {"ana", "marta"}
     assert "Thanks." in table.answers(table.last("ana").reply("Thanks."))[0]
 
 
@@ -52,7 +49,7 @@ def test_what_stands_above_or_below_an_order_is_not_lost(table, clock):
     table.say("ana", text)
     assert recorded(table) == ["We row."]
     clock.shift(BURST)
-    assert readers(table, "I was ill.") == readers(table, "Is it deep?") == {"ana", "marta"}
+    assert mailed(table, "I was ill.") == mailed(table, "Is it deep?") == {"ana", "marta"}
 
 
 @pytest.mark.parametrize(
@@ -70,7 +67,7 @@ def test_what_may_be_private_waits_for_its_authors_word(table, answer, who, argu
     assert "Waiting for: Abel, Alba." in asked
     assert "feint" not in table.browser("marta").get(DESK)
     table.say("ana", answer)
-    assert readers(table, "this is a feint") == who
+    assert mailed(table, "this is a feint") == who
     assert recorded(table) == [argument]
 
 
@@ -81,7 +78,7 @@ def test_an_unanswered_doubt_reaches_nobody_even_in_held_mail(table):
     table.say("marta", "ACCEPT Abel")
     table.close()
     assert "farol" not in table.publish()
-    assert readers(table, "farol") == {"ana", "abel"}
+    assert mailed(table, "farol") == {"ana", "abel"}
     assert "farol" in table.browser("ana").get(ORDERS)
 
 
@@ -91,7 +88,7 @@ def test_an_answer_to_a_digest_with_a_note_is_sent_to_no_team_on_a_guess(table, 
     table.say("alba", "PASS")
     clock.shift(3 * 3600)
     assert "to your team alone?" in table.say("alba", "Abel should, he is strong.", "digest")
-    assert readers(table, "he is strong") == {"alba"}
+    assert mailed(table, "he is strong") == {"alba"}
 
 
 @pytest.mark.parametrize("answer", ["Acepto", "¡Venga, me apunto!", "What fun, thanks!", "👍"])
