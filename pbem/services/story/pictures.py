@@ -15,7 +15,7 @@ from pbem.services.core.errors import NotFoundError, RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.rate_limits import RateLimit
 from pbem.services.core.site import Site
-from pbem.services.story.redrawing import redrawn
+from pbem.services.story.redrawing_first import redrawn_first
 
 MEDIA_TYPE = "image/webp"
 LONGEST_SIDE = 2400
@@ -43,7 +43,7 @@ def prepared(purpose: Purpose, upload: bytes, description: str) -> Upload:
     """Returns a file as it is to be stored, or refuses it. It takes a while, and needs no lock."""
     line = checked_description(description)
     side = LONGEST_SIDE_OF_PORTRAIT if purpose == Purpose.PORTRAIT else LONGEST_SIDE
-    return Upload(purpose, redrawn(upload, side), line)
+    return Upload(purpose, redrawn_first(upload, side), line)
 
 
 def checked_description(typed: str, required: bool = False) -> str:

@@ -24,6 +24,7 @@ from pbem.services.channels.mail.which_campaign import campaign_meant
 from pbem.services.core.errors import CampaignStoppedError
 from pbem.services.core.game import Game
 from pbem.services.core.site import Job, Site, Transaction
+from pbem.services.story.redrawing_first import with_pictures_ready
 
 log = logging.getLogger(__name__)
 
@@ -133,11 +134,19 @@ class _Reader:
             screened = screen(transaction, mail)
             is_unplaced = lanes.is_of_a_person(mail.lane)
             moves_to = campaign_meant(transaction, screened) if is_unplaced else None
-        with self._site.writing() as transaction:
-            _settle(transaction, mail, screened, moves_to)
-            transaction.session.flush()
-            # In the same commit, since each one waits for the disk.
-            following = self._rota.take(transaction.connection)
+        mail_id, in_hand = mail.id, [mail]
+
+        def settle() -> IncomingMail | None:
+            with self._site.writing() as transaction:
+                # A rollback empties the object, so a second try loads its own.
+                own = in_hand.pop() if in_hand else transaction.session.get(IncomingMail, mail_id)
+                if own:
+                    _settle(transaction, own, screened, moves_to)
+                transaction.session.flush()
+                # In the same commit, since each one waits for the disk.
+                return self._rota.take(transaction.connection)
+
+        following = with_pictures_ready(settle)
         if following is None and self._site.database.has_many_writers:
             # A reader that was woken for newer mail may have found our lane locked, and left.
             return self._take_afresh()

@@ -16,6 +16,7 @@ from pbem.reports.mail_blocks import together
 from pbem.services.channels.mail.bundles import Bundling, fill
 from pbem.services.channels.mail.enclosures import ENCLOSING, MAX_ENCLOSED_BYTES, enclosures_of
 from pbem.services.channels.mail.outbox import draw_for_seat
+from pbem.services.channels.mail.receipts import stored_receipt
 from pbem.services.channels.mail.talk_mail import talk_context
 from pbem.services.core.backoff import Backoff
 from pbem.services.core.game import Game
@@ -118,6 +119,8 @@ def _context(game: Game, seat: Seat, mail: OutgoingMail) -> dict[str, Any]:
         told["entry"] = entry.but(arbiter=arbiter) if arbiter else entry
     if told.get("proposed"):
         told["proposed"] = awaiting_a_yes(game, seat)
+    if "receipt" in told:
+        told["receipt"] = stored_receipt(told["receipt"])
     if "note_ids" in told:
         told |= talk_context(game, seat, told["audience"], told["note_ids"])
     if mail.kind in ENCLOSING:

@@ -74,13 +74,14 @@ def test_packed_mail_is_small_whole_and_still_known_when_it_is_quoted(table, clo
 
 def test_a_long_mail_keeps_what_its_reader_acts_on_and_attaches_the_rest(make_table, clock):
     table = crowded(make_table(), 3)
+    table.say("a1", "LANGUAGE en")
     table.say("b2", "DIGEST weekly")
     for _turn in range(2):
         write_turn(table, 20_000)
         review = table.last("marta")
         publish(table)
         table.work()
-    call, written = table.last("a2"), texts(table)
+    call, written = table.last("a1"), texts(table)
     table.browser("marta").get(f"{HOME}/review").press("Pause")
     clock.shift(timedelta(days=7))
     digest = table.last("b2", "digest")
@@ -91,7 +92,7 @@ def test_a_long_mail_keeps_what_its_reader_acts_on_and_attaches_the_rest(make_ta
         assert [text in whole(mail) for text in written] == [True] * 6
     assert "Seal of the record" in digest
     assert "PUBLISH ?" in review
-    for words in ("What you may send", "READY", "Seal of the record", "The secret aim of A2."):
+    for words in ("What you may send", "READY", "Seal of the record", "The secret aim of A1."):
         assert words in call
     to_answer = re.search(r"Thrust #(\d+) · .*:\n((?:    .*\n)+)", call.text)
     assert letters(to_answer[2]) in written

@@ -16,9 +16,11 @@ from pbem.services.channels.mail import mailings
 from pbem.services.channels.mail.trouble import stuck_mail
 from pbem.services.core.channel import seats_not_yet_called
 from pbem.services.core.game import Game
+from pbem.services.story import redrawing_first
 from pbem.services.story.cutting import blank
 from pbem.services.turn import lifecycle
 from tests.support.outbox import run, whole_database
+from tests.support.pictures import photo
 from tests.support.table import EVERYONE, TEAM_B
 
 
@@ -107,6 +109,13 @@ def test_a_report_is_rendered_once_for_each_language_and_format_outside_the_lock
         assert ("el informe" in mail.subject) == own.endswith(("1", "3", "5"))
     assert len({link for mail in mails for link in mail.links if "/enter/" in link}) == 6
 
+    # At so large a table, even the receipt that shows the arbiter all of it waits for the commit.
+    table.receive(table.last("marta").reply("EXTEND 1d\nRATE #99 weak c: No.\nSTATUS"))
+    run(table, "read_mail")
+    assert count(table, select(OutgoingMail).filter_by(kind="receipt", subject="").subquery()) == 1
+    receipt = table.last("marta")
+    assert ("[Recorded]" in receipt, "[Refused]" in receipt) == (True, True)
+
 
 def test_mails_tell_what_was_true_in_order_whatever_has_happened_since(table):
     before = publish_undrawn(table)
@@ -162,3 +171,21 @@ def test_a_mail_that_cannot_be_drawn_is_seen_holds_up_nothing_and_outlives_a_cra
     assert len(table.mails("berta", "Turn 1: the report")) == 1
     assert len(table.mails()) == before + len(EVERYONE) + 1
     assert (stuck_mail(table.site), uncalled(table)) == ([], set())
+
+
+def test_a_mailed_picture_is_redrawn_once_and_outside_the_lock(table, monkeypatch):
+    redrawn, was_locked = redrawing_first.redrawn, []
+
+    def watched(*arguments):
+        was_locked.append(writing[-1])
+        return redrawn(*arguments)
+
+    reply = table.last("ana").reply("THRUST\nWe row.\nPORTRAIT")
+    reply.add_attachment(photo()[0].getvalue(), "image", "png", filename="me.png")
+    writing, engine = [False], table.site.database.engine
+    event.listen(engine, "begin", lambda _connection: writing.append(True))
+    for ending in ("commit", "rollback"):
+        event.listen(engine, ending, lambda _connection: writing.append(False))
+    monkeypatch.setattr(redrawing_first, "redrawn", watched)
+    (receipt,) = table.answers(reply)
+    assert (was_locked, receipt.text.count("[Recorded]")) == ([False], 2)
