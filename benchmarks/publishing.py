@@ -19,7 +19,7 @@ from pbem.engine.orders import Order
 from pbem.engine.protocol import Give
 from pbem.services.core.game import Game
 from pbem.services.operations.sweep import tasks_of
-from pbem.services.turn import lifecycle
+from pbem.services.turn import lifecycle, pacing
 from tests.support.table import Table, example_campaign
 
 USUAL_PLAYERS, USUAL_LENGTH = 3, 2000
@@ -97,7 +97,7 @@ def write_turn(table, length):
         game = Game.load(transaction, "last-ferry")
         for key in game.status.acting:
             game.carry_out(Give(key, Order("thrust", text=argument(length))))
-        lifecycle.close_early(game)
+        pacing.close_early(game)
     table.work()
 
 

@@ -28,7 +28,7 @@ from pbem.services.seats.invitations import take_seat
 from pbem.services.story import cutting
 from pbem.services.talk.audiences import audiences
 from pbem.services.texts.readings import try_orders
-from pbem.services.turn import lifecycle
+from pbem.services.turn import lifecycle, pacing
 from pbem.services.turn.review import length_of
 from pbem.services.views.obstacles import obstacles
 
@@ -163,8 +163,8 @@ def _move_clock(game: Game, order: Order) -> None:
     if order.kind == "start":
         lifecycle.start(game)
     elif order.kind == "extend":
-        lifecycle.extend(game, length_of(str(order.details["duration"])))
-    elif uncalled := lifecycle.close_early(game):
+        pacing.extend(game, length_of(str(order.details["duration"])))
+    elif uncalled := pacing.close_early(game):
         raise RefusedError(uncalled)
 
 

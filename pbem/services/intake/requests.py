@@ -23,7 +23,7 @@ from pbem.services.notices.delivery import choose_delivery
 from pbem.services.notices.requests import CopyRequested, HandoverRequested
 from pbem.services.seats import roster
 from pbem.services.talk import questions
-from pbem.services.turn import lifecycle, review
+from pbem.services.turn import pacing, review
 from pbem.services.views.obstacles import obstacles
 
 # Those that are answered by a mail of their own.
@@ -154,12 +154,12 @@ def _arbitrate(intake: Intake, kind: str, order: Order) -> str:
     if kind == "stop_waiting":
         if not (game.campaign.phase in REVIEWING and game.awaited):
             raise RefusedError(_("The turn is not waiting for an argument that you sent back."))
-        lifecycle.stop_waiting(game)
+        pacing.stop_waiting(game)
         return _("The turn no longer waits for the arguments that you sent back.")
     if game.campaign.phase in (Phase.LOBBY, Phase.ENDED):
         raise RefusedError(_("The game is not in play, so no clock is running."))
     if kind == "pause":
-        lifecycle.pause(game)
+        pacing.pause(game)
         return _("The clock is stopped. To start it again, reply RESUME.")
-    lifecycle.resume(game)
+    pacing.resume(game)
     return _("The clock is running.")

@@ -13,7 +13,7 @@ from pbem.services.core.game import Game
 from pbem.services.core.names import seat_named, team_named
 from pbem.services.intake.submission import Intake
 from pbem.services.seats import resizing
-from pbem.services.turn import lifecycle, nudges
+from pbem.services.turn import nudges, pacing
 from pbem.services.turn.review import length_of
 
 _EVERYONE = ("all", "everyone", "everybody", "todos", "todas")
@@ -30,7 +30,7 @@ def steer(intake: Intake, order: Order) -> Order:
         case "nudge":
             return _nudge(game, order)
         case "shorten":
-            lifecycle.shorten(game, length_of(str(order.details["duration"])))
+            pacing.shorten(game, length_of(str(order.details["duration"])))
             return order
         case "add_seat":
             return replace(order, name=resizing.add_seat(game, _team(game, order), order.text).key)

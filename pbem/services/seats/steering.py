@@ -8,7 +8,7 @@ from pbem.services.core.errors import RefusedError
 from pbem.services.core.game import Game
 from pbem.services.core.site import Site, Transaction
 from pbem.services.seats import resizing
-from pbem.services.turn import lifecycle, nudges
+from pbem.services.turn import nudges, pacing
 from pbem.services.turn.interventions import load_unchanged
 from pbem.services.turn.review import length_of
 
@@ -36,7 +36,7 @@ def nudge(site: Site, asker: Asker, key: str, typed: str) -> list[str]:
 def shorten(site: Site, asker: Asker, length: str) -> None:
     """Moves the deadline earlier."""
     with site.writing() as transaction:
-        lifecycle.shorten(asker.load(transaction), length_of(length))
+        pacing.shorten(asker.load(transaction), length_of(length))
 
 
 def add_seat(site: Site, asker: Asker, team: str, reason: str) -> None:

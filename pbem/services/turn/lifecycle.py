@@ -5,7 +5,6 @@ from contextlib import contextmanager, nullcontext
 
 from pbem.db.tables import REVIEWING, Phase, Seat
 from pbem.dice import commitment
-from pbem.engine.durations import Duration
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Conclude, Publish, Rewind, Roll
 from pbem.engine.texts import TextId
@@ -67,57 +66,6 @@ def follow_up(game: Game) -> None:
         _end_second_chances(game, [s for s in game.awaited if s.ready_turn == game.status.turn])
 
 
-def extend(game: Game, length: Duration) -> None:
-    """Gives the open turn more time."""
-    _require_open_orders(game)
-    clock.extend(game, length)
-
-
-def shorten(game: Game, length: Duration) -> None:
-    """Takes time from the open turn, on the record."""
-    _require_open_orders(game)
-    if game.campaign.paused_at:
-        raise RefusedError(_("Resume the campaign first."))
-    if not clock.shorten(game, length):
-        raise RefusedError(
-            _("The deadline is too near to shorten: players need time to hear of it and write.")
-        )
-    game.add_to_record(Hurried(turn=game.status.turn, how="shorten"))
-    # A digest that was to bring a call may now come too late.
-    for channel in channels_of(game.site):
-        channel.release_calls(game)
-    follow_up(game)
-
-
-def pause(game: Game) -> None:
-    """Stops the clock of a campaign that is in play."""
-    if not game.campaign.paused_at and game.campaign.phase not in (Phase.LOBBY, Phase.ENDED):
-        clock.pause(game)
-        lateness.pause(game)
-
-
-def resume(game: Game) -> None:
-    """Starts the clock of a paused campaign."""
-    if game.campaign.paused_at:
-        clock.resume(game)
-        lateness.resume(game)
-
-
-def close_early(game: Game) -> str | None:
-    """Brings the deadline forward to now. Returns why not, if it has sent calls instead."""
-    _require_open_orders(game)
-    if game.campaign.paused_at:
-        raise RefusedError(_("Resume the campaign first."))
-    if uncalled := [s for channel in channels_of(game.site) for s in channel.release_calls(game)]:
-        return _(
-            "The call to %(names)s was waiting for a digest, and has only just been sent. "
-            "Close again to close even so.",
-            names=", ".join(seat.name for seat in uncalled),
-        )
-    clock.bring_deadline_forward(game)
-    return None
-
-
 def close_when_due(game: Game) -> None:
     """Closes the orders, or the second chances, whose time is up.
 
@@ -156,23 +104,6 @@ def changing_orders(game: Game) -> Iterator[None]:
     yield
     if game.campaign.phase in REVIEWING:
         _skip_roll_if_needless(game)
-
-
-def send_back(game: Game, seat: Seat, length: Duration) -> None:
-    """Reopens one seat, until it is ready or the time is up."""
-    if game.campaign.phase == Phase.ORDERS or not (game.may_change_orders and seat.occupant):
-        raise RefusedError(_("That order cannot be sent back now."))
-    seat.ready_turn = 0
-    clock.reopen_seat(game, seat, length)
-    lateness.wait_for_player(game, seat.reopened_until or game.now)
-
-
-def stop_waiting(game: Game) -> None:
-    """Ends every second chance now."""
-    seats = game.awaited if game.campaign.phase in REVIEWING else []
-    clock.close_seats(game, seats)
-    for seat in seats:
-        notify(notices.SecondChanceEnded(game, seat))
 
 
 def request_roll(game: Game) -> None:
@@ -333,11 +264,6 @@ def _go_on_if_lengthened(game: Game) -> bool:
     if goes_on:
         _open_orders(game)
     return goes_on
-
-
-def _require_open_orders(game: Game) -> None:
-    if game.campaign.phase != Phase.ORDERS:
-        raise RefusedError(_("No orders are open just now."))
 
 
 def _require_review(game: Game, *phases: Phase) -> None:

@@ -18,7 +18,7 @@ from pbem.services.core.site import Site, Transaction
 from pbem.services.notices.campaign import SentBack
 from pbem.services.talk.audiences import seat_audience
 from pbem.services.talk.notes import store_note
-from pbem.services.turn import lifecycle
+from pbem.services.turn import lifecycle, pacing
 from pbem.services.views.seat_view import version_for, view_for
 
 
@@ -88,13 +88,13 @@ def give_verdict(site: Site, desk: Desk, winner: str, reason: str) -> None:
 def extend_deadline(site: Site, desk: Desk, length: str) -> None:
     """Moves the deadline that the page showed later."""
     with site.writing() as transaction:
-        lifecycle.extend(_load_unchanged(transaction, desk, Phase.ORDERS), length_of(length))
+        pacing.extend(_load_unchanged(transaction, desk, Phase.ORDERS), length_of(length))
 
 
 def close_now(site: Site, desk: Desk) -> None:
     """Closes orders ahead of their deadline."""
     with site.writing() as transaction:
-        why_not = lifecycle.close_early(_load_unchanged(transaction, desk, Phase.ORDERS))
+        why_not = pacing.close_early(_load_unchanged(transaction, desk, Phase.ORDERS))
     # Outside the transaction, so that the calls that were released do leave.
     if why_not:
         raise RefusedError(why_not)
@@ -104,7 +104,7 @@ def set_paused(site: Site, person_id: int, slug: str, paused: bool) -> None:
     """Pauses or resumes the campaign."""
     with site.writing() as transaction:
         game = load_as_arbiter(transaction, person_id, slug)
-        (lifecycle.pause if paused else lifecycle.resume)(game)
+        (pacing.pause if paused else pacing.resume)(game)
 
 
 def send_back(site: Site, person_id: int, slug: str, number: int, typed: str, length: str) -> None:
@@ -120,7 +120,7 @@ def return_argument(game: Game, number: int, typed: str, length: str) -> None:
     if author is None:
         raise RefusedError(_("That order cannot be sent back now."))
     seat, question = game.seats[author], checked_prose(typed)
-    lifecycle.send_back(game, seat, length_of(length))
+    pacing.send_back(game, seat, length_of(length))
     game.add_to_journal("sent_back", number=number)
     store_note(game, game.acting_arbiter, seat_audience(seat), f"#{number}: {question}")
     notify(SentBack(game, seat, number, question, seat_audience(seat)))
@@ -129,7 +129,7 @@ def return_argument(game: Game, number: int, typed: str, length: str) -> None:
 def stop_waiting(site: Site, person_id: int, slug: str) -> None:
     """Goes on without the answers to what was sent back."""
     with site.writing() as transaction:
-        lifecycle.stop_waiting(load_as_arbiter(transaction, person_id, slug))
+        pacing.stop_waiting(load_as_arbiter(transaction, person_id, slug))
 
 
 def _load_unchanged(transaction: Transaction, desk: Desk, *phases: Phase) -> Game:

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, delete, exists, select
@@ -105,10 +105,9 @@ def fill(mail: OutgoingMail, columns: dict[str, Any]) -> None:
 
 
 def texts_by_token(rows: Iterable[Row[Any]]) -> dict[str, str]:
-    """Returns the texts of the mails that `WITH_TEXT` has found. It opens each bundle once."""
-    lines_of = cache(_lines_of)
+    """Returns the texts of the mails that `WITH_TEXT` has found."""
     return {
-        row.token: row.text or _picked(lines_of(row.content), row.text_lines)
+        row.token: row.text or _picked(_kept_lines_of(row.content), row.text_lines)
         for row in {row.token: row for row in rows}.values()
     }
 
@@ -154,6 +153,10 @@ def drop_unused(session: Session, *among: ColumnElement[bool]) -> None:
 
 def _lines_of(content: bytes) -> list[bytes]:
     return zlib.decompress(content).split(_BETWEEN)
+
+
+# A reply may quote any of ten mails, and a turn's replies quote the same ones.
+_kept_lines_of = lru_cache(maxsize=12)(_lines_of)
 
 
 def _picked(lines: Sequence[bytes], places: str) -> str:

@@ -8,7 +8,17 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import ColumnElement, Executable, bindparam, exists, null, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    bindparam,
+    exists,
+    false,
+    func,
+    null,
+    select,
+    update,
+)
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import aliased
 
@@ -60,13 +70,11 @@ _CAUSES = {
 _IS_DRAWN = OutgoingMail.mailing_id.is_(None)
 _EARLIER = aliased(OutgoingMail)
 # A person's mails keep their order, but one that cannot be drawn holds up no other.
+_GOES_FIRST = (_EARLIER.person_id == OutgoingMail.person_id) & (_EARLIER.id < OutgoingMail.id)
+_GOES_FIRST &= _EARLIER.digest_at.is_(None) & _EARLIER.error.is_(None)
+# The function leaves the database only the small index of owed mail to search by.
 _AWAITS_EARLIER = exists().where(
-    _EARLIER.mailing_id.is_not(None),
-    # The sum keeps SQLite off the index of persons, which would have it read all their mail.
-    _EARLIER.person_id + 0 == OutgoingMail.person_id,
-    _EARLIER.id < OutgoingMail.id,
-    _EARLIER.digest_at.is_(None),
-    _EARLIER.error.is_(None),
+    _EARLIER.mailing_id.is_not(None), func.coalesce(_GOES_FIRST, false())
 )
 _DUE = (OutgoingMail.due_at <= bindparam("now")) & _IS_DRAWN & ~_AWAITS_EARLIER
 _IS_GAME_MAIL = OutgoingMail.kind.not_in(CAUSED_BY_ANYONE)

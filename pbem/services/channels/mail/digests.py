@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import partial
 
 from markupsafe import Markup
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Person, Seat
@@ -31,6 +31,15 @@ log = logging.getLogger(__name__)
 MAX_ITEMS = 30
 _MAX_LENGTH = 3_000_000
 _AFTER_FAILURE = timedelta(minutes=15)
+
+_IS_OWED = OutgoingMail.mailing_id.is_not(None)
+_AWAITS_DRAWING = select(OutgoingMail.person_id).where(_IS_OWED, OutgoingMail.error.is_(None))
+_NEXT_READER = (
+    select(OutgoingMail.person_id)
+    .where(OutgoingMail.digest_at <= bindparam("now"), ~_IS_OWED)
+    .where(OutgoingMail.person_id.not_in(_AWAITS_DRAWING))
+    .limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -86,10 +95,7 @@ def send_due_digests(site: Site) -> None:
 
 def _next_reader(transaction: Transaction) -> int | None:
     """Returns someone whose digest is due, and none of whose mail is about to be drawn."""
-    is_owed = OutgoingMail.mailing_id.is_not(None)
-    waiting = select(OutgoingMail.person_id).where(is_owed, OutgoingMail.error.is_(None))
-    due = select(OutgoingMail.person_id).where(OutgoingMail.digest_at <= transaction.now, ~is_owed)
-    return transaction.session.scalar(due.where(OutgoingMail.person_id.not_in(waiting)).limit(1))
+    return transaction.connection.scalar(_NEXT_READER, {"now": transaction.now})
 
 
 def _draw(reading: Transaction, person_id: int) -> _Digest:

@@ -24,7 +24,7 @@ from pbem.services.talk.wording import describe
 KINDS = ("team", "message")
 # After a mail of a conversation, its next notes wait this long for one another.
 BURST = timedelta(minutes=10)
-# Mail programs cut a long mail short, so earlier notes are left to the web.
+# Earlier notes are left to the web, and to TALK.
 NOTES_A_MAIL = 30
 
 
