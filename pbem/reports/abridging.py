@@ -21,8 +21,9 @@ MAX_HTML_BYTES = 96_000
 # What starts within so many characters of HTML is the last to be cut.
 _TOP = 15_000
 _SECTION_STARTS = {"title", "heading"}
-_ASKS_TO_ACT = {"button", "commands", "keywords"}
-_BULKY = {"card", "quote", "prose", "facts", "bullets", "picture"}
+_WHAT_TO_SEND = {"commands", "keywords"}
+# What can be long, and the notes that are about it.
+_DISPENSABLE = {"card", "quote", "prose", "facts", "bullets", "picture", "note"}
 
 
 class Drawn(NamedTuple):
@@ -100,10 +101,17 @@ def _fitted(subject: str, marked_text: str, marked_html: str) -> Drawn:
 def _cuts(body: _Block) -> list[_Cut]:
     """Returns every cut that could be made, the least harmful first."""
     place = {block: number for number, block in enumerate(body.walk())}
-    needed, top, rest, length = _needed_to_act(body.inner), [], [], 0
-    for block in body.inner:
-        (top if length < _TOP else rest).append(block)
-        length += len(_joined([block]))
+    needed, top, rest, length = set[_Block](), [], [], 0
+    for section in _sections(body.inner):
+        names = {block.name for block in section}
+        # It opens the mail, or one of a digest's calls, and has what must be answered.
+        is_opening = {"title", "lead"} <= names
+        is_wanted = is_opening or names & _WHAT_TO_SEND
+        for block in section:
+            if block.name == "button" or (is_wanted and block.name not in _DISPENSABLE):
+                needed.add(block)
+            (top if is_opening or length < _TOP else rest).append(block)
+            length += len(_joined([block]))
     cuts = []
     for blocks in (rest[::-1], top[::-1]):
         passages = (each for block in blocks for each in [*block.walk()][::-1] if each.short)
@@ -113,19 +121,13 @@ def _cuts(body: _Block) -> list[_Cut]:
     return cuts + [_Cut(place[block], shortens=False) for block in (*last, body)]
 
 
-def _needed_to_act(blocks: Sequence[_Block]) -> set[_Block]:
-    """Returns our own wording in the first section, and in each that asks its reader to act."""
+def _sections(blocks: Sequence[_Block]) -> list[list[_Block]]:
     sections: list[list[_Block]] = []
     for block in blocks:
         if block.name in _SECTION_STARTS or not sections:
             sections.append([])
         sections[-1].append(block)
-    needed = set()
-    for section in sections:
-        if section is sections[0] or any(block.name in _ASKS_TO_ACT for block in section):
-            # A note is about the block above it, which may go.
-            needed |= {block for block in section if block.name not in {*_BULKY, "note"}}
-    return needed
+    return sections
 
 
 class _Mail:

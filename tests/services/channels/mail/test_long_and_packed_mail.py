@@ -124,3 +124,16 @@ def test_what_only_looks_packed_comes_back_as_it_was():
     }
     for column, mimic in mimics.items():
         assert column.process_result_value(column.process_bind_param(mimic, None), None) == mimic
+
+
+def test_a_digest_keeps_whole_what_it_asks_its_reader_to_answer(make_table, clock):
+    table = make_table().create(turn_length="20d")
+    table.say("berta", "DIGEST daily")
+    for name in ("ana", "abel", "alba"):
+        table.say(name, f"THRUST\n{spanish(20_000, random.Random(name))}")
+    table.close()
+    publish(table)
+    clock.shift(timedelta(days=1))
+    story, _duty, call = table.last("berta", "digest").text.rpartition("It is your turn, Berta.")
+    assert "The whole text is in the attached file." in story
+    assert [text in letters(call) for text in texts(table)] == [True] * 3

@@ -189,3 +189,23 @@ def test_a_mailed_picture_is_redrawn_once_and_outside_the_lock(table, monkeypatc
     monkeypatch.setattr(redrawing_first, "redrawn", watched)
     (receipt,) = table.answers(reply)
     assert (was_locked, receipt.text.count("[Recorded]")) == ([False], 2)
+
+
+def test_a_digest_that_cannot_be_drawn_holds_up_no_other_and_comes_later(table, clock, monkeypatch):
+    for name in ("abel", "alba"):
+        table.say(name, "DIGEST daily")
+    table.say("ana", "TEAM\nWe meet at dawn.")
+    render = abridging.render
+
+    def failing_for_abel(template, style, context):
+        assert context["links"].person.email != "abel@example.org" or "digest" not in template
+        return render(template, style, context)
+
+    monkeypatch.setattr(abridging, "render", failing_for_abel)
+    clock.shift(timedelta(days=1))
+    assert [mail.to for mail in table.mails(subject="Your digest")] == ["alba@example.org"]
+    assert [stuck.recipient for stuck in stuck_mail(table.site)] == ["abel@example.org"]
+    monkeypatch.undo()
+    clock.shift(timedelta(minutes=16))
+    assert "We meet at dawn." in table.last("abel", "Your digest")
+    assert stuck_mail(table.site) == []
