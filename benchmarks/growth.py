@@ -23,6 +23,7 @@ from benchmarks.load import Parcel
 from benchmarks.sink import Sink
 from pbem.db.chain_tables import RecordEntry
 from pbem.db.mail_tables import IncomingMail, OutgoingMail
+from pbem.db.server_tables import Heartbeat
 from pbem.services.channels.mail import delivery, inbox
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.operations.heartbeat import note_alive
@@ -73,8 +74,9 @@ class World:
             if (status := self._timed(name, self.client.get, path).status_code) != 200:
                 raise RuntimeError(f"{path} answered {status}")
 
-        # The heartbeat is written every ten seconds, not in every sweep.
-        note_alive(self.site)
+        # Or the minutes between samples would be an outage, with time to give back to everyone.
+        with self.site.writing() as transaction:
+            transaction.session.merge(Heartbeat(id=1, at=transaction.now))
         if jobs := self._timed("an idle sweep", self._sweep):
             raise RuntimeError(f"the sweep was not idle: {jobs[:3]}")
 

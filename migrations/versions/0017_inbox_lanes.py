@@ -1,4 +1,4 @@
-"""The lanes of the inbox, which are read apart from each other."""
+"""The lanes of the inbox, which are read apart, and indexes for the sweep."""
 
 import re
 
@@ -38,10 +38,24 @@ def upgrade() -> None:
         sqlite_where=has_one,
         postgresql_where=has_one,
     )
+    _index_campaigns()
     connection = op.get_bind()
     unread = sa.select(_inbox.c.id).where(_inbox.c.status.in_(("new", "waiting", "quarantined")))
     for mail_id in connection.scalars(unread).all():
         _give_lane(connection, mail_id)
+
+
+def _index_campaigns() -> None:
+    op.create_index(op.f("ix_campaigns_restored"), "campaigns", ["restored"])
+    op.create_index(op.f("ix_campaigns_ruleset_stopped_at"), "campaigns", ["ruleset", "stopped_at"])
+    is_stopped = sa.text("stopped_at IS NOT NULL")
+    op.create_index(
+        op.f("ix_campaigns_stopped_at"),
+        "campaigns",
+        ["stopped_at"],
+        sqlite_where=is_stopped,
+        postgresql_where=is_stopped,
+    )
 
 
 def _give_lane(connection: sa.Connection, mail_id: int) -> None:

@@ -9,11 +9,13 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     ForeignKey,
+    Index,
     LargeBinary,
     MetaData,
     Text,
     TypeDecorator,
     UniqueConstraint,
+    column,
     false,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
@@ -21,6 +23,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 from pbem.engine.values import ARBITER, Json, SeatId
 
 ASSISTANT: SeatId = "assistant"
+_IS_STOPPED = column("stopped_at").is_not(None)
 
 
 class UtcDateTime(TypeDecorator[datetime]):
@@ -141,6 +144,11 @@ class Campaign(Base):
     """Stores a campaign's settings, position, timers and the heads of its two chains."""
 
     __tablename__ = "campaigns"
+    # So that neither a sweep nor a heartbeat reads every campaign.
+    __table_args__ = (
+        Index(None, "ruleset", "stopped_at"),
+        Index(None, "stopped_at", sqlite_where=_IS_STOPPED, postgresql_where=_IS_STOPPED),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     slug: Mapped[str] = mapped_column(unique=True)
@@ -180,7 +188,7 @@ class Campaign(Base):
     dice_thrown: Mapped[bool] = mapped_column(default=False, server_default=false())
     secret: Mapped[str | None]
     # That secret came from a backup, so it may have been published since.
-    restored: Mapped[bool] = mapped_column(default=False, server_default=false())
+    restored: Mapped[bool] = mapped_column(default=False, server_default=false(), index=True)
     # When a worker next has something to do here. The sweep polls it.
     due_at: Mapped[datetime | None] = mapped_column(index=True)
 

@@ -25,6 +25,8 @@ def test_unread_mail_gets_its_lane(table):
         with Operations.context(MigrationContext.configure(connection)) as operations:
             operations.drop_index("ix_inbox_status_lane_received_at_id")
             operations.drop_index("ix_inbox_addressee_id_status")
+            for columns in ("restored", "ruleset_stopped_at", "stopped_at"):
+                operations.drop_index(f"ix_campaigns_{columns}")
             operations.create_index("ix_inbox_status_received_at", "inbox", ["status"])
             for column in ("lane", "addressee_id", "rests_until"):
                 operations.drop_column("inbox", column)

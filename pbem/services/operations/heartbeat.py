@@ -1,6 +1,7 @@
 """Making up for what is not the players' fault: an outage, a wrong clock or a missing ruleset."""
 
 import logging
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from sqlalchemy import select, update
@@ -51,16 +52,24 @@ def note_alive(site: Site, starting: bool = False) -> None:
 def _stop_unplayable(transaction: Transaction, since: datetime) -> None:
     """Takes the campaigns whose ruleset does not load out of the sweep."""
     session, running = transaction.session, Campaign.stopped_at.is_(None)
-    for name in session.scalars(select(Campaign.ruleset).where(running).distinct()).all():
+    for name in _rulesets_running(transaction):
         if not is_playable(name):
             log.error("the campaigns of %s stop until it loads again; try pbem doctor", name)
             theirs = update(Campaign).filter_by(ruleset=name).where(running)
             session.execute(theirs.values(stopped_at=since))
 
 
+def _rulesets_running(transaction: Transaction) -> Iterator[str]:
+    """Yields the rulesets of the campaigns that are not stopped. DISTINCT would read them all."""
+    names = select(Campaign.ruleset).filter_by(stopped_at=None).order_by(Campaign.ruleset).limit(1)
+    name: str | None = ""
+    while name := transaction.session.scalar(names.where(Campaign.ruleset > name)):
+        yield name
+
+
 def _restart_playable(transaction: Transaction) -> None:
     stopped = select(Campaign.id, Campaign.ruleset).where(Campaign.stopped_at.is_not(None))
-    for campaign_id, name in transaction.session.execute(stopped.order_by(Campaign.id)).all():
+    for campaign_id, name in sorted(transaction.session.execute(stopped)):
         if is_playable(name):
             game = Game.load(transaction, campaign_id)
             since, game.campaign.stopped_at = game.campaign.stopped_at or game.now, None
