@@ -40,8 +40,9 @@ def upgrade() -> None:
             batch.add_column(sa.Column(column, sa.Text(), nullable=True))
         batch.add_column(sa.Column("erasures", sa.Integer(), nullable=False, server_default="0"))
     for table in ("inbox", "outbox"):
-        flag = sa.Column("is_packed", sa.Boolean(), nullable=False, server_default=sa.false())
-        op.add_column(table, flag)
+        op.add_column(
+            table, sa.Column("is_packed", sa.Boolean(), nullable=False, server_default=sa.false())
+        )
     op.add_column("dispatches", sa.Column("moment", sa.JSON(none_as_null=True), nullable=True))
     for column in _PARENTS:
         _index_some("outbox", column, column, sa.text(f"{column} IS NOT NULL"))

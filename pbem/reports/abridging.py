@@ -18,8 +18,8 @@ from pbem.resources import TEMPLATES
 
 # As it travels. Gmail clips a mail at 102 kB, and pictures add a little as it leaves.
 MAX_HTML_BYTES = 96_000
-# What starts within so many characters of HTML is the last to be cut.
-_TOP = 15_000
+# Of what opens a mail, what starts within so many characters of HTML is the last to be cut.
+_TOP = 35_000
 _SECTION_STARTS = {"title", "heading"}
 _WHAT_TO_SEND = {"commands", "keywords"}
 # What can be long, and the notes that are about it.
@@ -101,7 +101,7 @@ def _fitted(subject: str, marked_text: str, marked_html: str) -> Drawn:
 def _cuts(body: _Block) -> list[_Cut]:
     """Returns every cut that could be made, the least harmful first."""
     place = {block: number for number, block in enumerate(body.walk())}
-    needed, top, rest, length = set[_Block](), [], [], 0
+    needed, top, rest, top_length = set[_Block](), list[_Block](), list[_Block](), 0
     for section in _sections(body.inner):
         names = {block.name for block in section}
         # It opens the mail, or one of a digest's calls, and has what must be answered.
@@ -110,8 +110,11 @@ def _cuts(body: _Block) -> list[_Cut]:
         for block in section:
             if block.name == "button" or (is_wanted and block.name not in _DISPENSABLE):
                 needed.add(block)
-            (top if is_opening or length < _TOP else rest).append(block)
-            length += len(_joined([block]))
+            if is_opening and top_length < _TOP:
+                top.append(block)
+                top_length += len(_joined([block]))
+            else:
+                rest.append(block)
     cuts = []
     for blocks in (rest[::-1], top[::-1]):
         passages = (each for block in blocks for each in [*block.walk()][::-1] if each.short)

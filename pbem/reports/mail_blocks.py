@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any
 
@@ -145,8 +145,8 @@ class _TablesStory(Story):
     @classmethod
     def of(cls, story: Story) -> Story:
         known = {each.name: getattr(story, each.name) for each in fields(Story)}
-        members = {seat: _as_all_know(member) for seat, member in story.members.items()}
-        return cls(**known | {"members": members})
+        known["members"] = {seat: _as_all_know(each) for seat, each in story.members.items()}
+        return cls(**known)
 
     def __getattr__(self, name: str) -> Any:
         raise _DependsOnReaderError
@@ -154,6 +154,4 @@ class _TablesStory(Story):
 
 def _as_all_know(member: Member) -> Member:
     public = ("team", "character", "is_arbiter", "vacant", "accepted", "retired", "in_play")
-    return replace(
-        Member(member.seat, member.name), **{name: getattr(member, name) for name in public}
-    )
+    return Member(member.seat, member.name, **{name: getattr(member, name) for name in public})

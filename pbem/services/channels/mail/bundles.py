@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, delete, exists, select
+from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.orm import Session
 
 from pbem.db.mail_tables import OutgoingMail
@@ -104,7 +104,7 @@ def fill(mail: OutgoingMail, columns: dict[str, Any]) -> None:
         setattr(mail, name, value)
 
 
-def texts_by_token(rows: Iterable[Row[Any]]) -> dict[str, str]:
+def texts_by_token(rows: Iterable[Any]) -> dict[str, str]:
     """Returns the texts of the mails that `WITH_TEXT` has found."""
     return {
         row.token: row.text or _picked(_kept_lines_of(row.content), row.text_lines)

@@ -26,7 +26,7 @@ from pbem.services.texts.proposals import awaiting_a_yes
 
 log = logging.getLogger(__name__)
 
-# The first is also the lease. Whoever outlasts it only has their work done twice.
+# Each wait is also the lease. Whoever outlasts it only has their work done twice.
 _BACKOFF = Backoff(first=timedelta(seconds=30), longest=timedelta(minutes=15))
 # A mailing that has seen this many workers die may be what kills them.
 _SUSPECT_AFTER = 2

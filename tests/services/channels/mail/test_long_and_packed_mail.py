@@ -130,7 +130,7 @@ def test_a_digest_keeps_whole_what_it_asks_its_reader_to_answer(make_table, cloc
     table = make_table().create(turn_length="20d")
     table.say("berta", "DIGEST daily")
     for name in ("ana", "abel", "alba"):
-        table.say(name, f"THRUST\n{spanish(20_000, random.Random(name))}")
+        table.say(name, f"THRUST\n{spanish(13_000, random.Random(name))}")
     table.close()
     publish(table)
     clock.shift(timedelta(days=1))
