@@ -141,7 +141,6 @@ def time_to_publish(table, players, length, repeats, timer):
             taken["locked"].append(sum(held))
             taken["written"].append(timer() - start)
             taken["stored"].append(file_bytes(table) - before)
-        table.work()
     return median(taken["locked"]), median(taken["written"]), max(taken["stored"])
 
 
