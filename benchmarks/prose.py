@@ -27,41 +27,12 @@ abandon salv conserv reclam denunci anunci retras aceler desvi tap ilumin despej
 registr custodi carg descarg visit ignor rechaz necesit busc localiz esquiv domin arruin
 """
 _ENDINGS = ("a", "ó", "aba", "ará", "aría")
-_OPENINGS = [
-    "además",
-    "al caer la tarde",
-    "como todos saben",
-    "desde el martes",
-    "en cambio",
-    "por si fuera poco",
-    "mientras tanto",
-    "a pesar de todo",
-    "según cuentan",
-    "poco después",
-    "de ahí que ahora",
-    "sin embargo",
-    "para colmo",
-    "en segundo lugar",
-    "tarde o temprano",
-    "contra todo pronóstico",
-    "a escondidas",
-]
-_LINKS = ["y", "pero", "porque", "aunque", "así que", "mientras", "ya que", "cuando", "de modo que"]
-_PREPOSITIONS = [
-    "con",
-    "en",
-    "tras",
-    "sin",
-    "bajo",
-    "desde",
-    "hacia",
-    "contra",
-    "entre",
-    "para",
-    "por",
-    "sobre",
-    "ante",
-]
+_OPENINGS = """
+además, al caer la tarde, como todos saben, desde el martes, en cambio, por si fuera poco,
+mientras tanto, a pesar de todo, según cuentan, poco después, sin embargo, para colmo, a escondidas
+"""
+_LINKS = "y, pero, porque, aunque, así que, mientras, ya que, cuando, de modo que"
+_PREPOSITIONS = "con en tras sin bajo desde hacia contra entre para por sobre ante"
 _PARAGRAPH_SENTENCES = 4
 
 
@@ -75,13 +46,18 @@ def spanish(length, chance: random.Random):
 
 
 def _sentence(chance):
-    opening = f"{chance.choice(_OPENINGS)}, " if chance.random() < 0.2 else ""
-    return f"{opening}{_clause(chance)}, {chance.choice(_LINKS)} {_clause(chance)}.".capitalize()
+    opening = f"{_one_of(_OPENINGS, chance)}, " if chance.random() < 0.2 else ""
+    return f"{opening}{_clause(chance)}, {_one_of(_LINKS, chance)} {_clause(chance)}.".capitalize()
+
+
+def _one_of(phrases, chance):
+    return chance.choice(phrases.split(",")).strip()
 
 
 def _clause(chance):
     verb = chance.choice(_VERBS.split()) + chance.choice(_ENDINGS)
-    setting = f" {chance.choice(_PREPOSITIONS)} {_thing(chance)}" if chance.random() < 0.6 else ""
+    preposition = chance.choice(_PREPOSITIONS.split())
+    setting = f" {preposition} {_thing(chance)}" if chance.random() < 0.6 else ""
     return f"{_thing(chance)} {verb} {_thing(chance)}{setting}"
 
 

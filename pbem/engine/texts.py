@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Any
 
 MAX_TEXT_LENGTH = 20_000
@@ -15,6 +16,7 @@ _PREFIX = "sha256:"
 _LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 # Control codes and lone surrogates: no database, terminal or mail takes them all.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+_BEYOND_ASCII = re.compile("[^\x00-\x7f]+")
 _SYMBOL = r"[^\w\x00-\u02ff]"
 _SYMBOL_RUN = re.compile(rf"(?<!{_SYMBOL}){_SYMBOL}{{{MAX_STACKED_MARKS},}}")
 
@@ -38,8 +40,12 @@ def canonical(text: str) -> str:
 
 def fold(text: str) -> str:
     """Returns a text blind to case, accents and spacing, for comparing what people type."""
-    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join("".join(letters).casefold().split())
+    unaccented = _BEYOND_ASCII.sub(_without_accents, unicodedata.normalize("NFKD", text))
+    return " ".join(unaccented.casefold().split())
+
+
+def _without_accents(run: re.Match[str]) -> str:
+    return "".join(filterfalse(unicodedata.combining, run[0]))
 
 
 def text_id(text: str) -> TextId:

@@ -5,7 +5,9 @@ All else takes the mark for the start of our mail, so a quoted preview is taken 
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 
 from pbem.marks import PREVIEW_MARK, TOP_MARK
 
@@ -15,7 +17,7 @@ _LONGEST = 1_500
 # A player could write a shorter one by chance.
 _TELLING_LENGTH = 20
 # Mail programs add links to whatever looks like an address.
-_LINK_OR_LETTER = re.compile(r"(?:https?://|mailto:)[^\s>]*|([^\W\d_])")
+_LINK = re.compile(r"(?:https?://|mailto:)[^\s>]*")
 _BLANK_LINE = re.compile(r"\n[> \t]*\n")
 _EMPTY_LINES = re.compile(r"(?:[^\w\n]*\n)*")
 
@@ -36,11 +38,14 @@ def without_preview(reply: str, previews: Sequence[str]) -> str:
     mark = reply.find(TOP_MARK)
     if mark < 0:
         return reply
-    above, places = _letters(reply, max(0, mark - _REACH) if any(previews) else mark, mark)
-    for preview in previews:
-        wanted, _places = _letters(preview, 0, len(preview))
+    reach = max(0, mark - _REACH) if any(previews) else mark
+    lines = reply[reach:mark].splitlines(keepends=True)
+    by_line = [_letters(line) for line in lines]
+    above = "".join(by_line)
+    for wanted in map(_letters, previews):
         if len(wanted) >= _TELLING_LENGTH and (found := above.rfind(wanted)) >= 0:
-            return _cut_out(reply, places[found], places[found + len(wanted) - 1], mark)
+            first, last = (_place(lines, by_line, n) for n in (found, found + len(wanted) - 1))
+            return _cut_out(reply, reach + first, reach + last, mark)
     start = reply.rfind(PREVIEW_MARK, max(0, mark - _LONGEST), mark)
     if start < 0:
         return reply
@@ -49,15 +54,21 @@ def without_preview(reply: str, previews: Sequence[str]) -> str:
     return _cut_out(reply, start, start + len(words) - 1, mark)
 
 
-def _letters(text: str, start: int, end: int) -> tuple[str, list[int]]:
-    """Returns the bare letters of a span, which survive any wrapping, and where each stands."""
-    found = [
-        (letter, match.start())
-        for match in _LINK_OR_LETTER.finditer(text, start, end)
-        for letter in unicodedata.normalize("NFD", (match[1] or "").casefold())
-        if letter.isalpha()
-    ]
-    return "".join(letter for letter, _place in found), [place for _letter, place in found]
+def _letters(text: str) -> str:
+    """Returns a text's bare letters, which survive any wrapping."""
+    unlinked = _LINK.sub("", text)
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFD", unlinked.casefold())))
+
+
+def _place(lines: list[str], by_line: list[str], count: int) -> int:
+    """Returns where in these lines the letter stands that has so many before it."""
+    before = [0, *accumulate(map(len, by_line))]
+    index = bisect_right(before, count) - 1
+    line = _LINK.sub(lambda link: " " * len(link[0]), lines[index])
+    column = bisect_right(
+        range(len(line)), count - before[index], key=lambda end: len(_letters(line[: end + 1]))
+    )
+    return sum(map(len, lines[:index])) + column
 
 
 def _cut_out(reply: str, first: int, last: int, mark: int) -> str:
