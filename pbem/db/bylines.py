@@ -2,13 +2,20 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from pbem.db.chain_tables import Byline
 from pbem.db.tables import Campaign, Person, Seat
 from pbem.engine.protocol import Passage
 from pbem.engine.texts import TextId, Texts
+
+_SIGN = insert(Byline)
+_OF_TEXT = select(Byline.person_id, Byline.name, Byline.character, Byline.scribe).filter_by(
+    **{column: bindparam(column) for column in ("campaign_id", "seat", "number", "text")}
+)
+_ONE = _OF_TEXT.filter_by(turn=bindparam("turn"))
+_LATEST = _OF_TEXT.order_by(Byline.turn.desc()).limit(1)
 
 
 def name_id(seat: Seat) -> TextId | None:
@@ -20,19 +27,23 @@ def sign(
     session: Session, turn: int, passages: Iterable[Passage], author: Seat, scribe: Seat | None
 ) -> None:
     """Notes that the seat's present holder wrote these passages, and who entered them."""
+    connection = session.connection()
     for passage in passages:
         key = _key(author.campaign, turn, passage)
-        byline = session.get(Byline, key)
-        if byline is None:
-            byline = Byline(**key)
-            session.add(byline)
-        elif turn <= author.campaign.turns_published:
-            # A report may show these very words already, and its bylines do not change.
-            byline.scribe = byline.scribe or (name_id(scribe) if scribe else None)
+        earlier = connection.execute(_ONE, key).first()
+        signed = {
+            "person_id": author.person_id,
+            "name": name_id(author),
+            "character": Texts().add_optional(author.character or ""),
+            "scribe": name_id(scribe) if scribe else None,
+        }
+        if earlier is None:
+            connection.execute(_SIGN, key | signed)
             continue
-        byline.person_id, byline.name = author.person_id, name_id(author)
-        byline.character = Texts().add_optional(author.character or "")
-        byline.scribe = name_id(scribe) if scribe else None
+        if turn <= author.campaign.turns_published:
+            # A report may show these very words already, and its bylines do not change.
+            signed = {"scribe": earlier.scribe or signed["scribe"]}
+        connection.execute(update(Byline).filter_by(**key).values(signed))
 
 
 def copy_byline(
@@ -40,16 +51,15 @@ def copy_byline(
 ) -> None:
     """Gives the text that takes a passage's place the same byline."""
     key = _key(campaign, turn, passage)
-    if old := session.get(Byline, key):
-        names = {"name": old.name, "character": old.character, "scribe": old.scribe}
-        session.merge(Byline(**key | {"text": text}, person_id=old.person_id, **names))
+    connection, new = session.connection(), key | {"text": text}
+    if old := connection.execute(_ONE, key).mappings().first():
+        connection.execute(delete(Byline).filter_by(**new))
+        connection.execute(_SIGN, new | dict(old))
 
 
 def writer_of(session: Session, seat: Seat, passage: Passage) -> Person | None:
     """Returns who wrote a passage of this seat, or nobody if their account is gone."""
-    same = {"seat": seat.key, "number": passage.number, "text": passage.text}
-    query = select(Byline).filter_by(campaign_id=seat.campaign_id, **same)
-    byline = session.scalar(query.order_by(Byline.turn.desc()).limit(1))
+    byline = session.connection().execute(_LATEST, _key(seat.campaign, 0, passage)).first()
     if byline is None or byline.name is None:
         return seat.occupant
     return session.get(Person, byline.person_id) if byline.person_id else None

@@ -1,6 +1,6 @@
 """Appending to a campaign's private journal and public record, and the texts beside them."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 
@@ -22,6 +22,9 @@ _AUTHOR = select(StoredText.author_id).where(_THE_TEXT)
 _DISOWN = update(StoredText).where(_THE_TEXT).values(author_id=None)
 _TEXTS = select(StoredText.id, StoredText.text).where(
     StoredText.campaign_id == bindparam("campaign"), StoredText.id.in_(bindparam("ids"))
+)
+_AUTHORED = _TEXTS.with_only_columns(StoredText.author_id, StoredText.text).where(
+    StoredText.author_id.is_not(None)
 )
 
 
@@ -79,6 +82,14 @@ def store_texts(
             connection.execute(_STORE, {**row, "author_id": author_id, "is_name": is_name})
         elif stored.author_id != author_id and identifier not in inherited:
             connection.execute(_DISOWN, which)
+
+
+def authored_texts(
+    session: Session, campaign: Campaign, ids: Iterable[TextId]
+) -> Sequence[tuple[int, str]]:
+    """Returns the author's id and the text, for each of these texts that has an author."""
+    asked = {"campaign": campaign.id, "ids": list(ids)}
+    return [tuple(row) for row in session.connection().execute(_AUTHORED, asked)]
 
 
 def load_texts(session: Session, campaign: Campaign, ids: Iterable[TextId]) -> dict[TextId, str]:

@@ -18,9 +18,11 @@ _CITATION = re.compile(r"quote|iosymail|reply")
 
 def role_of(tag: str, attributes: dict[str, str]) -> Role | None:
     """Returns whether an element is a citation, a quotation or a signature, or else None."""
-    names = " ".join(attributes[name] for name in _NAMING_ATTRIBUTES if name in attributes).lower()
+    if tag != "blockquote" and not (attributes and tag in _SIGNATURE_TAGS):
+        return None
+    names = " ".join(filter(None, map(attributes.get, _NAMING_ATTRIBUTES))).lower()
     if tag != "blockquote":
-        return "signature" if tag in _SIGNATURE_TAGS and _SIGNATURE.search(names) else None
+        return "signature" if _SIGNATURE.search(names) else None
     if "type" in attributes or _CITATION.search(names):
         return "citation"
     # Gmail's indent button makes a blockquote too, but one with no bar at its side.

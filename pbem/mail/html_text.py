@@ -30,6 +30,9 @@ _CONTROL_CODE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0\ufdd1\ufdd3\ufdd4\
 # Mail uses tables for layout, so cells are read one after another and not set side by side.
 _BLOCKS = {"table", "tr", "td", "th", "blockquote", "hr"}
 _EMPHASIS = ("b", "strong", "i", "em")
+_STYLES = CSS_PROFILES["strict"]
+# Any other element, such as a link, adds nothing to its text.
+_LAID_OUT = {*_STYLES, *_EMPHASIS, "br"}
 _STARRED = re.compile(r"(?<=\*)(?=([^*\s][^*]{0,300})\*)")
 _LIST_ITEM = re.compile(r"( *)(?:[*+o-]|[0-9]+\.) ")
 _LIST_INDENT = 4
@@ -43,7 +46,7 @@ class _SimplifiedTree:
 
     def __init__(self) -> None:
         self._builder = etree.TreeBuilder()
-        self._open: list[str] = []
+        self._open: list[str | None] = []
         self._tags = self._length = 0
         self._keeps_lines = [False]
         self._roles: list[Role | None] = [None]
@@ -59,10 +62,13 @@ class _SimplifiedTree:
         if role or tag in _BLOCKS or (tag == "p" and tight):
             name = "div"
         else:
-            name = tag if tag.isascii() and tag.isalnum() else "span"
+            name = tag if tag in _LAID_OUT else None
         keeps_lines = self._keeps_lines[-1] or tag == "pre" or bool(_KEEPS_LINES.search(style))
         self._keeps_lines.append(keeps_lines)
-        self._start(name, {"style": "white-space: pre"} if keeps_lines else {})
+        if keeps_lines:
+            self._start(name or "span", {"style": "white-space: pre"})
+        else:
+            self._start(name, {})
         self._roles.append(role)
         if role:
             self._line(_OPENS + role)
@@ -75,7 +81,8 @@ class _SimplifiedTree:
         self._keeps_lines.pop()
         if role := self._roles.pop():
             self._line(_CLOSES + role)
-        self._builder.end(self._open.pop())
+        if name := self._open.pop():
+            self._builder.end(name)
 
     def data(self, text: str) -> None:
         self._length += len(text)
@@ -89,9 +96,10 @@ class _SimplifiedTree:
             self.end("")
         return self._builder.close()
 
-    def _start(self, name: str, attributes: dict[str, str]) -> None:
+    def _start(self, name: str | None, attributes: dict[str, str]) -> None:
         self._open.append(name)
-        self._builder.start(name, attributes)
+        if name:
+            self._builder.start(name, attributes)
 
     def _line(self, text: str) -> None:
         self._builder.start("div", {})
@@ -110,7 +118,7 @@ def html_to_text(html: str, plain_twin: str = "") -> str:
     source = _DELIMITER.sub("--" + _KEPT_SPACE, html).encode(errors="replace")
     tree = etree.fromstring(source or b" ", parser)
     _star_emphasis(tree, plain_twin)
-    laid_out = Inscriptis(tree, ParserConfig(css=CSS_PROFILES["strict"])).get_text()
+    laid_out = Inscriptis(tree, ParserConfig(css=_STYLES)).get_text()
     return "\n".join(_marked_lines(laid_out))
 
 

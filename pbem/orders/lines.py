@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from pbem.engine.keywords import Keyword, any_of
@@ -150,9 +151,14 @@ def without_bold(line: str) -> str:
 
 def plain(line: str) -> str:
     """Returns the start of a line with no accents or marks, each character still in its place."""
-    head = _BOLD_TAG.sub(lambda tag: " " * len(tag[0]), line[:_HEAD_LENGTH]).translate(_PLAIN)
     # The cut must not pass for the end of the line.
-    return head + "…" if len(line) > _HEAD_LENGTH else head
+    return _plain_head(line[:_HEAD_LENGTH]) + ("…" if len(line) > _HEAD_LENGTH else "")
+
+
+# Each reader asks in turn about the same line.
+@lru_cache(maxsize=8)
+def _plain_head(head: str) -> str:
+    return _BOLD_TAG.sub(lambda tag: " " * len(tag[0]), head).translate(_PLAIN)
 
 
 def any_phrase(phrases: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from functools import lru_cache
 from dataclasses import dataclass, field, replace
 
 from pbem.engine.orders import Order
@@ -129,8 +130,14 @@ def parse(
 
 def is_bare_heading(line: str) -> bool:
     """Says whether any installed game reads the line as a faulty heading, or one with no text."""
-    readings = (parse(line, ruleset=ruleset.name) for ruleset in installed_rulesets())
-    return any(r.problems or any(not order.text for order in r.orders) for r in readings)
+    return any(_is_bare_heading_in(ruleset.name, line) for ruleset in installed_rulesets())
+
+
+# Every mail asks about its keywords.
+@lru_cache(maxsize=256)
+def _is_bare_heading_in(ruleset: str, line: str) -> bool:
+    reading = parse(line, ruleset=ruleset)
+    return bool(reading.problems) or any(not order.text for order in reading.orders)
 
 
 def _past_limits(text: str) -> str | None:

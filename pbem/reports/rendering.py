@@ -1,7 +1,7 @@
 """Reports and mails are written once, against a small set of blocks that each format supplies."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from contextlib import nullcontext
 from datetime import datetime, timedelta
 from functools import cache
@@ -65,7 +65,7 @@ def render_mail(kind: str, context: Mapping[str, Any]) -> RenderedMail:
 @cache
 def environment(style: Format) -> Environment:
     """Returns the Jinja environment of one format, with the filters and `f`, its blocks."""
-    jinja = Environment(
+    jinja = _Environment(
         loader=ChoiceLoader([FileSystemLoader(TEMPLATES), GameLoader()]),
         autoescape=style != "text",
         undefined=StrictUndefined,
@@ -74,6 +74,8 @@ def environment(style: Format) -> Environment:
         extensions=["jinja2.ext.i18n", "jinja2.ext.do", _Unindent],
     )
     jinja.install_gettext_callables(i18n._, i18n.ngettext, newstyle=True)  # type: ignore[attr-defined]
+    # Jinja's own `_` looks `gettext` up at each call.
+    jinja.globals["_"] = jinja.globals["gettext"]
     jinja.filters.update(
         moment=moment,
         short_moment=short_moment,
@@ -157,6 +159,13 @@ def signed(number: int) -> str:
 def _inliner() -> css_inline.CSSInliner:
     styles = (TEMPLATES / "mail" / "mail.css").read_text(encoding="utf-8")
     return css_inline.CSSInliner(extra_css=styles, load_remote_stylesheets=False)
+
+
+class _Environment(Environment):
+    """Gives every template the same globals, where Jinja would chain a map of its own to them."""
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return super().make_globals(d) if d else self.globals
 
 
 class _Unindent(Extension):

@@ -9,7 +9,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 
 from pbem.db.bylines import name_id, sign
 from pbem.db.chain_tables import StoredText
-from pbem.db.chains import add_to_journal, add_to_record, store_texts
+from pbem.db.chains import add_to_journal, add_to_record, authored_texts, store_texts
 from pbem.db.tables import Campaign, Person, Phase, Seat
 from pbem.engine.orders import Order
 from pbem.engine.protocol import Command, Decision, Give, Passage, Publish, Status
@@ -208,14 +208,9 @@ class Game:
         if not dropped:
             return
         players = [seat.person_id for seat in self.players if seat.occupant]
-        theirs = (
-            select(Person, StoredText.text)
-            .join(StoredText)
-            .where(StoredText.campaign_id == self.campaign.id, StoredText.id.in_(dropped))
-            .where(Person.id.not_in(players))
-        )
-        for author, text in self.session.execute(theirs).all():
-            if not any(text in longer for longer in written):
+        for author_id, text in authored_texts(self.session, self.campaign, dropped):
+            if author_id not in players and not any(text in longer for longer in written):
+                author = self.session.get_one(Person, author_id)
                 seat = next((seat for seat in self.arbiters if seat.occupant is author), None)
                 keep(self.transaction, author, seat, "displaced", text)
 
