@@ -13,12 +13,12 @@ MAX_STACKED_MARKS = 100
 TextId = str
 
 _PREFIX = "sha256:"
-_LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_LINE_END = re.compile("[\r\v\f\x85\u2028\u2029](?:(?<=\r)\n)?")
 # Control codes and lone surrogates: no database, terminal or mail takes them all.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _BEYOND_ASCII = re.compile("[^\x00-\x7f]+")
-_SYMBOL = r"[^\w\x00-\u02ff]"
-_SYMBOL_RUN = re.compile(rf"(?<!{_SYMBOL}){_SYMBOL}{{{MAX_STACKED_MARKS},}}")
+_SYMBOL = r"[^\x00-\u02ff\w]"
+_SYMBOL_RUN = re.compile(rf"{_SYMBOL}(?<!{_SYMBOL}{_SYMBOL}){_SYMBOL}{{{MAX_STACKED_MARKS - 1},}}")
 
 
 def piles_accents(text: str) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 import textwrap
-from functools import lru_cache
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from pbem.engine.orders import Order
 from pbem.engine.texts import MAX_TEXT_LENGTH, canonical, piles_accents

@@ -47,6 +47,7 @@ _ORDINARY_WORD = re.compile(
 _OWN_PHONE = re.compile(
     rf"{CALL_ME}[^.!?0-9+]{{0,30}}(\+?[0-9](?:[ .()-]{{0,2}}[0-9]){{8,14}})(?![0-9])", re.I
 )
+_DIGIT = re.compile("[0-9]")
 _LAYOUT = re.compile(r"[\s>]*")
 
 
@@ -72,6 +73,8 @@ def scrub(text: str, private: Sequence[str] = (), own_addresses: Sequence[str] =
     if own_addresses and "@" in text:
         own = re.compile(rf"(?<![\w.+-])(?:{'|'.join(map(re.escape, own_addresses))})\b", re.I)
         text = _omit(text, (found.span() for found in own.finditer(text)))
+    if not _DIGIT.search(text):
+        return text
     if own_addresses:
         text = _omit(text, (found.span(1) for found in _OWN_PHONE.finditer(text)))
     return _omit(text, (found.span() for found in _BARE_TOKEN.finditer(text)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, MutableMapping
 from contextlib import nullcontext
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -103,9 +103,14 @@ def environment(style: Format) -> Environment:
 
 def moment(instant: datetime, zone: str) -> str:
     """Returns an instant's date and time in the reader's language and zone."""
+    return _moment_in(i18n.language.get(), instant, zone)
+
+
+# A deadline is in every mail of its turn, several times.
+@lru_cache(maxsize=1024)
+def _moment_in(language: str, instant: datetime, zone: str) -> str:
     local = instant.astimezone(ZoneInfo(zone))
-    date = format_date(local, "full", locale=i18n.language.get())
-    return f"{date}, {local:%H:%M} ({zone_name(zone)})"
+    return f"{format_date(local, 'full', locale=language)}, {local:%H:%M} ({zone_name(zone)})"
 
 
 def short_moment(instant: datetime, zone: str) -> str:

@@ -101,7 +101,8 @@ class Sender:
     @cached_property
     def earlier_lines(self) -> set[str]:
         """Returns the folded lines with which their earlier mails closed."""
-        return {fold(line) for ending in self.endings for line in ending.split("\n")}
+        lines = {line for ending in self.endings for line in ending.split("\n")}
+        return set(map(fold, filter(fits_signature, lines)))
 
     def is_named_by(self, line: str) -> bool:
         """Returns whether the line is their name, perhaps with a title after a comma or a bar."""

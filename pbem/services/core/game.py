@@ -8,7 +8,6 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm.attributes import set_committed_value
 
 from pbem.db.bylines import name_id, sign
-from pbem.db.chain_tables import StoredText
 from pbem.db.chains import add_to_journal, add_to_record, authored_texts, store_texts
 from pbem.db.tables import Campaign, Person, Phase, Seat
 from pbem.engine.orders import Order
