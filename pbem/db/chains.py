@@ -89,7 +89,7 @@ def authored_texts(
 ) -> Sequence[tuple[int, str]]:
     """Returns the author's id and the text, for each of these texts that has an author."""
     asked = {"campaign": campaign.id, "ids": list(ids)}
-    return [tuple(row) for row in session.connection().execute(_AUTHORED, asked)]
+    return [(row.author_id, row.text) for row in session.connection().execute(_AUTHORED, asked)]
 
 
 def load_texts(session: Session, campaign: Campaign, ids: Iterable[TextId]) -> dict[TextId, str]:

@@ -59,10 +59,8 @@ class _SimplifiedTree:
         style = attributes.get("style", "")
         tight = "Mso" in attributes.get("class", "") or _NO_MARGIN.search(style)
         role = role_of(tag, attributes)
-        if role or tag in _BLOCKS or (tag == "p" and tight):
-            name = "div"
-        else:
-            name = tag if tag in _LAID_OUT else None
+        is_block = role or tag in _BLOCKS or (tag == "p" and tight)
+        name = "div" if is_block else tag if tag in _LAID_OUT else None
         keeps_lines = self._keeps_lines[-1] or tag == "pre" or bool(_KEEPS_LINES.search(style))
         self._keeps_lines.append(keeps_lines)
         if keeps_lines:
