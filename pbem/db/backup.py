@@ -28,10 +28,7 @@ def save(database: Database, secret_key: str, file: IO[bytes]) -> int:
 
     It changes nothing and holds up no writer.
     """
-    with database.engine.connect() as connection:
-        # SQLite's transactions are snapshots already.
-        if connection.dialect.name == "postgresql":
-            connection.execution_options(isolation_level="REPEATABLE READ")
+    with database.reading_rows() as connection:
         revision = known_revision(connection)
         if revision is None:
             raise UnfitDatabaseError(_("it holds no pbem data"))

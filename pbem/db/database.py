@@ -46,16 +46,11 @@ class Database:
             pool_pre_ping=not self._sqlite,
             connect_args={} if self._sqlite else {"connect_timeout": _CONNECT_SECONDS},
         )
-        self._writer = self.engine.execution_options(writes=True)
-        # Every query of a page then sees the same moment.
-        snapshot = {} if self._sqlite else {"isolation_level": "REPEATABLE READ"}
-        self._reader = self.engine.execution_options(**snapshot)
         self._one_writer: AbstractContextManager[Any] = nullcontext()
         if self._sqlite:
             # Threads queue here at once; SQLite's own lock would have them sleep and retry.
             self._one_writer = threading.Lock()
             event.listen(self.engine, "connect", _configure_sqlite)
-            event.listen(self.engine, "begin", _begin_sqlite)
 
     @property
     def has_many_writers(self) -> bool:
@@ -65,23 +60,35 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """Yields a session that sees one snapshot and commits nothing."""
-        with Session(self._reader, autoflush=False) as session:
+        with self.reading_rows() as connection, Session(connection, autoflush=False) as session:
             yield session
+
+    @contextmanager
+    def reading_rows(self) -> Iterator[Connection]:
+        """Yields a bare connection that sees one snapshot."""
+        with self.engine.connect() as connection:
+            if self._sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ").begin()
+            yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """Yields a session that commits when the block ends, or rolls back if it raises."""
         with (
             self._one_writer,
-            Session(self._writer, expire_on_commit=False) as session,
+            Session(self.engine, expire_on_commit=False) as session,
             session.begin(),
         ):
+            self._become_the_writer(session.connection())
             yield session
 
     @contextmanager
     def writing_rows(self) -> Iterator[Connection]:
         """Yields a bare connection in a transaction, for writes too busy for the ORM."""
-        with self._one_writer, self._writer.begin() as connection:
+        with self._one_writer, self.engine.begin() as connection:
+            self._become_the_writer(connection)
             yield connection
 
     @contextmanager
@@ -90,13 +97,19 @@ class Database:
 
         On SQLite its commit does not wait for the disk.
         """
-        with self._one_writer, self._writer.connect() as connection:
+        with self._one_writer, self.engine.connect() as connection:
             self._set_syncing(connection, "NORMAL")
             try:
                 with connection.begin():
+                    self._become_the_writer(connection)
                     yield connection
             finally:
                 self._set_syncing(connection, "FULL")
+
+    def _become_the_writer(self, connection: Connection) -> None:
+        # Not by SQLAlchemy's event "begin", since any listener slows every statement.
+        if self._sqlite:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     def _set_syncing(self, connection: Connection, level: str) -> None:
         if self._sqlite and not connection.invalidated:
@@ -183,8 +196,3 @@ def _configure_sqlite(connection: Any, _record: Any) -> None:
     # On macOS a plain fsync leaves the data in the drive's cache.
     connection.execute("PRAGMA fullfsync=ON")
     connection.execute("PRAGMA foreign_keys=ON")
-
-
-def _begin_sqlite(connection: Connection) -> None:
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")

@@ -55,8 +55,7 @@ class Site:
     def writing(self) -> Iterator["Transaction"]:
         """Opens a transaction that commits unless it raises, and then starts its jobs."""
         with self.database.writing() as session:
-            # Take the lock first, so that instants are in the order of their commits.
-            session.connection()
+            # The lock is taken by now, so instants are in the order of their commits.
             transaction = Transaction(self, session, datetime.now(UTC), writes=True)
             yield transaction
         for job in transaction.jobs:

@@ -17,12 +17,16 @@ MAX_PROPOSALS = 20
 
 _OF_CAMPAIGN = select(Proposal).filter_by(campaign_id=bindparam("campaign")).order_by(Proposal.id)
 _OF_SEAT = _OF_CAMPAIGN.filter_by(seat_id=bindparam("seat"))
+_ONE_OF_SEAT = _OF_SEAT.with_only_columns(Proposal.id).limit(1)
 _ARBITER_MAY_TAKE = (*AWAITING_A_YES, ProposalState.LATE, ProposalState.SENT)
 
 
 def proposals_of(game: Game, seat: Seat) -> Sequence[Proposal]:
     """Returns the seat's proposals, oldest first."""
     whose = {"campaign": game.campaign.id, "seat": seat.id}
+    # Most seats have none, and the ORM would flush all that has changed to find that out.
+    if game.transaction.connection.scalar(_ONE_OF_SEAT, whose) is None:
+        return []
     return game.session.scalars(_OF_SEAT, whose).all()
 
 
