@@ -11,7 +11,7 @@ from pbem.cli.sockets import listening
 from pbem.config import Endpoint, Settings
 from pbem.i18n import _
 from pbem.mail.listener import Listener
-from pbem.services.channels.mail.inbox import store_mail
+from pbem.services.channels.mail.admission import receive_mail
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.site import Site
 
@@ -37,7 +37,7 @@ def taking_mail(site: Site, sockets: MailSockets) -> Iterator[list[Thread]]:
         threads = []
         for protocol, server in sockets.items():
             listener = Listener(
-                server, lambda: mail_setup(site).address, partial(store_mail, site), protocol
+                server, lambda: mail_setup(site).address, partial(receive_mail, site), protocol
             )
             listener.start()
             running.callback(listener.stop)

@@ -71,7 +71,7 @@ def _store(sender: str | None, recipients: Sequence[str]) -> None:
     # Imported here, so that a broken installation also defers the mail instead of bouncing it.
     from pbem.cli.opening import load_settings, opened_site
     from pbem.mail.mime import MAX_MESSAGE_BYTES
-    from pbem.services.channels.mail.inbox import store_mail
+    from pbem.services.channels.mail.admission import receive_mail
 
     raw = sys.stdin.buffer.read(MAX_MESSAGE_BYTES + _MBOX_LINE_ROOM)
     if mbox := _MBOX_LINE.match(raw, endpos=_MBOX_LINE_ROOM - 1):
@@ -94,4 +94,4 @@ def _store(sender: str | None, recipients: Sequence[str]) -> None:
             )
         )
     with opened_site(settings) as site:
-        store_mail(site, "" if sender == "MAILER-DAEMON" else sender, recipients, raw)
+        receive_mail(site, "" if sender == "MAILER-DAEMON" else sender, recipients, raw)

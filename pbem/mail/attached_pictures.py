@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from email.message import Message
 from io import BytesIO
 from typing import Literal
 from urllib.parse import unquote
@@ -15,8 +14,8 @@ from lxml import etree
 from pbem.mail.charsets import decode
 from pbem.mail.compose import PICTURE_NAME
 from pbem.mail.html_roles import role_of
-from pbem.mail.html_text import MAX_TAGS
-from pbem.mail.mime import Unreadable, header_text, parse_whole
+from pbem.mail.html_text import MAX_TAGS, MAX_TEXT_LENGTH
+from pbem.mail.mime import Part, Unreadable, header_text, parse_whole
 from pbem.marks import BOTTOM_MARK, TOP_MARK
 
 # Where a picture is: in a file of its own, in the writer's text, in a quotation, or as a trimming.
@@ -26,6 +25,9 @@ _EXTENSION = re.compile(r"\.(?:jpe?g|png|webp|gif|heic|heif)$", re.I)
 _MAY_HAVE_PICTURES = re.compile(rb"image/|application/octet-stream", re.I)
 # A picture in the text that is narrower or lower than this is a logo, an icon or a banner.
 _SMALLEST_SIDE = 160
+# A logo tells its size this early. What else a file holds can cost much to pass over.
+_BYTES_FOR_SIZE = 32_000
+_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 
 @dataclass(frozen=True)
@@ -56,33 +58,27 @@ def meant(pictures: list[MailedPicture]) -> list[MailedPicture]:
     return attached or [picture for picture in pictures if picture.place == "pasted"]
 
 
-def _own_parts(part: Message) -> Iterator[Message]:
+def _own_parts(part: Part) -> Iterator[Part]:
     """Walks a mail, but not into another that it forwards."""
     if part.get_content_maintype() != "multipart":
         yield part
-    elif part.is_multipart():
-        for child in part.get_payload():
-            if isinstance(child, Message):
-                yield from _own_parts(child)
+    else:
+        for child in part.children:
+            yield from _own_parts(child)
 
 
-def _content(part: Message) -> bytes:
-    content = part.get_payload(decode=True)
-    return content if isinstance(content, bytes) else b""
+def _text(part: Part) -> str:
+    return decode(part.content or b"", part.get_content_charset())
 
 
-def _text(part: Message) -> str:
-    return decode(_content(part), part.get_content_charset())
-
-
-def _is_picture(part: Message) -> bool:
+def _is_picture(part: Part) -> bool:
     named_so = _EXTENSION.search(header_text(part.get_filename("")))
     return part.get_content_maintype() == "image" or bool(named_so)
 
 
-def _picture(part: Message, places: dict[str, Place]) -> MailedPicture:
+def _picture(part: Part, places: dict[str, Place]) -> MailedPicture:
     name = header_text(part.get_filename("")) or header_text(part.get_content_type())
-    content, is_file = _content(part), part.get_content_disposition() == "attachment"
+    content, is_file = part.content or b"", part.get_content_disposition() == "attachment"
     place = places.get(part.get("Content-ID", "").strip(" <>"), "attached" if is_file else "pasted")
     if PICTURE_NAME.fullmatch(name) and place != "attached":
         place = "quoted"
@@ -92,13 +88,16 @@ def _picture(part: Message, places: dict[str, Place]) -> MailedPicture:
 
 
 def _is_small(content: bytes) -> bool:
+    if content.startswith(_PNG_START):
+        # Pillow would unpack its texts first, to a thousand times their size.
+        return min(int.from_bytes(content[at : at + 4]) for at in (16, 20)) < _SMALLEST_SIDE
     # Imported on use, to keep an idle server small.
     from PIL import Image
 
     with (
         suppress(OSError, ValueError, SyntaxError, Image.DecompressionBombError),
         warnings.catch_warnings(action="ignore"),
-        Image.open(BytesIO(content), formats=["PNG", "JPEG", "WEBP", "GIF"]) as opened,
+        Image.open(BytesIO(content[:_BYTES_FOR_SIZE]), formats=["JPEG", "WEBP", "GIF"]) as opened,
     ):
         return min(opened.size) < _SMALLEST_SIDE
     return False
@@ -106,7 +105,7 @@ def _is_small(content: bytes) -> bool:
 
 def _places(html: str) -> dict[str, Place]:
     """Returns where the HTML shows each part, by Content-ID."""
-    if "cid:" not in html or html.count("<") > 2 * MAX_TAGS:
+    if "cid:" not in html or html.count("<") > 2 * MAX_TAGS or html.count("&") > 5 * MAX_TAGS:
         return {}
     finder = _PlaceFinder()
     etree.fromstring(
@@ -123,7 +122,7 @@ class _PlaceFinder:
         self._around: list[Place] = ["pasted"]
         # What holds for all that follows: Outlook marks neither its quotation nor its signature.
         self._below: Place = "pasted"
-        self._words = ""
+        self._words: list[str] = []
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._read_words()
@@ -146,13 +145,13 @@ class _PlaceFinder:
         self._around.pop()
 
     def data(self, text: str) -> None:
-        self._words += text
+        self._words.append(text)
 
     def close(self) -> None:
         pass
 
     def _read_words(self) -> None:
-        words, self._words = " ".join(self._words.split()), ""
+        words, self._words = " ".join("".join(self._words)[:MAX_TEXT_LENGTH].split()), []
         if TOP_MARK in words:
             self._below = "quoted"
         elif BOTTOM_MARK in words:

@@ -9,9 +9,11 @@ from flufl.bounce import all_failures
 
 from pbem.mail.addresses import reply_tokens
 from pbem.mail.envelope import read_envelope
-from pbem.mail.mime import MAX_MESSAGE_BYTES, Unreadable, parse_headers, parse_whole
+from pbem.mail.mime import Unreadable, parse_headers, parse_whole
 from pbem.marks import MESSAGE_ID_PREFIX, TOKEN_PATTERN, TOP_MARK
 
+# What has failed is told at the top, above the mail that is returned.
+MAX_BOUNCE_BYTES = 256 * 1024
 # The library has no limits of its own.
 _BYTES_FOR_ADDRESSES = 64_000
 _ID = rf"<{re.escape(MESSAGE_ID_PREFIX)}"
@@ -46,6 +48,7 @@ class Bounce:
 
 def read_bounce(raw: bytes) -> Bounce:
     """Returns what a bounce says has failed. A delay, a success or a complaint names nothing."""
+    raw = raw[:MAX_BOUNCE_BYTES]
     envelope, report = read_envelope(raw), _report(raw)
     if "feedback-report" in parse_headers(raw).get("Content-Type", "").lower():
         return Bounce()
@@ -69,13 +72,12 @@ def _report(raw: bytes) -> str:
     """Returns all headers and decoded text, less our mail's body, where players say anything."""
     pieces = []
     try:
-        for part in parse_whole(raw).walk():
+        for part in parse_whole(raw).with_all_inside():
             pieces += [f"{name}: {value}" for name, value in part.items()]
-            body = part.get_payload(decode=True)
-            if isinstance(body, bytes) and part.get_content_maintype() != "image":
-                pieces.append(body.decode(errors="replace"))
+            if not part.children and part.get_content_maintype() != "image":
+                pieces.append((part.content or b"").decode(errors="replace"))
     except (Unreadable, TypeError, ValueError):
-        pieces = [raw[:MAX_MESSAGE_BYTES].decode(errors="replace")]
+        pieces = [raw.decode(errors="replace")]
     return "\n".join(map(_above_our_body, pieces))
 
 

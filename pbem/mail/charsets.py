@@ -1,5 +1,6 @@
 """Turns the bytes of a mail's text into characters."""
 
+from contextlib import suppress
 from encodings import normalize_encoding
 from encodings.aliases import aliases
 
@@ -16,6 +17,9 @@ def decode(payload: bytes, label: str | None) -> str:
     UTF-8 is also recognised under a label that the bytes belie.
     """
     label = label or "us-ascii"
+    if label == "utf-8":
+        with suppress(UnicodeDecodeError):
+            return payload.decode("utf-8-sig")
     meanings = _meanings(label)
     # Under the label of Latin-1 comes Windows' superset of it, which has the curly quotes.
     read = UnicodeDammit(payload, user_encodings=meanings, exclude_encodings=["latin_1"])

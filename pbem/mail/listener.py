@@ -1,91 +1,24 @@
-"""The SMTP and LMTP listeners. They take mail for the game's address alone, and relay nothing."""
+"""The SMTP and LMTP listeners, which hold only so many connections."""
 
 import asyncio
 import logging
-import re
 import socket
+import sys
 import threading
-from collections.abc import Callable, Sequence
-from typing import AnyStr, Literal
-
-from aiosmtpd.lmtp import LMTP
-from aiosmtpd.smtp import SMTP, Envelope, Session
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Literal
 
 from pbem.mail.addresses import GameAddress
-from pbem.mail.reading import MAX_MESSAGE_BYTES
+from pbem.mail.conversation import BUSY, Door, LmtpConversation, SmtpConversation, Store
+from pbem.mail.places import Places, Visitor, origin_of
 
 log = logging.getLogger(__name__)
 
-MAX_RECIPIENTS = 20
-# RFC 2033 requires both. aiosmtpd reads commands from a buffer, so it can take them in groups.
-_LMTP_EXTENSIONS = ("250-PIPELINING", "250-ENHANCEDSTATUSCODES")
-# RFC 2034 wants a code in every reply but the greeting, 354 and the lines that answer LHLO.
-_LACKS_ENHANCED_CODE = re.compile(r"(?!220|250 HELP$)[245]\d\d (?![245]\.\d)")
-_ENHANCED_CODES = {
-    "500": "5.5.2",
-    "501": "5.5.4",
-    "502": "5.5.1",
-    "503": "5.5.1",
-    "552": "5.3.4",
-    "555": "5.5.4",
-}
-
-# (envelope sender, envelope recipients, message); returns once the message is safely stored.
-Store = Callable[[str, Sequence[str], bytes], None]
-
-
-class _Smtp(SMTP):
-    # Some programs send a whole paragraph, or a whole HTML page, as one line.
-    line_length_limit = MAX_MESSAGE_BYTES
-
-
-class _Lmtp(_Smtp, LMTP):
-    """RFC 2033 wants one answer to the message for each recipient; aiosmtpd gives one in all."""
-
-    _answers_owed = 1
-
-    async def push(self, status: AnyStr) -> None:
-        answers, self._answers_owed = self._answers_owed, 1
-        if self.envelope and status[:3] == "354":
-            self._answers_owed = len(self.envelope.rcpt_tos)
-        line = status.decode() if isinstance(status, bytes) else status
-        if _LACKS_ENHANCED_CODE.match(line):
-            line = f"{line[:4]}{_ENHANCED_CODES.get(line[:3], f'{line[0]}.0.0')} {line[4:]}"
-        for _answer in range(answers):
-            await super().push(line)
-
-
-class _Handler:
-    def __init__(self, game: Callable[[], GameAddress], store: Store) -> None:
-        self._game = game
-        self._store = store
-
-    async def handle_EHLO(  # noqa: N802 (aiosmtpd's name)
-        self, server: SMTP, session: Session, envelope: Envelope, name: str, lines: list[str]
-    ) -> list[str]:
-        session.host_name = name
-        return [lines[0], *_LMTP_EXTENSIONS, *lines[1:]] if isinstance(server, _Lmtp) else lines
-
-    async def handle_RCPT(  # noqa: N802 (aiosmtpd's name)
-        self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
-    ) -> str:
-        if not self._game().is_ours(address):
-            return "550 5.7.1 This server takes mail for its game only"
-        if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
-            return "452 4.5.3 Too many recipients"
-        envelope.rcpt_tos.append(address)
-        return "250 OK"
-
-    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:  # noqa: N802
-        message = envelope.original_content or b""
-        try:
-            await asyncio.to_thread(
-                self._store, envelope.mail_from or "", envelope.rcpt_tos, message
-            )
-        except Exception as error:
-            log.error("could not store a mail: %s", type(error).__name__)
-            return "451 4.3.0 Could not store the message; try again later"
-        return "250 OK"
+MAX_CONNECTIONS = 100
+MAX_LARGE_MAILS = 20
+_ROUND_SECONDS = 5
 
 
 class Listener:
@@ -100,20 +33,12 @@ class Listener:
     ) -> None:
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._loop = self._runner.get_loop()
-        handler = _Handler(game, store)
-
-        def conversation() -> SMTP:
-            return (_Lmtp if protocol == "lmtp" else _Smtp)(
-                handler,
-                data_size_limit=MAX_MESSAGE_BYTES,
-                enable_SMTPUTF8=True,
-                hostname=game().domain,
-                ident="pbem",
-                loop=self._loop,
-            )
-
-        serving = self._loop.create_server(conversation, sock=listening)
-        self._server = self._loop.run_until_complete(serving)
+        self._listening = listening
+        self._conversation = LmtpConversation if protocol == "lmtp" else SmtpConversation
+        places = Places(_most_connections()), Places(MAX_LARGE_MAILS)
+        self._door = Door(game, store, *places, ThreadPoolExecutor(1, "large mail"))
+        listening.setblocking(False)
+        self._tasks = [self._loop.create_task(task) for task in (self._accept(), self._patrol())]
         self.thread = threading.Thread(target=self._loop.run_forever, name=protocol, daemon=True)
 
     def start(self) -> None:
@@ -122,8 +47,51 @@ class Listener:
 
     def stop(self) -> None:
         """Stops listening, and hangs up on the senders that are still connected."""
-        self._loop.call_soon_threadsafe(self._server.close)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self.thread.join()
         # Ends the conversations under way; a sender who has no 250 yet will try again.
         self._runner.close()
+        self._listening.close()
+        self._door.large_mail_storer.shutdown()
+
+    async def _accept(self) -> None:
+        """Takes connections one by one. asyncio's server opens hundreds before any is refused."""
+        while True:
+            try:
+                await self._welcome(*await self._loop.sock_accept(self._listening))
+            except ConnectionError:
+                continue
+            except Exception as error:
+                # Most likely the process has no descriptor left, which passes.
+                log.warning("could not take a connection for mail: %s", error)
+                await asyncio.sleep(1)
+
+    async def _welcome(self, connection: socket.socket, peer: object) -> None:
+        visitor = Visitor(origin_of(peer), connection.close)
+        if not self._door.connections.take(visitor):
+            with connection, suppress(OSError):
+                connection.send(BUSY)
+            # Or a flood of these would leave the others no turn.
+            await asyncio.sleep(0)
+            return
+        # A Unix socket has no such option.
+        with suppress(OSError):
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        await self._loop.connect_accepted_socket(
+            lambda: self._conversation(self._door, visitor), connection
+        )
+
+    async def _patrol(self) -> None:
+        while True:
+            await asyncio.sleep(_ROUND_SECONDS)
+            self._door.connections.turn_out_the_idle()
+
+
+def _most_connections() -> int:
+    """Returns a number that leaves most of the process's descriptors to pages and the database."""
+    if sys.platform == "win32":
+        return MAX_CONNECTIONS
+    import resource
+
+    descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return min(MAX_CONNECTIONS, descriptors // 8) if descriptors > 0 else MAX_CONNECTIONS

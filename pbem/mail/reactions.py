@@ -1,7 +1,8 @@
 """Recognises the mail that a program sends when its user taps an emoji."""
 
 import re
-from email.message import Message
+
+from pbem.mail.mime import Part
 
 _GMAIL_TYPE = "text/vnd.google.email-reaction+json"
 _REACTED = r"rea[cg]|réag"
@@ -16,7 +17,7 @@ _OUTLOOK_NOTICE = re.compile(
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
-def is_reaction(message: Message, body: str) -> bool:
+def is_reaction(message: Part, body: str) -> bool:
     """Returns whether a mail is only an emoji reaction, with no words of its sender's."""
     parts = _own_parts(message)
     if any(part.get_content_type() == _GMAIL_TYPE for part in parts):
@@ -29,9 +30,8 @@ def is_reaction(message: Message, body: str) -> bool:
     return bool(_OUTLOOK_NOTICE.match(opening))
 
 
-def _own_parts(part: Message) -> list[Message]:
+def _own_parts(part: Part) -> list[Part]:
     """Leaves out what is attached, which may be another mail."""
     if part.get_content_maintype() != "multipart":
         return [] if part.get_content_disposition() == "attachment" else [part]
-    children = (child for child in part.get_payload() if isinstance(child, Message))
-    return [own for child in children for own in _own_parts(child)]
+    return [own for child in part.children for own in _own_parts(child)]

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from email.errors import InvalidBase64LengthDefect
-from email.message import Message
+from itertools import islice
 
 from pbem.i18n import _
 from pbem.mail.charsets import decode
@@ -15,6 +14,7 @@ from pbem.mail.html_text import html_to_text
 from pbem.mail.line_marks import without_marks
 from pbem.mail.mime import (
     MAX_MESSAGE_BYTES,
+    Part,
     Unreadable,
     check_line_count,
     header_text,
@@ -39,7 +39,6 @@ _SIGNATURES = (
     "application/pkcs7-signature",
     "application/x-pkcs7-signature",
 )
-_TRANSFER_ENCODINGS = ("", "7bit", "8bit", "binary", "base64", "quoted-printable")
 _CLEARSIGNED = re.compile(r"\s*+-----BEGIN PGP SIGNED MESSAGE-----\n(?:.+\n){0,10}\n")
 
 
@@ -89,7 +88,7 @@ def _read(raw: bytes, envelope: Envelope) -> Incoming:
     return Incoming(**vars(envelope), body=body, attachments=attachments, is_reaction=reaction)
 
 
-def _best_text(plain: list[Message], rich: list[Message]) -> str:
+def _best_text(plain: list[Part], rich: list[Part]) -> str:
     """The HTML's text, which has whole paragraphs; or the plain one, if that will not do."""
     if rich == plain:
         return _as_plain_text(plain)
@@ -106,7 +105,7 @@ def _best_text(plain: list[Message], rich: list[Message]) -> str:
 def _opens_otherwise(html_text: str, plain_text: str) -> bool:
     """Whether the HTML lacks the first words of a plain part that is more than a stand-in."""
     html_lines, plain_lines = (
-        list(filter(None, map(letters, text[:5_000].split("\n"))))
+        list(islice(filter(None, map(letters, text[:5_000].split("\n"))), 4))
         for text in (html_text, plain_text)
     )
     describes_picture = plain_text.lstrip().startswith("[")
@@ -115,7 +114,7 @@ def _opens_otherwise(html_text: str, plain_text: str) -> bool:
     return plain_lines[0][:8] not in "".join(html_lines[:3])
 
 
-def _shown_parts(part: Message, preferred: str) -> Iterator[Message]:
+def _shown_parts(part: Part, preferred: str) -> Iterator[Part]:
     """The parts that a mail program would show or list, with one of each set of alternatives."""
     content_type = part.get_content_type()
     if content_type in _SEALED:
@@ -124,63 +123,47 @@ def _shown_parts(part: Message, preferred: str) -> Iterator[Message]:
         if content_type not in _SIGNATURES:
             yield part
         return
-    if not part.is_multipart():
+    if not part.children:
         raise _damaged()
-    children = [
-        list(_shown_parts(child, preferred))
-        for child in part.get_payload()
-        if isinstance(child, Message)
-    ]
-    if content_type == "multipart/alternative" and children:
+    children = [list(_shown_parts(child, preferred)) for child in part.children]
+    if content_type == "multipart/alternative":
         yield from min(children, key=lambda child: _preference(child, preferred))
     else:
         for child in children:
             yield from child
 
 
-def _preference(alternative: list[Message], preferred: str) -> tuple[bool, bool]:
+def _preference(alternative: list[Part], preferred: str) -> tuple[bool, bool]:
     """The preferred subtype comes first, unless the sender's program left it empty."""
     filled = [part for part in alternative if _is_text(part) and _is_filled(part)]
     has_html = any(part.get_content_subtype() == "html" for part in filled)
     return not filled, has_html != (preferred == "html")
 
 
-def _is_filled(part: Message) -> bool:
-    try:
-        return bool(_bytes(part).strip())
-    except Unreadable:  # its alternative may be whole
-        return True
+def _is_filled(part: Part) -> bool:
+    # A damaged part counts, though its alternative may be whole.
+    return part.content is None or not (part.content.isspace() or part.content == b"")
 
 
-def _is_text(part: Message) -> bool:
+def _is_text(part: Part) -> bool:
     if part.get_content_type() not in ("text/plain", "text/html"):
         return False
     disposition = part.get_content_disposition()
     return disposition == "inline" or (disposition != "attachment" and not _file_name(part))
 
 
-def _file_name(part: Message) -> str:
+def _file_name(part: Part) -> str:
     return header_text(part.get_filename(""))
 
 
-def _bytes(part: Message) -> bytes:
-    encoding = part.get("Content-Transfer-Encoding", "").strip().lower()
-    # The library would take an encoding with a space after it for an unknown one.
-    del part["Content-Transfer-Encoding"]
-    part["Content-Transfer-Encoding"] = encoding
-    payload = part.get_payload(decode=True)
-    broken = any(isinstance(defect, InvalidBase64LengthDefect) for defect in part.defects)
-    if broken or encoding not in _TRANSFER_ENCODINGS or not isinstance(payload, bytes):
+def _decoded(part: Part) -> str:
+    if part.content is None:
         raise _damaged()
-    return payload
-
-
-def _decoded(part: Message) -> str:
-    text = without_marks(decode(_bytes(part), part.get_content_charset()))
+    text = without_marks(decode(part.content, part.get_content_charset()))
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _as_plain_text(parts: list[Message], plain_twin: str = "") -> str:
+def _as_plain_text(parts: list[Part], plain_twin: str = "") -> str:
     texts = [(part, _decoded(part)) for part in parts if _is_text(part)]
     check_line_count(sum(text.count("\n") for _part, text in texts))
     pieces = []

@@ -13,7 +13,7 @@ from pbem.record.verification import read_export, verify
 from pbem.services.accounts.people import account
 from pbem.services.accounts.registry import person_registered_at
 from pbem.services.campaigns.creation import create_campaign
-from pbem.services.channels.mail import inbox
+from pbem.services.channels.mail.admission import receive_mail
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.site import Job
 from pbem.services.operations.sweep import due_jobs, tasks_of
@@ -82,7 +82,7 @@ class Table:
     def receive(self, message, sender=None):
         raw = message if isinstance(message, bytes) else message.as_bytes()
         headers = message_from_bytes(raw)
-        inbox.store_mail(
+        receive_mail(
             self.site, headers["From"] if sender is None else sender, [headers["To"]], raw
         )
 

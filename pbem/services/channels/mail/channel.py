@@ -11,6 +11,7 @@ from pbem.db.talk_tables import UnreadNote
 from pbem.engine.values import Json
 from pbem.reports.views import Held
 from pbem.services.channels.mail import (
+    admission,
     calls,
     delivery,
     digests,
@@ -41,6 +42,7 @@ class MailChannel(Channel):
             "send_digests": digests.send_due_digests,
             "send_talk": talk_mail.send_folded_talk,
             "send_mail": delivery.send_due_mail,
+            "forget_mail": admission.forget_nobodys_mail,
         }
 
     def due_jobs(self, transaction: Transaction) -> list[Job]:
@@ -50,6 +52,7 @@ class MailChannel(Channel):
             "send_digests": _there_is(transaction, OutgoingMail.digest_at <= transaction.now),
             "send_talk": _there_is(transaction, UnreadNote.mail_at <= transaction.now),
             "send_mail": delivery.sending_is_due(transaction),
+            "forget_mail": admission.has_mail_to_forget(transaction),
         }
         return [Job(task) for task in is_due if is_due[task]]
 

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import time
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel
@@ -11,6 +12,7 @@ from sqlalchemy.exc import OperationalError
 from pbem.db.mail_tables import IncomingMail, MailSource, OutgoingMail
 from pbem.mail.imap import ANSWER_SECONDS, Arrival, Bookmark, ImapReader, MailboxError, open_mailbox
 from pbem.mail.servers import MailServer
+from pbem.services.channels.mail.admission import LARGE_ANSWERS, share_of
 from pbem.services.channels.mail.arrivals import add_mail
 from pbem.services.channels.mail.relevance import is_for_the_game, worth_fetching
 from pbem.services.channels.mail.setup import mail_setup
@@ -20,8 +22,9 @@ from pbem.services.core.site import Job, Site, Transaction
 
 log = logging.getLogger(__name__)
 
-# Renewed with each message.
+# Renewed whenever the poll notes how far it has come.
 _LEASE = timedelta(seconds=5 * ANSWER_SECONDS)
+_NOTE_EVERY_SECONDS = 5
 _BACKOFF = Backoff(first=timedelta(seconds=5), longest=timedelta(minutes=5))
 
 
@@ -106,6 +109,8 @@ class _Poll:
         self._name = source.name
         self._started = transaction.now
         self._cursor = _cursor(source)
+        self._passed: dict[str, Bookmark] = {}
+        self._noted_at = time.monotonic()
         # Where to start in a folder that is new to us, or was renumbered.
         self._since = (
             source.read_until
@@ -116,7 +121,11 @@ class _Poll:
     def read(self, mailbox: ImapReader) -> None:
         arrivals, ends = mailbox.new_arrivals(self._cursor.bookmarks, self._since)
         for arrival in arrivals:
-            self._take(arrival, self._wanted(mailbox, arrival))
+            raw = self._wanted(mailbox, arrival)
+            # Thousands of mails that are not the game's must not each take the lock.
+            if raw or time.monotonic() - self._noted_at > _NOTE_EVERY_SECONDS:
+                self._take(arrival, raw)
+            self._passed[arrival.folder] = arrival.bookmark
         with self._site.writing() as transaction:
             source = self._leased(transaction)
             pause = (
@@ -135,7 +144,7 @@ class _Poll:
             source.error = reason
             failing_for = transaction.now - source.failing_since
             source.due_at = transaction.now + _BACKOFF.after_failing_for(failing_for)
-            _note(source, lease=None)
+            _note(source, bookmarks=_cursor(source).bookmarks | self._passed, lease=None)
 
     def _wanted(self, mailbox: ImapReader, arrival: Arrival) -> bytes | None:
         history = arrival.arrived_at < self._cursor.first_contact
@@ -156,10 +165,22 @@ class _Poll:
     def _take(self, arrival: Arrival, raw: bytes | None) -> None:
         with self._site.writing() as transaction:
             source = self._leased(transaction)
-            if raw and not _already_stored(transaction, arrival, raw):
-                add_mail(transaction, None, [], raw, arrival.arrived_at)
+            if raw:
+                self._store(transaction, arrival, raw)
             source.due_at = transaction.now + _LEASE
-            _note(source, bookmarks=_cursor(source).bookmarks | {arrival.folder: arrival.bookmark})
+            passed = self._passed | {arrival.folder: arrival.bookmark}
+            _note(source, bookmarks=_cursor(source).bookmarks | passed)
+        self._noted_at = time.monotonic()
+
+    def _store(self, transaction: Transaction, arrival: Arrival, raw: bytes) -> None:
+        raw, limit, whose, amount = share_of(transaction, None, [], raw)
+        if _already_stored(transaction, arrival, raw):
+            return
+        # A mailbox cannot be told to try again, so an answer to our mail is always taken.
+        if limit is LARGE_ANSWERS or limit.take(transaction, whose, amount=amount):
+            add_mail(transaction, None, [], raw, arrival.arrived_at)
+        else:
+            log.warning("a mail stays unread in %s: too much like it came today", self._name)
 
     def _leased(self, transaction: Transaction) -> MailSource:
         source = transaction.session.get_one(MailSource, self._name, with_for_update=True)

@@ -1,0 +1,120 @@
+"""How much of a mail is stored, by whose it is, and how long what is nobody's stays."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, exists, func, select
+
+from pbem.db.mail_tables import IncomingMail, OutgoingMail
+from pbem.mail.addresses import reply_tokens
+from pbem.mail.bounce import MAX_BOUNCE_BYTES
+from pbem.mail.conversation import TooMuchMailError
+from pbem.mail.mime import parse_headers
+from pbem.services.channels.mail.inbox import store_mail
+from pbem.services.channels.mail.screening import route
+from pbem.services.channels.mail.setup import mail_setup
+from pbem.services.core.rate_limits import RateLimit
+from pbem.services.core.site import Site, Transaction
+
+_DAY = timedelta(days=1)
+_MEGABYTE = 1024**2
+# Anyone can forge a sender, so without a token a mail counts once for each such piece of it.
+_PIECE = _MEGABYTE // 10
+_STRANGERS_BYTES = 16_000
+
+LARGE_ANSWERS = RateLimit("megabytes of large mail", 200, _DAY)
+WITHOUT_TOKEN = RateLimit("mail without a token", 300, _DAY)
+BOUNCES = RateLimit("bounces", 1000, _DAY)
+STRANGERS = RateLimit("strangers' mail", 200, _DAY)
+# By then a bounce that a mailbox shows again has no effect, and a host has seen that mail comes in.
+NOBODYS_MAIL_STAYS = timedelta(days=7)
+_FORGOTTEN_AT_ONCE = 20
+
+_IS_OURS = select(exists().where(OutgoingMail.token.in_(bindparam("tokens"))))
+
+
+class Share(NamedTuple):
+    """Tells what to store of a mail, and against which allowance that counts."""
+
+    raw: bytes
+    limit: RateLimit
+    whose: object
+    amount: int
+
+
+def receive_mail(site: Site, sender: str | None, recipients: Sequence[str], raw: bytes) -> None:
+    """Stores what is worth storing of a mail that is being delivered.
+
+    Raises TooMuchMailError if its sender should keep it for now.
+    """
+    with site.reading() as transaction:
+        if len(raw) < _MEGABYTE and _brings_a_token(transaction, recipients, raw):
+            share = None
+        else:
+            share = share_of(transaction, sender, recipients, raw)
+            # Asked here, so that a flood takes no lock.
+            if share.limit.wait(transaction, share.whose, amount=share.amount):
+                if share.limit is STRANGERS:
+                    return
+                raise TooMuchMailError
+    if share and share.amount:
+        with site.writing() as transaction:
+            share.limit.count(transaction, share.whose, amount=share.amount)
+    store_mail(site, sender, recipients, share.raw if share else raw)
+
+
+def share_of(
+    transaction: Transaction, sender: str | None, recipients: Sequence[str], raw: bytes
+) -> Share:
+    """Returns what to store of a mail: all of a player's, and only the headers of a stranger's.
+
+    It is a player's if it has their token or their address, even if it looks automatic.
+    """
+    routed = route(
+        transaction, IncomingMail(envelope_sender=sender, envelope_recipients=recipients, raw=raw)
+    )
+    if routed.addressee_id:
+        return Share(raw, LARGE_ANSWERS, routed.addressee_id, len(raw) // _MEGABYTE)
+    if routed.sender_id:
+        return Share(raw, WITHOUT_TOKEN, routed.sender_id, 1 + len(raw) // _PIECE)
+    if routed.envelope.kind == "bounce":
+        report = raw[:MAX_BOUNCE_BYTES]
+        return Share(report, BOUNCES, "", 1 + len(report) // _PIECE)
+    # The host's test mails are known by their headers, and must not be crowded out.
+    is_test = mail_setup(transaction.site).address.is_ours(routed.envelope.sender)
+    headers = raw[: min(parse_headers(raw).span[0], _STRANGERS_BYTES)]
+    return Share(headers, STRANGERS, is_test, 1)
+
+
+def has_mail_to_forget(transaction: Transaction) -> bool:
+    """Says whether any mail of nobody's has stayed long enough."""
+    return bool(_outstayed(transaction))
+
+
+def forget_nobodys_mail(site: Site) -> None:
+    """Deletes old bounces and strangers' mail, a few to each transaction."""
+    while True:
+        with site.writing() as transaction:
+            if not (ids := _outstayed(transaction)):
+                return
+            transaction.connection.execute(delete(IncomingMail).where(IncomingMail.id.in_(ids)))
+
+
+def _outstayed(transaction: Transaction) -> Sequence[int]:
+    old = select(IncomingMail.id).where(
+        IncomingMail.status.in_(("stranger", "bounce", "auto-reply")),
+        IncomingMail.received_at < transaction.now - NOBODYS_MAIL_STAYS,
+        IncomingMail.person_id.is_(None),
+        # SQLite would give the newest id out again, and the mail test looks for higher ones.
+        IncomingMail.id < select(func.max(IncomingMail.id)).scalar_subquery(),
+    )
+    return transaction.connection.scalars(old.limit(_FORGOTTEN_AT_ONCE)).all()
+
+
+def _brings_a_token(transaction: Transaction, recipients: Sequence[str], raw: bytes) -> bool:
+    """Tells an ordinary answer at less cost than routing it."""
+    tokens = reply_tokens(recipients, (), "") or reply_tokens(
+        (), parse_headers(raw).get("In-Reply-To", "").split()[:1], ""
+    )
+    return bool(tokens and transaction.connection.scalar(_IS_OURS, {"tokens": tokens}))
