@@ -1,25 +1,32 @@
-"""The CPU time to read or refuse the worst mails that fit the size limit.
+"""The CPU time and peak memory to store, read and answer the worst mails of the size limit.
 
 Each comes from a player, with a good token. Most stay just inside the other limits, since a
-mail that is plainly past one is cheap to refuse.
+mail that is plainly past one is cheap to refuse. The time includes a new process's compiling of
+its templates, which the first row shows.
 """
 
+import shutil
 import tempfile
 import time
+from base64 import encodebytes
 from contextlib import closing
+from importlib import import_module
+from io import BytesIO
 from pathlib import Path
-from statistics import median
 
 import click
+from PIL import Image, PngImagePlugin
+from sqlalchemy import select
 
 from benchmarks import play
 from benchmarks.figures import print_machine, print_table
 from pbem.db.mail_tables import IncomingMail
-from pbem.i18n import speaking
 from pbem.mail import html_text, mime
 from pbem.orders import parser
-from pbem.services.channels.mail.screening import screen
+from pbem.services.channels.mail.admission import receive_mail
 from pbem.services.channels.mail.setup import mail_setup
+from pbem.services.operations.sweep import tasks_of
+from tests.support.capped import run_capped
 from tests.support.table import Table
 
 _PLAIN = "Content-Type: text/plain; charset=utf-8"
@@ -49,7 +56,13 @@ def bodies(size, call):
     )
     tags = round((html_text.MAX_TAGS - 1000) * share)
     plain = {
+        "an ordinary order": f"THRUST\n{_PROSE * 30}",
         "plain prose": filled(_PROSE),
+        "prose with one emoji": "\N{ELEPHANT}" + filled(_PROSE),
+        "the most prose that is parsed": filled(_PROSE * 3 + "\n", own),
+        "empty lines": filled("\n"),
+        "team notes of nested lists": notes("- - - - - - - a\n"),
+        "team notes of emphasis": notes("*a _b "),
         "one line, no spaces": filled("a"),
         "piled accents": "a" + filled("\u0301\u0323"),
         "letters that expand when normalised": lines("\ufdfa", many),
@@ -96,45 +109,78 @@ def bodies(size, call):
         for depth in range(mime.MAX_NESTING - 1)
     )
     yield "nested parts, with false boundaries", f"{nested}{_PLAIN}\n\n{lines('--b', many)}"
+    yield "HTML entities beside a picture", attached(
+        "text/html", "inline", [b"<p title='image/ cid:'>" + filled("a&lt;", size * 7 // 10).encode()]
+    )
+    yield "pictures with packed comments", attached(
+        "image/png", "inline", [packed_png(size // 220)] * 150
+    )
+    yield "one large attachment", attached("application/zip", "attachment", [bytes(size * 7 // 10)])
+    yield "short headers", "a:\n" * many + "\nREADY"
     yield "headers", filled("To: " + "(a)<b@example.org>, " * 3 + "\n") + "\nREADY"
+
+
+def notes(unit):
+    """Twenty team notes of the greatest length."""
+    return "".join(f"TEAM\nNote {n}.\n{unit * (19_900 // len(unit))}\n" for n in range(20))
+
+
+def attached(kind, disposition, contents):
+    parts = "".join(
+        f"--b\nContent-Type: {kind}\nContent-Disposition: {disposition}\n"
+        f"Content-Transfer-Encoding: base64\n\n{encodebytes(content).decode()}"
+        for content in contents
+    )
+    return f"Content-Type: multipart/mixed; boundary=b\n\n--b\n\nREADY\n{parts}--b--\n"
+
+
+def packed_png(size):
+    """A picture whose comments unpack to a thousand times their size."""
+    texts = PngImagePlugin.PngInfo()
+    texts.add_text("a", "a" * 1_000_000, zip=True)
+    texts.chunks *= size // 1100
+    Image.new("1", (200, 200)).save(file := BytesIO(), "PNG", pnginfo=texts)
+    return file.getvalue()
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--megabytes", default=10.0, type=click.FloatRange(0.1, 10))
-@click.option("--repeats", default=3)
-def main(megabytes, repeats):
+@click.option("--only", default="", help="Only the mails with this in their name.")
+def main(megabytes, only):
     print_machine()
     rows = []
     with tempfile.TemporaryDirectory(prefix="pbem-worst-mail-") as folder:
-        table = Table(Path(folder))
+        start = Path(folder) / "start"
+        table = Table(start)
         with closing(table.site.database):
             call = play.Story(table, "target").latest("ana", "call")
             to = mail_setup(table.site).address.reply_to(call.token)
-            for name, body in bodies(round(megabytes * 2**20) - 2000, call.text):
-                raw = f"From: {call.recipient}\nTo: {to}\nSubject: Orders\n{body}".encode()
-                mail = IncomingMail(
-                    raw=raw[: mime.MAX_MESSAGE_BYTES],
-                    envelope_sender=call.recipient,
-                    envelope_recipients=[to],
-                )
-                tries = [read(table.site, mail) for _ in range(repeats)]
-                seconds = median(seconds for seconds, _outcome in tries)
-                prose = rows[0][2] if rows else seconds
-                rows.append([name, len(mail.raw) / 2**20, seconds, seconds / prose, tries[0][1]])
-    print_table(["Mail", "MB", "CPU s", "× prose", "Outcome"], *rows)
+        for name, body in bodies(round(megabytes * 2**20) - 2000, call.text):
+            if only not in name:
+                continue
+            raw = f"From: {call.recipient}\nTo: {to}\nSubject: Orders\n{body}".encode()
+            # Each meets the same campaign, in a process of its own.
+            copy = shutil.copytree(start, Path(folder) / "copy")
+            (copy / "mail").write_bytes(raw[: mime.MAX_MESSAGE_BYTES])
+            outcome = run_capped(import_module(__spec__.name).read, copy, call.recipient, to)
+            seconds, status = outcome.value
+            rows.append([name, len(raw) / 2**20, seconds, outcome.peak_mb, status])
+            shutil.rmtree(copy)
+    print_table(["Mail", "MB", "CPU s", "Peak MB", "Outcome"], *rows)
 
 
-def read(site, mail):
+def read(folder, sender, to):
+    """Stores the folder's mail, reads it and writes the answers. Returns the CPU time and status."""
+    site = Table(folder).site
     began = time.process_time()
-    with site.reading() as transaction:
-        screened = screen(transaction, mail)
-    with speaking("en"):
-        reading = parser.parse(screened.words, arbiter=False)
+    receive_mail(site, sender, [to], (folder / "mail").read_bytes())
+    tasks_of(site)["read_mail"](site)
     seconds = time.process_time() - began
-    if not screened.genuine:
-        raise RuntimeError("the mail was dropped unread, which measures nothing")
-    refusal = screened.unreadable or next((fault.message for fault in reading.problems), None)
-    return seconds, refusal[:60] if refusal else f"read: {len(reading.orders)} orders"
+    with site.reading() as transaction:
+        mail = transaction.session.scalars(select(IncomingMail)).one()
+        if mail.person_id is None or mail.status == "quarantined":
+            raise RuntimeError("the mail was not read as the player's, which measures nothing")
+        return seconds, mail.status
 
 
 if __name__ == "__main__":

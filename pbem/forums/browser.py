@@ -10,6 +10,7 @@ from urllib.parse import urlencode, urljoin
 
 from lxml import etree, html
 
+from pbem.forums.bounds import check_html
 from pbem.forums.guard import split_url
 from pbem.forums.http import GuardedClient
 from pbem.forums.posts import ForumError, ForumTarget, Member, Outcome
@@ -78,7 +79,9 @@ class Page:
     def _tree(self) -> html.HtmlElement:
         parser = html.HTMLParser(encoding="utf-8")
         try:
-            return html.document_fromstring(self.response.text().encode(errors="replace"), parser)
+            page = self.response.text().encode(errors="replace")
+            check_html(page.decode())
+            return html.document_fromstring(page, parser)
         except etree.LxmlError:
             return html.Element("html")
 

@@ -8,6 +8,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
+from pbem.forums.bounds import MAX_POSTS_IN_AN_ANSWER
 from pbem.forums.http import GuardedClient
 from pbem.forums.markup import from_markdown
 from pbem.forums.posts import ForumError, ForumTarget, Outcome, Post, ThreadReading
@@ -45,7 +46,7 @@ class _Entry(BaseModel):
 
 
 class _Ids(BaseModel):
-    stream: list[int]
+    stream: Annotated[list[int], Field(fail_fast=True)]
 
 
 class _Topic(BaseModel):
@@ -53,7 +54,7 @@ class _Topic(BaseModel):
 
 
 class _Entries(BaseModel):
-    posts: list[_Entry]
+    posts: Annotated[list[_Entry], Field(fail_fast=True, max_length=MAX_POSTS_IN_AN_ANSWER)]
 
 
 class _Page(BaseModel):

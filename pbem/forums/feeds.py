@@ -5,6 +5,7 @@ import re
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from pbem.forums.bounds import MAX_POSTS_IN_AN_ANSWER
 from pbem.forums.posts import ForumError
 
 # Forums let these into posts, and one of them would spoil the whole feed.
@@ -40,6 +41,8 @@ def parse_feed(text: str, root: str) -> Element:
     feed = tree.close()
     if feed.tag != root:
         raise ForumError("unreadable")
+    if len(feed) > MAX_POSTS_IN_AN_ANSWER:
+        raise ForumError("too_large")
     return feed
 
 

@@ -12,9 +12,11 @@ from typing import NamedTuple, Protocol
 
 from lxml import etree
 
+from pbem.forums.bounds import FEW_TAGS, check_html
 from pbem.forums.posts import ForumError
 from pbem.orders.parser import QUOTATION
 
+_MARKUP = re.compile("[<&]")
 _SPACES = re.compile(r"[ \t\r\n\xa0]+")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 _BLOCKS = {"div", "p", "pre", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "hr", "blockquote"}
@@ -26,6 +28,8 @@ _SCHEME = re.compile(r"^(?:[a-z]+:)?//")
 _ROMAN = {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 # A numeral grows with its number, so a very long list goes on in digits.
 _LONGEST_LETTERED_LIST = 26
+# A link's text is read again for each link around it.
+_DEEPEST_LINK = 30
 
 
 class Words(NamedTuple):
@@ -55,14 +59,22 @@ class Listener(Protocol):
 
 def recite(html: str, listener: Listener) -> None:
     """Reads HTML out to a listener. No tree is built, which a post could nest past its limit."""
+    html = _CONTROLS.sub("", html)
+    if html.count("<") > FEW_TAGS:
+        check_html(html)
     parser = etree.HTMLParser(target=listener, huge_tree=True)
-    parser.feed(f"<body>{_CONTROLS.sub('', html)}")
+    parser.feed(f"<body>{html}")
     parser.close()
 
 
 def read_html(html: str) -> Words:
     """Returns a post's words, without what is struck out, signatures or the forum's captions."""
-    recite(html, writer := WordWriter())
+    writer = WordWriter()
+    if _MARKUP.search(html):
+        recite(html, writer)
+    else:
+        # Making a parser costs more than reading a line, and a paste is read line by line.
+        writer.data(_CONTROLS.sub("", html))
     return writer.close()
 
 
@@ -185,6 +197,8 @@ class WordWriter:
                 self.data(attributes.get("alt", ""))
             case "img" if _SCHEME.match(attributes.get("src", "")):
                 self.data(f"({attributes['src']})")
+            case "a" if len(self._open) > _DEEPEST_LINK:
+                pass
             case "a" if _SCHEME.match(attributes.get("href", "")) and "mention" not in classes:
                 element.address = attributes["href"]
                 element.opened_at = len(self._lines) - 1, len(self._lines[-1])

@@ -1,5 +1,6 @@
 """What a server answered, and what its status means to us."""
 
+import codecs
 import json
 import math
 import re
@@ -41,6 +42,9 @@ class Response:
     def text(self) -> str:
         """Returns the body decoded by its charset."""
         try:
+            # These are no charsets, and take quadratic time.
+            if codecs.lookup(self.charset).name in ("punycode", "idna"):
+                raise LookupError
             return self.body.decode(self.charset, "replace")
         except (LookupError, ValueError):
             raise ForumError("unreadable") from None

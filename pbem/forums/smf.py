@@ -92,12 +92,12 @@ def _may_be_cut(body: str) -> bool:
 def _print_page(web: GuardedClient, url: str) -> list[PrintedPost]:
     try:
         page = web.get(url).text()
+        # On a page that broke off, the last post may be half there.
+        return printed_posts(page) if "</html>" in page else []
     except ForumError as error:
         if error.cause == "busy":
             raise
         return []
-    # On a page that broke off, the last post may be half there.
-    return printed_posts(page) if "</html>" in page else []
 
 
 def _unnumbered(printed: PrintedPost) -> Post:

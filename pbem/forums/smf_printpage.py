@@ -8,6 +8,7 @@ from pbem.forums.html_words import Words, WordWriter, classes_of, recite
 
 # Only minutes and seconds: the feed may say "Today", and count hours another way.
 _CLOCK = re.compile(r"[0-9]((?::[0-9]{2}){1,2})")
+_LONGEST_BOLD = 1_000
 _ACTION = re.compile(r"^/me ", re.M)
 
 
@@ -93,7 +94,7 @@ class _PageReader:
     def data(self, text: str) -> None:
         if self._body:
             self._body.data(text)
-        elif self._in_bold:
+        elif self._in_bold and len(self._bold[-1]) < _LONGEST_BOLD:
             self._bold[-1] += text
 
     def close(self) -> list[PrintedPost]:

@@ -13,6 +13,7 @@ from typing import Any
 
 import pycurl
 
+from pbem.forums.bounds import check_marks
 from pbem.forums.guard import Network, Origin, may_contact
 from pbem.forums.posts import Cause, ForumError
 from pbem.forums.responses import Response
@@ -74,6 +75,7 @@ class Transfer:
         body = bytes(self._body)
         if self._headers.get("content-encoding", "").lower() == "gzip":
             body = _unzipped(body, self._max_bytes)
+        check_marks(body)
         return Response(self._status, self._headers, body, self._cookies)
 
     def _open_socket(self, _purpose: int, peer: Any) -> socket.socket | int:

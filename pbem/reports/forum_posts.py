@@ -1,7 +1,6 @@
 """A report as numbered posts, each within its forum's limit."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -102,8 +101,10 @@ def _written_in_parts(block: Block, dialect: Dialect, room: int) -> Iterator[str
         )
 
     while any(run.text.strip() for _number, run in words):
-        counts = range(1, min(len(words), room) + 1)
-        count = max(1, bisect_right(counts, room, key=lambda n: dialect.length(first(n))))
+        count = min(len(words), room)
+        # Length goes nearly with the number of words, so a few tries find what fits.
+        while count > 1 and (length := dialect.length(first(count))) > room:
+            count = max(1, count * room // length)
         if count < len(words):
             line_ends = (n for n in range(count, count // 2, -1) if words[n][0] != words[n - 1][0])
             count = next(line_ends, count)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
@@ -9,7 +10,12 @@ from markdown_it.token import Token
 
 # Indentation and HTML mean nothing in what people send us.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("strikethrough").disable("code")
-_NOT_STORY = re.compile(r"\[(img|youtube|spoiler)\b[^\]\n]{0,200}\].{0,2000}?\[/\1\]", re.I | re.S)
+_NOT_STORY = re.compile(
+    r"\[(img|youtube|spoiler)\b[^\]\n]{0,200}+\][^\[]*+(?:\[(?!/\1\])[^\[]*+){0,100}+\[/\1\]", re.I
+)
+# A summary is made from a text's opening: so many characters, or fewer if they are mostly marks.
+_OPENING_LENGTH = 4_000
+_OPENING = re.compile(r"(?:(?:[^\W_]| )*+(?s:.)?){0,300}+")
 _BOLD_TAG = re.compile(r"(?m)^ *\[b\]([^\[\n]{1,200})\[/b\] *$", re.I)
 _BLOCK_TAG = re.compile(
     r"\[/?(?:quote|list|li|hr|\*)(?:[ =][^\]\n]{0,200})?\]|</?(?:p|br) ?/?>", re.I
@@ -22,7 +28,7 @@ _STYLE_TAG = re.compile(
 _ADDRESS = re.compile(r" ?\(?https?://\S*[^\s.,;:!?]")
 _UNPAIRED_MARK = re.compile(r"\*{2,}|_{2,}|~~|`")
 _CLOSERS = "\"'”’»)]"
-_STOP = re.compile(rf"(\w*)([.!?…]+)[{re.escape(_CLOSERS)}]*\.?(?= +[\W_]*(\w))")
+_STOP = re.compile(rf"(?<!\w)(\w*+)([.!?…]+)[{re.escape(_CLOSERS)}]*\.?(?= +[\W_]*(\w))")
 # Those that a name or a number follows. After any other, a capital does start a sentence.
 _ABBREVIATION = re.compile(
     "sra?|srta|sres|dra?|dña|dª|vds?|uds?|st[ao]?|fr|mons|gral|cnel|tte|cap|sgto|cmte|excm[oa]"
@@ -33,6 +39,8 @@ _ABBREVIATION = re.compile(
 _PAIRS = (("¿", "?"), ("¡", "!"), ("«", "»"), ("“", "”"), ("(", ")"))
 
 
+# Each reader of a report gets the same ones.
+@lru_cache(maxsize=64)
 def sentences(text: str, length: int) -> str:
     """Returns a text's first sentence, and as many more as fit in that length, on one line."""
     kept = ""
@@ -47,6 +55,7 @@ def _blocks(text: str) -> list[str]:
     """Returns the words of each paragraph or item of a list, and of titles if that is all."""
     text = _BOLD_TAG.sub(r"**\1**", _NOT_STORY.sub("", text))
     text = _STYLE_TAG.sub("", _BLOCK_TAG.sub("\n\n", text))
+    text = _OPENING.findall(text[:_OPENING_LENGTH])[0]
     # A title in bold may have its paragraph right below it.
     tokens = _MARKDOWN.parse(re.sub(r"(?m)^(\*\*[^*\n]{1,200}\*\*) *$", "\\1\n", text))
     titles: list[str] = []

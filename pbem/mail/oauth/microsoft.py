@@ -1,10 +1,8 @@
 """The three requests that we make of Microsoft's sign-in service, through MSAL."""
 
-import os
 import re
 import time
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +16,6 @@ _SCOPES = [
     "https://outlook.office.com/IMAP.AccessAsUser.All",
     "https://outlook.office.com/SMTP.Send",
 ]
-_ANSWER_SECONDS = 10
 _RENEW_EARLY_SECONDS = 300
 _SLOW_DOWN_SECONDS = 5
 
@@ -90,16 +87,17 @@ class MicrosoftApp:
         # Imported here, so that a server with a password does not hold it in memory.
         import msal
 
+        from pbem.mail.oauth.session import bounded_session
+
         try:
-            app = msal.PublicClientApplication(
-                self.client_id,
-                authority=self.authority,
-                # So that no host is contacted but the one that the settings name.
-                instance_discovery=False,
-                verify=os.environ.get("SSL_CERT_FILE") or True,
-                timeout=_ANSWER_SECONDS,
-            )
-            with closing(app.http_client):
+            with bounded_session() as session:
+                app = msal.PublicClientApplication(
+                    self.client_id,
+                    authority=self.authority,
+                    # So that no host is contacted but the one that the settings name.
+                    instance_discovery=False,
+                    http_client=session,
+                )
                 return request(app)
         except Exception as error:
             # MSAL raises many types for an answer that is not OAuth's, and they may quote it.

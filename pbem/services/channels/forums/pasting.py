@@ -17,6 +17,7 @@ from pbem.engine.texts import fold, text_id
 from pbem.engine.values import SeatId
 from pbem.forums.markup import MARKUPS
 from pbem.forums.pasted import PastedPost, TopicPageError, split_pasted
+from pbem.forums.posts import ForumError
 from pbem.i18n import _, language
 from pbem.orders.banter import is_banter
 from pbem.orders.parser import MAX_LENGTH, MAX_LINES, Reading
@@ -36,6 +37,7 @@ from pbem.services.intake.submit import submit
 from pbem.services.texts.proposals import proposals_of
 
 MAX_PASTED_POSTS = 100
+MAX_PASTED_TAGS = 5_000
 
 # Why a post is credited to nobody. The first two cannot be overruled.
 Doubt = Literal["ours", "quotation", "earlier_turn", "sent_before", "unknown"]
@@ -161,6 +163,7 @@ def _split(game: Game, text: str, markup: str) -> list[PastedPost]:
     names = [*seats_by_name(game), *(arbiter.name for arbiter in game.arbiters)]
     now = game.now.astimezone(ZoneInfo(game.campaign.timezone))
     fits = len(text) <= MAX_LENGTH and text.count("\n") <= MAX_LINES
+    fits = fits and text.count("[") <= MAX_PASTED_TAGS
     try:
         pieces = split_pasted(text, names, markup, now, is_heading) if fits else None
     except TopicPageError:
@@ -169,7 +172,11 @@ def _split(game: Game, text: str, markup: str) -> list[PastedPost]:
             "Use the Quote button of each post, or copy SMF's print page."
         )
         raise RefusedError(reason, field="text.posts") from None
-    if pieces is None or len(pieces) > MAX_PASTED_POSTS:
+    except ForumError:
+        pieces = None
+    if pieces is None:
+        raise RefusedError(_("That is too much at once. Paste fewer posts."), field="text.posts")
+    if len(pieces) > MAX_PASTED_POSTS:
         limit = _("Paste at most %(limit)s posts at once.", limit=MAX_PASTED_POSTS)
         raise RefusedError(limit, field="text.posts")
     return pieces
