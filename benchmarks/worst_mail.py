@@ -1,8 +1,7 @@
 """The CPU time and peak memory to store, read and answer the worst mails of the size limit.
 
 Each comes from a player, with a good token. Most stay just inside the other limits, since a
-mail that is plainly past one is cheap to refuse. The time includes a new process's compiling of
-its templates, which the first row shows.
+mail that is plainly past one is cheap to refuse.
 """
 
 import shutil
@@ -20,12 +19,15 @@ from sqlalchemy import select
 
 from benchmarks import play
 from benchmarks.figures import print_machine, print_table
+from pbem.config import Settings
 from pbem.db.mail_tables import IncomingMail
 from pbem.mail import html_text, mime
+from pbem.mail.reading import MAX_TEXT_BYTES
 from pbem.orders import parser
 from pbem.services.channels.mail.admission import receive_mail
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.operations.sweep import tasks_of
+from pbem.wiring import open_site
 from tests.support.capped import run_capped
 from tests.support.table import Table
 
@@ -34,8 +36,11 @@ _HTML = "Content-Type: text/html; charset=utf-8"
 _PROSE = "The rope holds, the mules are rested, and the ferryman owes us a favour.\n"
 
 
-def bodies(size, call):
-    """Each is a name, and a mail from its last headers on. The first is the yardstick."""
+def bodies(whole, call):
+    """Each is a name, and a mail from its last headers on. The first is an ordinary one."""
+
+    share = whole / mime.MAX_MESSAGE_BYTES
+    size = round(MAX_TEXT_BYTES * share * 0.99)
 
     def filled(unit, room=size):
         return unit * (room // len(unit.encode()))
@@ -48,7 +53,6 @@ def bodies(size, call):
         """The most that the parser accepts, and quoted lines for the rest."""
         return own + "\n" + filled(f"> {_PROSE}", size - len(own.encode()) - 1)
 
-    share = size / mime.MAX_MESSAGE_BYTES
     many = round((mime.MAX_LINES - 1000) * share)
     own_lines, own = (
         round((parser.MAX_LINES - 100) * share),
@@ -60,13 +64,14 @@ def bodies(size, call):
         "plain prose": filled(_PROSE),
         "prose with one emoji": "\N{ELEPHANT}" + filled(_PROSE),
         "the most prose that is parsed": filled(_PROSE * 3 + "\n", own),
-        "empty lines": filled("\n"),
+        "too much prose": "\N{ELEPHANT}" + filled(_PROSE, whole),
+        "empty lines": filled("\n", whole),
         "team notes of nested lists": notes("- - - - - - - a\n"),
         "team notes of emphasis": notes("*a _b "),
         "one line, no spaces": filled("a"),
         "piled accents": "a" + filled("\u0301\u0323"),
-        "letters that expand when normalised": lines("\ufdfa", many),
-        "quotation marks, 25 deep": lines("> ", many),
+        "letters that expand when normalised": filled("\ufdfa" * 30 + "\n", own),
+        "quotation marks, 7 deep": lines("> ", many),
         "attributions that lead nowhere": filled(
             "On Monday 1 March 2027, Ana <a@example.org> wrote:\nx" + " x" * 30 + "\n"
         ),
@@ -97,9 +102,9 @@ def bodies(size, call):
     nest = "<blockquote>" * (html_text.MAX_NESTING - 10)
     yield (
         "HTML quotations, 190 deep",
-        f"{_HTML}\n\n{nest}" + f"<p title='{'x' * 220}'>word</p>\n" * tags,
+        f"{_HTML}\n\n{nest}" + f"<p title='{'x' * 50}'>word</p>\n" * tags,
     )
-    attributes = " ".join(f"a{n}=1" for n in range(40))[:240]
+    attributes = " ".join(f"a{n}=1" for n in range(40))[:65]
     yield (
         "an HTML table of attributes",
         f"{_HTML}\n\n<table>" + f"<tr {attributes}><td {attributes}>x\n" * (tags // 2),
@@ -109,15 +114,22 @@ def bodies(size, call):
         for depth in range(mime.MAX_NESTING - 1)
     )
     yield "nested parts, with false boundaries", f"{nested}{_PLAIN}\n\n{lines('--b', many)}"
-    yield "HTML entities beside a picture", attached(
-        "text/html", "inline", [b"<p title='image/ cid:'>" + filled("a&lt;", size * 7 // 10).encode()]
+    yield (
+        "HTML entities beside a picture",
+        attached(
+            "text/html", "inline", [b"<p title='image/ cid:'>" + filled("a&lt;", size).encode()]
+        ),
     )
-    yield "pictures with packed comments", attached(
-        "image/png", "inline", [packed_png(size // 220)] * 150
+    yield (
+        "pictures with packed comments",
+        attached("image/png", "inline", [packed_png(whole // 220)] * 150),
     )
-    yield "one large attachment", attached("application/zip", "attachment", [bytes(size * 7 // 10)])
+    yield (
+        "one large attachment",
+        attached("application/zip", "attachment", [bytes(whole * 7 // 10)]),
+    )
     yield "short headers", "a:\n" * many + "\nREADY"
-    yield "headers", filled("To: " + "(a)<b@example.org>, " * 3 + "\n") + "\nREADY"
+    yield "headers", filled("To: " + "(a)<b@example.org>, " * 3 + "\n", whole) + "\nREADY"
 
 
 def notes(unit):
@@ -170,14 +182,17 @@ def main(megabytes, only):
 
 
 def read(folder, sender, to):
-    """Stores the folder's mail, reads it and writes the answers. Returns the CPU time and status."""
-    site = Table(folder).site
+    """Stores, reads and answers the folder's mail. Returns the CPU time and its status."""
+    site = open_site(Settings(data_dir=folder, base_url="http://localhost"))
+    # The first mail pays for compiling the templates.
+    receive_mail(site, sender, [to], f"From: {sender}\n\nMESSAGE arbiter\nHello.".encode())
+    tasks_of(site)["read_mail"](site)
     began = time.process_time()
     receive_mail(site, sender, [to], (folder / "mail").read_bytes())
     tasks_of(site)["read_mail"](site)
     seconds = time.process_time() - began
     with site.reading() as transaction:
-        mail = transaction.session.scalars(select(IncomingMail)).one()
+        mail = transaction.session.scalars(select(IncomingMail).order_by("id")).all()[-1]
         if mail.person_id is None or mail.status == "quarantined":
             raise RuntimeError("the mail was not read as the player's, which measures nothing")
         return seconds, mail.status

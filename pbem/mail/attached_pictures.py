@@ -11,11 +11,11 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from pbem.mail.charsets import decode
 from pbem.mail.compose import PICTURE_NAME
 from pbem.mail.html_roles import role_of
 from pbem.mail.html_text import MAX_TAGS, MAX_TEXT_LENGTH
 from pbem.mail.mime import Part, Unreadable, header_text, parse_whole
+from pbem.mail.reading import decoded_texts
 from pbem.marks import BOTTOM_MARK, TOP_MARK
 
 # Where a picture is: in a file of its own, in the writer's text, in a quotation, or as a trimming.
@@ -45,7 +45,7 @@ def pictures_in(raw: bytes) -> list[MailedPicture]:
         return []
     try:
         parts = list(_own_parts(parse_whole(raw)))
-        pages = [_text(part) for part in parts if part.get_content_type() == "text/html"]
+        pages = decoded_texts([part for part in parts if part.get_content_type() == "text/html"])
         places = _places("\n".join(pages))
         return [_picture(part, places) for part in parts if _is_picture(part)]
     except (Unreadable, TypeError, ValueError, etree.LxmlError):
@@ -65,10 +65,6 @@ def _own_parts(part: Part) -> Iterator[Part]:
     else:
         for child in part.children:
             yield from _own_parts(child)
-
-
-def _text(part: Part) -> str:
-    return decode(part.content or b"", part.get_content_charset())
 
 
 def _is_picture(part: Part) -> bool:

@@ -151,7 +151,9 @@ class ImapReader:
         for start in range(0, len(uids), _HEADERS_AT_ONCE):
             self._return_to(folder, validity)
             batch = uids[start : start + _HEADERS_AT_ONCE]
-            fetched = self._client.fetch(batch, ["INTERNALDATE", f"BODY.PEEK[HEADER]<0.{_HEADER_BYTES}>"])
+            fetched = self._client.fetch(
+                batch, ["INTERNALDATE", f"BODY.PEEK[HEADER]<0.{_HEADER_BYTES}>"]
+            )
             for uid, data in sorted(fetched.items()):
                 headers = data[b"BODY[HEADER]<0>"] or b""
                 yield Arrival(folder, Bookmark(validity, uid), data[b"INTERNALDATE"], headers)

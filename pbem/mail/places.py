@@ -1,10 +1,10 @@
 """A fixed number of places for senders, shared out so that squatters keep nobody out for long."""
 
-import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from ipaddress import IPv6Address, ip_address, ip_network
+from time import monotonic
 
 # How far a sender may fall behind: RFC 5321's five minutes, or less if another needs the place.
 PATIENCE_SECONDS = 300
@@ -23,21 +23,21 @@ class Visitor:
     hang_up: Callable[[], None]
     # While its mail is being stored, the delay is ours.
     waits_for_us: bool = False
-    _kept_up_until: float = field(default_factory=time.monotonic)
+    _kept_up_until: float = field(default_factory=monotonic)
 
     @property
     def seconds_behind(self) -> float:
         """Returns how much of its time it has not spent on sending mail."""
-        return 0 if self.waits_for_us else time.monotonic() - self._kept_up_until
+        return 0 if self.waits_for_us else monotonic() - self._kept_up_until
 
     def note_sent(self, size: int) -> None:
         """Credits it with the time that so many bytes of a mail may take."""
         earned = size / SLOWEST_BYTES_A_SECOND
-        self._kept_up_until = min(self._kept_up_until + earned, time.monotonic())
+        self._kept_up_until = min(self._kept_up_until + earned, monotonic())
 
     def start_afresh(self) -> None:
         """Forgets how far behind it was."""
-        self._kept_up_until = time.monotonic()
+        self._kept_up_until = monotonic()
 
 
 class Places:

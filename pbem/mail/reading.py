@@ -28,11 +28,17 @@ __all__ = [
     "Envelope",
     "Incoming",
     "Unreadable",
+    "decoded_texts",
     "read_body",
     "read_envelope",
     "read_message",
 ]
 
+# A character can take four bytes in memory, and reading makes several copies of the text.
+MAX_TEXT_BYTES = 3 * 1024 * 1024
+
+# Some programs put a picture inside the HTML, and it is no text.
+_EMBEDDED_FILE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]++")
 _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _SIGNATURES = (
     "application/pgp-signature",
@@ -156,15 +162,28 @@ def _file_name(part: Part) -> str:
     return header_text(part.get_filename(""))
 
 
-def _decoded(part: Part) -> str:
-    if part.content is None:
+def decoded_texts(parts: list[Part]) -> list[str]:
+    """Returns the characters of some text parts, or raises Unreadable if they are too many."""
+    contents = [part.content for part in parts if part.content is not None]
+    if len(contents) < len(parts):
         raise _damaged()
-    text = without_marks(decode(part.content, part.get_content_charset()))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if sum(map(len, contents)) > MAX_TEXT_BYTES:
+        contents = [_EMBEDDED_FILE.sub(b"", content) for content in contents]
+    if sum(map(len, contents)) > MAX_TEXT_BYTES:
+        raise Unreadable(
+            _(
+                "The message has more than %(limit)s MB of text, counting what it quotes. "
+                "Send less.",
+                limit=MAX_TEXT_BYTES // 1024**2,
+            )
+        )
+    texts = map(decode, contents, (part.get_content_charset() for part in parts))
+    return [without_marks(text).replace("\r\n", "\n").replace("\r", "\n") for text in texts]
 
 
 def _as_plain_text(parts: list[Part], plain_twin: str = "") -> str:
-    texts = [(part, _decoded(part)) for part in parts if _is_text(part)]
+    parts = [part for part in parts if _is_text(part)]
+    texts = list(zip(parts, decoded_texts(parts), strict=True))
     check_line_count(sum(text.count("\n") for _part, text in texts))
     pieces = []
     # All HTML parts are converted as one, so that the limits hold for the whole message.

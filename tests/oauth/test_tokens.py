@@ -192,3 +192,9 @@ def test_a_damaged_token_file_is_named(table, tmp_path):
 def test_a_url_that_cannot_use_tokens_safely_is_refused(url, fault):
     with pytest.raises(ValueError, match=fault):
         (imap_server if url.startswith("imap") else smtp_server)(url)
+
+
+def test_an_answer_longer_than_any_of_oauths_is_not_read(table, monkeypatch):
+    monkeypatch.setattr("pbem.mail.oauth.session.MAX_ANSWER_BYTES", 50)
+    with pytest.raises(SignInError, match="AnswerTooLarge"):
+        mail_setup(table.site).accounts[0].begin_sign_in()

@@ -28,3 +28,8 @@ def test_nothing_links_embeds_or_changes(text):
 def test_no_word_is_lost_however_it_is_marked_up(pieces):
     text = "".join(pieces).strip()
     assert len(re.findall("word", as_markdown(text))) == text.count("word")
+
+
+def test_a_text_with_too_many_marks_is_shown_as_it_was_typed():
+    assert as_markdown("- *a*: b\n" * 200).count("<li><em>a</em>: b</li>") == 200
+    assert as_markdown("- <a>\n" * 201) == "<p>" + "- &lt;a&gt;<br>" * 201 + "</p>"

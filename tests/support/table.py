@@ -82,9 +82,7 @@ class Table:
     def receive(self, message, sender=None):
         raw = message if isinstance(message, bytes) else message.as_bytes()
         headers = message_from_bytes(raw)
-        receive_mail(
-            self.site, headers["From"] if sender is None else sender, [headers["To"]], raw
-        )
+        receive_mail(self.site, headers["From"] if sender is None else sender, [headers["To"]], raw)
 
     def answers(self, message, sender=None):
         """Delivers a message, and returns the mails that it causes."""

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,7 +8,7 @@ from sqlalchemy import select
 from pbem.db.mail_tables import IncomingMail, MailSource
 from pbem.db.tables import Campaign
 from pbem.mail.imap import ImapReader
-from pbem.services.channels.mail import polling
+from pbem.services.channels.mail import admission, polling
 from pbem.services.core.site import Job
 from pbem.services.operations.sweep import due_jobs
 from pbem.services.turn import tasks
@@ -265,3 +266,14 @@ def test_a_mailbox_that_is_down_holds_the_turn_until_the_arbiter_closes_even_so(
     assert [mail.subject[17:] for mail in table.mails("marta")][1:] == ["Turn 1 cannot close"]
     table.browser("marta").get(DESK).press("Close orders now")
     assert "We set out." in table.last("marta", "review")
+
+
+def test_forged_mail_past_its_allowance_stays_in_the_mailbox(table, dovecot, poll, monkeypatch):
+    monkeypatch.setattr(admission, "WITHOUT_TOKEN", replace(admission.WITHOUT_TOKEN, most=1))
+    tokenless = [
+        dovecot.deliver(letter(f"THRUST\n{n}", From="ana@example.org", To="pbem@localhost"))
+        for n in ("One.", "Two.")
+    ]
+    answer = dovecot.deliver(order(table))
+    poll(table)
+    assert [mail.raw for mail in stored(table)] == [tokenless[0].as_bytes(), answer.as_bytes()]
