@@ -83,10 +83,12 @@ class SmtpConversation(SMTP):
         return _commands_of(type(self))
 
     def connection_lost(self, error: Exception | None) -> None:
+        """Frees the sender's place."""
         self._door.connections.leave(self._visitor)
         super().connection_lost(error)
 
     async def push(self, status: AnyStr) -> None:
+        """Answers a command, or hangs up if too many have come with no mail."""
         self._commands += 1
         if self._commands > MAX_COMMANDS_FOR_A_MAIL:
             self._hang_up()
@@ -95,6 +97,7 @@ class SmtpConversation(SMTP):
 
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:  # noqa: N802 (aiosmtpd's name)
+        """Takes a mail, and accepts it once it is stored."""
         envelope = self.envelope
         if arg or not (envelope and envelope.rcpt_tos):
             # It has the words for refusing.
@@ -151,6 +154,7 @@ class LmtpConversation(SmtpConversation, LMTP):
     _answers_owed = 1
 
     async def push(self, status: AnyStr) -> None:
+        """Answers with an enhanced code, as many times as are owed."""
         answers, self._answers_owed = self._answers_owed, 1
         if self.envelope and status[:3] == "354":
             self._answers_owed = len(self.envelope.rcpt_tos)

@@ -11,7 +11,8 @@ from pbem.engine.texts import MAX_TEXT_LENGTH
 
 # The library's time goes by these, so a text with more is shown as it was typed.
 MAX_LIST_ITEMS = 200
-MAX_MARKS_AND_LINES = 1_000
+MAX_EMPHASIS_MARKS = 1_000
+MAX_LINES = 2_500
 
 _ITEM = r"(?:[-+*]|[0-9]{1,9}[.)])(?!\S)"
 _ITEMS_OF_A_LINE = re.compile(rf"(?<![^\r\n])(?:[ \t]*+{_ITEM})++")
@@ -40,19 +41,17 @@ def as_lines(text: str) -> Markup:
 
 def as_markdown(text: str) -> Markup:
     """Returns Markdown as HTML, or as plain lines if it has too many marks or too many levels."""
-    is_simple = len(text) <= 2 * MAX_TEXT_LENGTH and _has_few_marks(text)
-    drawn = _drawn(text) if is_simple else None
+    draw = _remembered if len(text) <= MAX_TEXT_LENGTH else _drawn
+    drawn = draw(text) if _has_few_marks(text) else None
     return Markup("<p>%s</p>") % as_lines(text) if drawn is None else drawn
 
 
 def _has_few_marks(text: str) -> bool:
-    if sum(map(text.count, "*_\r\n")) > MAX_MARKS_AND_LINES:
+    if sum(map(text.count, "*_")) > MAX_EMPHASIS_MARKS or sum(map(text.count, "\r\n")) > MAX_LINES:
         return False
     return sum(len(line.split()) for line in _ITEMS_OF_A_LINE.findall(text)) <= MAX_LIST_ITEMS
 
 
-# One text is drawn for each of its readers, and a digest's again with each that joins it.
-@lru_cache(maxsize=64)
 def _drawn(text: str) -> Markup | None:
     tokens = _MARKDOWN.parse(text)
     inner = [child for token in tokens for child in token.children or ()]
@@ -63,3 +62,7 @@ def _drawn(text: str) -> Markup | None:
             # A list keeps the numbers that its author gave it.
             token.attrSet("value", int(token.info))
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}).strip())
+
+
+# One text is drawn for each of its readers, and a digest's again with each that joins it.
+_remembered = lru_cache(maxsize=64)(_drawn)

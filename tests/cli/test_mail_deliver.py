@@ -44,9 +44,9 @@ def test_a_piped_order_waits_for_the_server(table, pbem):
         (["--sender", "MAILER-DAEMON"], {}, b"", "", []),
     ],
 )
-def test_the_envelope(empty_table, pbem, options, env, prefix, sender, recipients):
+def test_the_envelope(table, pbem, options, env, prefix, sender, recipients):
     pbem("mail", "deliver", *options, env=env, input=prefix + MESSAGE)
-    assert stored(empty_table) == [(sender, recipients, MESSAGE)]
+    assert stored(table) == [(sender, recipients, MESSAGE)]
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,9 @@ def test_only_players_words_are_kept(table, monkeypatch):
         table.receive(mail)
     bounce, *strangers, held, uncounted = inbox(table)
     assert (bounce.status, len(bounce.raw)) == ("bounce", 256 * 1024)
-    assert [(mail.status, mail.raw[-2:]) for mail in strangers] == [("stranger", b"\n\n")] * 3
+    assert [(mail.status, mail.raw.split(b"\r\n\r\n")[1]) for mail in strangers] == [
+        ("stranger", b"")
+    ] * 3
     assert [held.raw, uncounted.raw] == [mail.as_bytes() for mail in theirs]
     with time_machine.travel(datetime.now(UTC) + timedelta(days=8)):
         assert inbox(table) == [held, uncounted]
