@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
-from typing import AnyStr
+from typing import AnyStr, cast
 
 from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
@@ -80,7 +80,7 @@ class SmtpConversation(SMTP):
 
     def __dir__(self) -> Sequence[str]:
         # aiosmtpd inspects all that is listed, for each connection, and needs only the commands.
-        return _commands_of(type(self))
+        return _commands_of(cast(type, type(self)))
 
     def connection_lost(self, error: Exception | None) -> None:
         """Frees the sender's place."""
