@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, exists, func, select
+from sqlalchemy import delete, func, select
 
-from pbem.db.mail_tables import IncomingMail, OutgoingMail
-from pbem.mail.addresses import reply_tokens
+from pbem.db.mail_tables import IncomingMail
 from pbem.mail.bounce import MAX_BOUNCE_BYTES
 from pbem.mail.conversation import TooMuchMailError
 from pbem.mail.mime import parse_headers
@@ -31,8 +30,6 @@ STRANGERS = RateLimit("strangers' mail", 200, _DAY)
 NOBODYS_MAIL_STAYS = timedelta(days=7)
 _FORGOTTEN_AT_ONCE = 20
 
-_IS_OURS = select(exists().where(OutgoingMail.token.in_(bindparam("tokens"))))
-
 
 class Share(NamedTuple):
     """Tells what to store of a mail, and against which allowance that counts."""
@@ -48,20 +45,16 @@ def receive_mail(site: Site, sender: str | None, recipients: Sequence[str], raw:
 
     Raises TooMuchMailError if its sender should keep it for now.
     """
+    if len(raw) < _MEGABYTE and store_mail(site, sender, recipients, raw, only_an_answer=True):
+        return
     with site.reading() as transaction:
-        if len(raw) < _MEGABYTE and _brings_a_token(transaction, recipients, raw):
-            share = None
-        else:
-            share = share_of(transaction, sender, recipients, raw)
-            # Asked here, so that a flood takes no lock.
-            if share.limit.wait(transaction, share.whose, amount=share.amount):
-                if share.limit is STRANGERS:
-                    return
-                raise TooMuchMailError
-    if share and share.amount:
-        with site.writing() as transaction:
-            share.limit.count(transaction, share.whose, amount=share.amount)
-    store_mail(site, sender, recipients, share.raw if share else raw)
+        raw, limit, whose, amount = share_of(transaction, sender, recipients, raw)
+    with site.writing() as transaction:
+        is_allowed = limit.take(transaction, whose, amount=amount)
+    if is_allowed:
+        store_mail(site, sender, recipients, raw)
+    elif limit is not STRANGERS:
+        raise TooMuchMailError
 
 
 def share_of(
@@ -110,11 +103,3 @@ def _outstayed(transaction: Transaction) -> Sequence[int]:
         IncomingMail.id < select(func.max(IncomingMail.id)).scalar_subquery(),
     )
     return transaction.connection.scalars(old.limit(_FORGOTTEN_AT_ONCE)).all()
-
-
-def _brings_a_token(transaction: Transaction, recipients: Sequence[str], raw: bytes) -> bool:
-    """Tells an ordinary answer at less cost than routing it."""
-    tokens = reply_tokens(recipients, (), "") or reply_tokens(
-        (), parse_headers(raw).get("In-Reply-To", "").split()[:1], ""
-    )
-    return bool(tokens and transaction.connection.scalar(_IS_OURS, {"tokens": tokens}))

@@ -46,8 +46,11 @@ class Arriving:
         # Most replies have their token in the envelope, and their headers can wait for a reader.
         self._tokens = reply_tokens(recipients, (), "") or self._all_tokens()
 
-    def store(self, connection: Connection, now: datetime) -> None:
-        """Adds the mail to the inbox, in the lane of its most telling token that is ours."""
+    def store(self, connection: Connection, now: datetime, only_an_answer: bool = False) -> bool:
+        """Adds the mail to the inbox, in the lane of its most telling token that is ours.
+
+        With `only_an_answer`, it leaves out a mail that has no such token, and returns False.
+        """
         row: dict[str, Any] = {
             "received_at": min(self._received_at or now, now),
             "envelope_sender": self._sender,
@@ -56,12 +59,15 @@ class Arriving:
         }
         if self._tokens:
             if connection.scalar(_STORE_ANSWER, row | {"token": self._tokens[0]}):
-                return
+                return True
             tokens = self._all_tokens()
             if known := connection.execute(_LANES, {"tokens": tokens}).all():
                 sent = min(known, key=lambda sent: tokens.index(sent.token))
                 row |= {"lane": sent.lane, "addressee_id": sent.addressee_id}
+        if only_an_answer and "lane" not in row:
+            return False
         connection.execute(_STORE, row)
+        return True
 
     def _all_tokens(self) -> list[str]:
         try:

@@ -55,16 +55,19 @@ def store_mail(
     recipients: Sequence[str],
     raw: bytes,
     received_at: datetime | None = None,
-) -> None:
-    """Commits a mail to the inbox as it came, and wakes a worker to read it."""
+    only_an_answer: bool = False,
+) -> bool:
+    """Commits a mail to the inbox as it came, wakes a worker to read it, and says if it did."""
     mail_setup(site).last_arrival = time.monotonic()
     arriving = Arriving(sender, recipients, raw, received_at)
     with site.database.writing_rows() as connection:
         # Stamped under the lock that closing waits for, so no turn closes between stamp and commit.
         site.database.lock(connection, Lock.ARRIVAL, shared=True)
-        arriving.store(connection, datetime.now(UTC))
+        if not arriving.store(connection, datetime.now(UTC), only_an_answer):
+            return False
     mail_setup(site).last_arrival = time.monotonic()
     site.start(Job("read_mail"))
+    return True
 
 
 def read_new_mail(site: Site) -> None:
