@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 MAX_RECIPIENTS = 20
 MAX_COMMANDS_FOR_A_MAIL = 200
+_BLOCK_BYTES = 32 * 1024
 BUSY = b"421 4.3.2 Too many connections; try again later\r\n"
 _TOO_SLOW = b"421 4.4.2 No mail is coming; try again later\r\n"
 # RFC 2033 requires both. aiosmtpd reads commands from a buffer, so it can take them in groups.
@@ -81,6 +82,11 @@ class SmtpConversation(SMTP):
     def __dir__(self) -> Sequence[str]:
         # aiosmtpd inspects all that is listed, for each connection, and needs only the commands.
         return _commands_of(cast(type, type(self)))
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        """Starts the conversation, in blocks small enough for every connection to hold a few."""
+        transport.max_size = _BLOCK_BYTES  # type: ignore[attr-defined]
+        super().connection_made(transport)
 
     def connection_lost(self, error: Exception | None) -> None:
         """Frees the sender's place."""

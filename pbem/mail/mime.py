@@ -104,27 +104,21 @@ def parse_headers(raw: bytes) -> Part:
 def parse_whole(raw: bytes) -> Part:
     """Returns the parsed mail, or raises Unreadable if it is too large or has too many parts."""
     check_size(raw)
-    parts = count()
     line_end = b"\r" if _BARE_RETURN.match(raw) and raw.count(b"\n") < 2 else b"\n"
-
-    def parsed(start: int, end: int, depth: int, in_digest: bool) -> Part:
-        if next(parts) > MAX_PARTS or depth > MAX_NESTING:
-            raise Unreadable(_("The message has too many parts. Send it without its attachments."))
-        part = Part(raw, start, end)
-        if in_digest:
-            part.set_default_type("message/rfc822")
-        kind = part.get_content_type()
-        if kind in ("message/rfc822", "message/global"):
-            part.children = [parsed(*part.span, depth + 1, False)]
-        elif kind.startswith("multipart/") and (boundary := part.get_boundary()) is not None:
-            delimiter = line_end + b"--" + boundary.encode(errors="surrogateescape")
-            part.children = [
-                parsed(*span, depth + 1, kind == "multipart/digest")
-                for span in _between(delimiter, raw, *part.span)
-            ]
-        return part
-
-    return parsed(0, len(raw), 0, False)
+    whole, parts = Part(raw, 0, len(raw)), count(1)
+    unopened = [(whole, 1)]
+    while unopened:
+        part, depth = unopened.pop()
+        for span in _spans_inside(part, raw, line_end):
+            if next(parts) > MAX_PARTS or depth > MAX_NESTING:
+                raise Unreadable(
+                    _("The message has too many parts. Send it without its attachments.")
+                )
+            part.children.append(child := Part(raw, *span))
+            if part.get_content_type() == "multipart/digest":
+                child.set_default_type("message/rfc822")
+            unopened.append((child, depth + 1))
+    return whole
 
 
 def check_size(raw: bytes) -> None:
@@ -180,6 +174,15 @@ def _bounded(name: str, value: bytes) -> str:
 def _end_of(pattern: re.Pattern[bytes], raw: bytes, start: int, end: int) -> int:
     found = pattern.match(raw, start, end)
     return found.end() if found else start
+
+
+def _spans_inside(part: Part, raw: bytes, line_end: bytes) -> Iterator[tuple[int, int]]:
+    kind = part.get_content_type()
+    if kind in ("message/rfc822", "message/global"):
+        yield part.span
+    elif kind.startswith("multipart/") and (boundary := part.get_boundary()) is not None:
+        delimiter = line_end + b"--" + boundary.encode(errors="surrogateescape")
+        yield from _between(delimiter, raw, *part.span)
 
 
 def _between(delimiter: bytes, raw: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
