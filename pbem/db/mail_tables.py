@@ -13,6 +13,8 @@ AWAITS_ITS_RULESET = "waiting"
 # The lane of a mail that brings back no token of ours.
 TOKENLESS = 0
 _HAS_ADDRESSEE = text("addressee_id IS NOT NULL")
+# SQLite holds several copies of a row that a write selects or returns, so a larger mail goes alone.
+LARGE_MAIL_BYTES = 1024**2
 
 
 class IncomingMail(Base):

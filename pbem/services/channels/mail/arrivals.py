@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert
 
-from pbem.db.mail_tables import IncomingMail, OutgoingMail
+from pbem.db.mail_tables import LARGE_MAIL_BYTES, IncomingMail, OutgoingMail
 from pbem.mail.addresses import reply_tokens
 from pbem.mail.envelope import read_envelope
 from pbem.services.channels.mail.lanes import LANE_OF_ANSWERS
@@ -58,7 +58,8 @@ class Arriving:
             "raw": self._raw,
         }
         if self._tokens:
-            if connection.scalar(_STORE_ANSWER, row | {"token": self._tokens[0]}):
+            is_small = len(self._raw) < LARGE_MAIL_BYTES
+            if is_small and connection.scalar(_STORE_ANSWER, row | {"token": self._tokens[0]}):
                 return True
             tokens = self._all_tokens()
             if known := connection.execute(_LANES, {"tokens": tokens}).all():

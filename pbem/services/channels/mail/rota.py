@@ -10,6 +10,7 @@ from sqlalchemy import (
     Connection,
     Row,
     bindparam,
+    case,
     exists,
     func,
     select,
@@ -19,7 +20,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import aliased, make_transient_to_detached
 
 from pbem.db.lasting_locks import LastingLocks
-from pbem.db.mail_tables import TOKENLESS, IncomingMail
+from pbem.db.mail_tables import LARGE_MAIL_BYTES, TOKENLESS, IncomingMail
 from pbem.db.tables import Campaign, Seat
 from pbem.services.channels.mail.lanes import is_of_a_campaign
 
@@ -84,8 +85,12 @@ _ATTEMPT = (
         (IncomingMail.lane <= TOKENLESS) | _CAMPAIGN_IS_FREE,
     )
     .values(attempts=IncomingMail.attempts + 1, rests_until=bindparam("until"))
-    .returning(*IncomingMail.__table__.c)
+    .returning(
+        *(column for column in IncomingMail.__table__.c if column.name != "raw"),
+        case((func.length(IncomingMail.raw) < LARGE_MAIL_BYTES, IncomingMail.raw)).label("raw"),
+    )
 )
+_RAW = select(IncomingMail.raw).where(IncomingMail.id == bindparam("mail"))
 _PUT_BACK = (
     update(IncomingMail)
     .where(_IS_UNREAD_AND_FREE)
@@ -148,6 +153,8 @@ class Rota:
             return None
         self._lane = head.lane
         mail = IncomingMail(**row._asdict())
+        if row.raw is None:
+            mail.raw = connection.execute(_RAW, asked).scalar_one()
         # As if a session had loaded it, so that none has to again.
         make_transient_to_detached(mail)
         return mail
