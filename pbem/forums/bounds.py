@@ -12,7 +12,7 @@ _MARKS = (b"<", b"=", b"&", b"{", b"[", b",", b"\n", b"\\n")
 MAX_POSTS_IN_AN_ANSWER = 1_000
 # libxml2 compares each attribute with the rest, and each stray tag with all that are open.
 _MAX_ATTRIBUTES_OF_A_TAG = 200
-_MAX_COMPARISONS = 500_000_000
+_MAX_COMPARISONS = 200_000_000
 # HTML with fewer tags cannot come near that.
 FEW_TAGS = 15_000
 _PIECE = 16_000

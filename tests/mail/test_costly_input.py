@@ -63,7 +63,7 @@ def outcomes():
 
 
 def test_each_is_read_or_refused_within_the_caps():
-    outcome = run_capped(outcomes, cpu_seconds=12)
+    outcome = run_capped(outcomes, cpu_seconds=10)
     assert outcome.value == {
         "notes": True,
         "pictures": 100,

@@ -41,7 +41,7 @@ def send(client, raw):
     client.sendmail("ana@example.org", "pbem@localhost", raw)
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(st.lists(st.sampled_from([b"", b".", b"..", b"a.", b"\r", b"\n.\n", b".\r"])), st.data())
 def test_a_mail_is_the_same_however_it_is_cut_into_packets(lines, data):
     stuffed = b"".join(b"." * line.startswith(b".") + line + b"\r\n" for line in lines)

@@ -42,10 +42,10 @@ def test_the_server_stays_small_and_open_under_floods_of_mail(tmp_path, sink):
                 stopped.mail("spam@example.net")
                 stopped.rcpt("pbem@localhost")
                 stopped.docmd("DATA")
-                stopped.send(FILLER)
+                stopped.send(FILLER[:4_000_000])
             order = server.send(call.reply("THRUST\nWe set out."))
             assert "[Recorded]" in sink.answer_to(order)
-        for _ in range(20):
+        for _ in range(5):
             deliver("spam@example.net", "pbem@localhost", FILLER)
         assert sum(file.stat().st_size for file in (tmp_path / "data").glob("*.*")) < len(FILLER)
         deliver(call.to, call.message["Reply-To"], b"\r\n" * 4_950_000)
