@@ -9,7 +9,7 @@ import click
 from pbem.cli.files import reading
 from pbem.engine.protocol import Playthrough, Ruleset
 from pbem.i18n import _
-from pbem.record.documents import MAX_DOCUMENT_BYTES, Document
+from pbem.record.documents import SCRIPT, Document
 from pbem.record.turn_dice import turn_dice
 from pbem.reports.forum_markup import DIALECTS, Flavour
 from pbem.reports.forum_posts import render_posts
@@ -30,8 +30,8 @@ from pbem.rulesets import ruleset_named
 )
 def adjudicate(file: Path, as_json: bool, style: Literal["text", "html"] | Flavour) -> None:
     """Play the script in FILE and print its reports."""
-    with reading(file, MAX_DOCUMENT_BYTES) as raw:
-        document = Document(raw)
+    with reading(file, SCRIPT.size) as raw:
+        document = Document(raw, SCRIPT)
         with document.faults_located():
             ruleset = ruleset_named(document.get("ruleset"))
             played = ruleset.play_script(document.content, turn_dice)

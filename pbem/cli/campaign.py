@@ -8,7 +8,7 @@ from pbem.cli.files import reading
 from pbem.cli.opening import opened_site
 from pbem.i18n import _
 from pbem.record.campaign_file import read_campaign_file
-from pbem.record.documents import MAX_DOCUMENT_BYTES
+from pbem.record.documents import CAMPAIGN_FILE
 from pbem.rulesets import ruleset_named
 from pbem.services.campaigns import creation
 from pbem.services.campaigns.export import export_campaign
@@ -25,7 +25,7 @@ def campaign() -> None:
 @click.option("--start", is_flag=True, help="Open turn 1 at once.")
 def create(file: Path, start: bool) -> None:
     """Create a campaign from FILE and invite everyone."""
-    with reading(file, MAX_DOCUMENT_BYTES) as raw:
+    with reading(file, CAMPAIGN_FILE.size) as raw:
         written = read_campaign_file(raw)
     with opened_site() as site:
         for limit in limits_of(site, ruleset_named(written.ruleset)):

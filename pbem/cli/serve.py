@@ -9,8 +9,8 @@ from contextlib import ExitStack
 from functools import partial
 
 import click
-from waitress.server import create_server
 
+from pbem.cli.http_server import HttpServer
 from pbem.cli.listeners import describe_listeners, mail_sockets, taking_mail
 from pbem.cli.logs import start_logging
 from pbem.cli.one_server import only_server
@@ -28,7 +28,7 @@ from pbem.services.core.site import Site
 from pbem.services.operations.admission import operator_link
 from pbem.services.operations.backups import daily_backups
 from pbem.services.operations.heartbeat import note_alive
-from pbem.web.app import MAX_REQUEST_BYTES, create_app
+from pbem.web.app import create_app
 from pbem_worker.embedded import EmbeddedWorkers
 
 
@@ -70,21 +70,14 @@ def run(
         workers.start()
         threads = [*workers.threads, *running.enter_context(taking_mail(site, sockets))]
         threads.append(running.enter_context(daily_backups(site)))
-        web = create_server(
-            create_app(
-                site,
-                partial(_all_alive, threads),
-                settings.metrics_token,
-                settings.trusted_proxies,
-                LiveSettings(site, settings) if with_setup else None,
-            ),
-            sockets=[web_socket],
-            ident="pbem",
-            # The app decides whom to believe.
-            clear_untrusted_proxy_headers=False,
-            # Above the app's own limit, so that the refusal is the app's clear one.
-            max_request_body_size=2 * MAX_REQUEST_BYTES,
+        app = create_app(
+            site,
+            partial(_all_alive, threads),
+            settings.metrics_token,
+            settings.trusted_proxies,
+            LiveSettings(site, settings) if with_setup else None,
         )
+        web = HttpServer(app, web_socket)
         routes = describe_listeners(sockets)
         if imap := mail_setup(site).imap:
             routes.append(_("by IMAP from %(host)s", host=imap.host))

@@ -43,11 +43,9 @@ def web(processes: int, threads: int) -> None:
             "bind": f"fd://{server.detach()}",
             "workers": processes,
             "threads": threads,
-            "worker_class": "gthread",
+            "worker_class": "pbem.cli.under_gunicorn.Process",
             "graceful_timeout": 10,
             "loglevel": "warning",
             "control_socket_disable": True,
-            # By default it believes anyone on loopback. The app decides whom to believe.
-            "forwarded_allow_ips": "",
         }
         Gunicorn(settings, options).run()

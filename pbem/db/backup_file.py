@@ -11,9 +11,13 @@ from typing import IO, Any, TypeVar
 from pydantic import BaseModel, Field, ValidationError
 
 from pbem.i18n import _
+from pbem.record.json_size import has_more_values_than
 
 FORMAT = 1
 _MAX_HEADER_BYTES = 10_000
+# Several times the largest mail. A small file can unpack to far more.
+MAX_ROW_BYTES = 64_000_000
+_MAX_COLUMNS = 1000
 # The fastest level keeps the snapshot short, and mail still shrinks several times.
 _COMPRESSION = 1
 
@@ -108,10 +112,12 @@ class BackupReader:
             yield row
         self._ahead = row
 
-    def _next(self, limit: int = -1) -> Any:
+    def _next(self, limit: int = MAX_ROW_BYTES) -> Any:
         with _unpacking():
             if not (line := self._lines.readline(limit)):
                 raise EOFError
+            if len(line) == limit or has_more_values_than(_MAX_COLUMNS, line):
+                raise _Damaged(_("a line is longer than any row"))
             return json.loads(line)
 
 

@@ -1,9 +1,9 @@
 """Reading a hand-written YAML or JSON file, so that every fault names its line."""
 
-import json
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from pydantic import ValidationError
@@ -14,9 +14,21 @@ from pbem.engine.values import ALL_PLAYERS, Json
 from pbem.engine.written import FileFaultError, Place, plain_spelling
 from pbem.i18n import _
 
-MAX_DOCUMENT_BYTES = 5_000_000
 MAX_DEPTH = 20
-MAX_VALUES = 500_000
+_LONGEST_PATH = 200
+
+_Path = tuple[str | int, ...]
+
+
+class Bounds(NamedTuple):
+    """Says how much a kind of file can hold. An alias counts as all that it stands for."""
+
+    size: int
+    values: int
+
+
+CAMPAIGN_FILE = Bounds(size=2_000_000, values=20_000)
+SCRIPT = Bounds(size=5_000_000, values=150_000)
 
 
 class DocumentError(Exception):
@@ -26,15 +38,14 @@ class DocumentError(Exception):
 class Document:
     """Parses YAML or JSON within limits, and remembers the line of each value."""
 
-    def __init__(self, raw: bytes) -> None:
-        if len(raw) > MAX_DOCUMENT_BYTES:
-            megabytes = MAX_DOCUMENT_BYTES // 1_000_000
+    def __init__(self, raw: bytes, bounds: Bounds = CAMPAIGN_FILE) -> None:
+        if len(raw) > bounds.size:
+            megabytes = bounds.size // 1_000_000
             raise DocumentError(_("the file is larger than %(size)s MB", size=megabytes))
-        self._lines: dict[tuple[str | int, ...], int] = {}
-        self._values = 0
+        self._lines: dict[_Path, int] = {}
         with self.faults_located():
-            root = _compose(raw)
-            content = self._plain(root, ()) if root else None
+            root = _compose(raw, bounds)
+            content = self._plain(root, (), ()) if root else None
         if not isinstance(content, dict):
             raise DocumentError(_("the file must be made of “key: value” lines"))
         self.content: Json = content
@@ -63,42 +74,77 @@ class Document:
         if place[:2] == ["teams", ALL_PLAYERS] and ("teams",) not in self._lines:
             place = place[2:]
         path = " > ".join(str(step + 1 if isinstance(step, int) else step) for step in place)
+        path = path if len(path) <= _LONGEST_PATH else path[:_LONGEST_PATH] + "…"
         key = tuple(map(plain_spelling, place))
         while key and key not in self._lines:
             key = key[:-1]
         line = _("line %(line)s", line=self._lines[key]) if key else ""
         return ": ".join(filter(None, [line, path, message]))
 
-    def _plain(self, node: yaml.Node, place: tuple[str | int, ...]) -> Any:
+    def _plain(self, node: yaml.Node, place: _Path, spelled: _Path) -> Any:
         """Scalars stay text, so that a player called No or a secret of digits survives."""
-        self._lines.setdefault(tuple(map(plain_spelling, place)), node.start_mark.line + 1)
-        self._values += 1
-        if len(place) > MAX_DEPTH or self._values > MAX_VALUES:
-            raise DocumentError(_("the file is nested too deeply or holds too many values"))
+        self._lines.setdefault(spelled, node.start_mark.line + 1)
+        if len(place) > MAX_DEPTH:
+            raise _too_much()
         if isinstance(node, yaml.ScalarNode):
             return None if node.tag.endswith(":null") else _text(node)
         if isinstance(node, yaml.SequenceNode):
-            return [self._plain(item, (*place, index)) for index, item in enumerate(node.value)]
+            items = enumerate(node.value)
+            return [self._plain(item, (*place, n), (*spelled, n)) for n, item in items]
         mapping = {}
         for key, value in node.value:
             name = _text(key) if isinstance(key, yaml.ScalarNode) else "?"
-            self._lines[tuple(map(plain_spelling, (*place, name)))] = key.start_mark.line + 1
+            below = (*spelled, plain_spelling(name))
+            self._lines[below] = key.start_mark.line + 1
             if name in mapping:
                 raise FileFaultError((*place, name), _("a key is given twice"))
-            mapping[name] = self._plain(value, (*place, name))
+            mapping[name] = self._plain(value, (*place, name), below)
         return mapping
 
 
-def _compose(raw: bytes) -> yaml.Node | None:
+class _BoundedLoader(yaml.SafeLoader):
+    """Counts values and characters as it reads, and stops at the first that is one too many."""
+
+    def __init__(self, source: bytes, bounds: Bounds) -> None:
+        super().__init__(source)
+        self._bounds, self._characters, self._values, self._depth = bounds, 0, 0, 0
+        # The characters and values of each node that an alias can name, once it is whole.
+        self._sizes: dict[str, tuple[int, int]] = {}
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node | None:
+        event = self.peek_event()  # type: ignore[no-untyped-call]
+        before = self._characters, self._values
+        if not isinstance(event, yaml.AliasEvent):
+            self._count(len(getattr(event, "value", "")), 1)
+        elif event.anchor in self.anchors:
+            # One that is not yet whole holds itself, and has no end.
+            self._count(*self._sizes.get(event.anchor, (0, self._bounds.values)))
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        if event.anchor:
+            self._sizes[event.anchor] = self._characters - before[0], self._values - before[1]
+        return node
+
+    def _count(self, characters: int, values: int) -> None:
+        self._characters += characters
+        self._values += values
+        if self._characters > self._bounds.size:
+            raise DocumentError(_("the file repeats its texts too many times"))
+        if self._values > self._bounds.values or self._depth > MAX_DEPTH:
+            raise _too_much()
+
+
+def _too_much() -> DocumentError:
+    return DocumentError(_("the file is nested too deeply or holds too many values"))
+
+
+def _compose(raw: bytes, bounds: Bounds) -> yaml.Node | None:
+    # JSON may be indented with tabs, which YAML forbids. It has none inside its strings.
+    if raw.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
+        raw = raw.replace(b"\t", b" ")
     try:
-        try:
-            return _compose_yaml(raw)
-        except yaml.MarkedYAMLError as yaml_error:
-            # JSON may be indented with tabs, which YAML forbids.
-            try:
-                return _compose_yaml(json.dumps(json.loads(raw), indent=1))
-            except ValueError:
-                raise yaml_error from None
+        return _BoundedLoader(raw, bounds).get_single_node()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         message = _(
@@ -111,13 +157,6 @@ def _compose(raw: bytes) -> yaml.Node | None:
         raise DocumentError(message) from error
     except yaml.YAMLError as error:
         raise DocumentError(_("this is not plain UTF-8 text; save it as UTF-8")) from error
-    except RecursionError as error:
-        raise DocumentError(_("the file is nested too deeply or holds too many values")) from error
-
-
-def _compose_yaml(source: bytes | str) -> yaml.Node | None:
-    node: yaml.Node | None = yaml.compose(source, yaml.SafeLoader)
-    return node
 
 
 def _text(node: yaml.ScalarNode) -> str:

@@ -220,6 +220,6 @@ class Export(Frozen):
     """Carries a campaign's whole public record and its texts, for checking with no server."""
 
     format: Literal[1]
-    entries: list[HashedEntry]
+    entries: Annotated[list[HashedEntry], Field(fail_fast=True)]
     head: str
-    texts: dict[TextId, str]
+    texts: Annotated[dict[TextId, str], Field(fail_fast=True)]

@@ -14,9 +14,11 @@ from pbem.i18n import _
 from pbem.record.chain import GENESIS, next_hash
 from pbem.record.documents import DocumentError
 from pbem.record.entries import ENTRY, Export, Opened, Reported, Started
+from pbem.record.json_size import has_more_values_than
 from pbem.record.replay import MismatchError, Replay
 
 MAX_EXPORT_BYTES = 200_000_000
+MAX_EXPORT_VALUES = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ def read_export(raw: bytes) -> Export:
         raise DocumentError(
             _("the file is larger than %(size)s MB", size=MAX_EXPORT_BYTES // 10**6)
         )
+    if has_more_values_than(MAX_EXPORT_VALUES, raw):
+        raise DocumentError(_("the file is nested too deeply or holds too many values"))
     try:
         return Export.model_validate(json.loads(raw))
     except json.JSONDecodeError as error:

@@ -1,10 +1,12 @@
 """The Flask app and its defences."""
 
+import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
-from flask import Flask, Response, abort, g, request, send_from_directory, session
+from flask import Flask, Request, Response, abort, g, request, send_from_directory, session
 from flask_wtf.csrf import CSRFProtect
 
 from pbem import i18n
@@ -43,11 +45,11 @@ from pbem.web import (
     upkeep,
     world,
 )
+from pbem.web.body_limits import LARGE_BYTES, body_limit
 from pbem.web.cookies import Sessions
+from pbem.web.forms.reading import BoundedRequest
 from pbem.web.monitoring import monitoring
 from pbem.web.proxies import trust_proxies
-
-MAX_REQUEST_BYTES = 10_000_000
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -62,7 +64,24 @@ _HEADERS = {
 }
 
 
-class _App(Flask):
+class App(Flask):
+    """Serves a site's pages, and reads no more of a request than it may bring."""
+
+    request_class = BoundedRequest
+    _large_request = threading.Lock()
+
+    def body_limit(self, path: str, cookies: str) -> int:
+        """Returns the most bytes that a request can bring, for a server that has its headers."""
+        its_session = self.session_interface.open_session(self, Request({"HTTP_COOKIE": cookies}))
+        return body_limit(path, its_session or {})
+
+    def full_dispatch_request(self) -> Response:
+        """Answers a request. Large ones take turns."""
+        request.max_content_length = limit = body_limit(request.path, session)
+        is_large = LARGE_BYTES < (request.content_length or 0) <= limit
+        with self._large_request if is_large else nullcontext():
+            return super().full_dispatch_request()
+
     def send_static_file(self, filename: str) -> Response:
         """Sends one of the server's static files, or as `NAME/file` one of a game's."""
         game, _slash, own = filename.partition("/")
@@ -72,7 +91,7 @@ class _App(Flask):
         return super().send_static_file(filename)
 
     def log_exception(self, exc_info: Any) -> None:
-        # Flask's own line gives the path, which can hold a sign-in key.
+        """Logs a failure without its path, which can hold a sign-in key."""
         self.logger.error("%s %s failed", request.method, request.url_rule, exc_info=exc_info)
 
 
@@ -82,12 +101,12 @@ def create_app(
     metrics_token: str | None = None,
     trusted_proxies: Networks = (),
     live: LiveSettings | None = None,
-) -> Flask:
+) -> App:
     """Returns the Flask application that serves a site's pages, API and health checks.
 
     With `live` settings, it has the set-up page that changes them.
     """
-    app = _App(__name__)
+    app = App(__name__)
     proxies = live.trusted_proxies if live else lambda: trusted_proxies
     app.wsgi_app = trust_proxies(proxies, app.wsgi_app)  # type: ignore[method-assign, assignment]
     app.extensions["pbem"] = site
@@ -102,9 +121,6 @@ def create_app(
         PERMANENT_SESSION_LIFETIME=timedelta(days=90),
         # An argument may take days to write.
         WTF_CSRF_TIME_LIMIT=None,
-        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
-        MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
-        MAX_FORM_PARTS=20_000,
     )
 
     @app.before_request
@@ -120,8 +136,10 @@ def create_app(
         # Routes and services word refusals, notices and labels before any page is drawn.
         if slug := (request.view_args or {}).get("slug"):
             i18n.set_terms(terms_of(site, slug))
-        if any(map(piles_accents, request.form.values())):
+        if (request.content_length or 0) > body_limit(request.path, session):
             abort(413)
+        if any(map(piles_accents, request.form.values())):
+            raise errors.PiledAccents
 
     @app.teardown_request
     def forget_language(_error: BaseException | None) -> None:
@@ -169,5 +187,7 @@ def create_app(
         errors,
     ):
         app.register_blueprint(module.routes)
-    app.register_blueprint(monitoring(healthy, metrics_token))
+    app.register_blueprint(monitoring(site, healthy, metrics_token))
+    # After `sending`, which keeps the form's words.
+    app.before_request(lambda: cast(BoundedRequest, request).refuse_what_was_cut())
     return app

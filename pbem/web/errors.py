@@ -6,7 +6,7 @@ from flask import Blueprint, request
 from flask_wtf.csrf import CSRFError
 from sqlalchemy import exc
 from werkzeug import Response
-from werkzeug.exceptions import HTTPException, NotFound
+from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from pbem.i18n import _
 from pbem.services.core.errors import CampaignStoppedError, NotFoundError, RefusedError
@@ -18,6 +18,10 @@ from pbem.web.refusing import page_again
 log = logging.getLogger(__name__)
 
 routes = Blueprint("errors", __name__)
+
+
+class PiledAccents(RequestEntityTooLarge):
+    """Says that a form has a letter with so many accents that reading it would take too long."""
 
 
 @routes.app_errorhandler(401)
@@ -96,8 +100,18 @@ def failed(error: HTTPException) -> Response:
     elif status == 404:
         title = _("There is no such page")
         advice = _("The link may be cut short, or meant for someone else.")
+    elif isinstance(error, PiledAccents):
+        advice = _("A text in the form piles too many accents on one letter. Go back to mend it.")
+    elif status == 413 and visitor() is None:
+        advice = _(
+            "Nothing was sent, because the form is too large. If you were signed in, sign in again "
+            "in another tab, and then reload this page."
+        )
     elif status == 413:
-        advice = _("The form is over 10 MB, or piles accents on one letter. Go back to mend it.")
+        advice = _(
+            "Nothing was sent, because the form is too large. Go back, and shorten its texts or "
+            "choose a smaller file."
+        )
     elif status >= 500:
         title = _("The server failed")
     return page("error", status, title=title, advice=advice)

@@ -5,8 +5,9 @@ from hmac import compare_digest
 
 from flask import Blueprint, Response, abort, request
 
-from pbem.services.operations.vitals import database_answers, vitals
-from pbem.web.pages import site
+from pbem.services.core.site import Site
+from pbem.services.operations.health import DatabaseHealth
+from pbem.services.operations.vitals import vitals
 
 _MEANINGS = {
     "oldest_unsent_mail_age_seconds": "Since the oldest mail that waits to leave was written.",
@@ -19,13 +20,14 @@ _MEANINGS = {
 }
 
 
-def monitoring(healthy: Callable[[], bool], metrics_token: str | None) -> Blueprint:
+def monitoring(site: Site, healthy: Callable[[], bool], metrics_token: str | None) -> Blueprint:
     """Returns the routes of `/healthz`, and of `/metrics` for whoever has its token."""
     routes = Blueprint("monitoring", __name__)
+    database = DatabaseHealth(site)
 
     @routes.get("/healthz")
     def healthz() -> Response:
-        well = healthy() and database_answers(site())
+        well = healthy() and database.is_well()
         return Response("ok\n" if well else "unwell\n", 200 if well else 503, mimetype="text/plain")
 
     @routes.get("/metrics")
@@ -33,7 +35,7 @@ def monitoring(healthy: Callable[[], bool], metrics_token: str | None) -> Bluepr
         offered = request.headers.get("Authorization", "").encode()
         if not (metrics_token and compare_digest(offered, f"Bearer {metrics_token}".encode())):
             abort(404)
-        return _exposition(vitals(site()))
+        return _exposition(vitals(site))
 
     return routes
 

@@ -9,6 +9,7 @@ from pbem.i18n import _, ngettext
 from pbem.services.accounts.calendar import calendar_feed
 from pbem.services.accounts.personal_data import erase_person, personal_data
 from pbem.services.operations.backup_folder import days_in_backups
+from pbem.web.downloads import download
 from pbem.web.pages import flash_messages, site
 from pbem.web.proof import proven
 
@@ -25,9 +26,13 @@ def calendar(key: str) -> ResponseReturnValue:
 def export() -> ResponseReturnValue:
     """Serves what the site holds about the person, as a JSON download."""
     account = proven(url_for("accounts.settings"))
-    data = json.dumps(personal_data(site(), account.id), default=str, ensure_ascii=False, indent=1)
-    download = {"Content-Disposition": 'attachment; filename="my-pbem-data.json"'}
-    return Response(data, headers=download, mimetype="application/json")
+    encoder = json.JSONEncoder(
+        ensure_ascii=False,
+        indent=1,
+        default=lambda value: value() if callable(value) else str(value),
+    )
+    pieces = encoder.iterencode(personal_data(site(), account.id))
+    return download(pieces, "my-pbem-data.json", "application/json")
 
 
 @routes.post("/settings/erase")

@@ -1,11 +1,7 @@
 """The published past, in its several shapes."""
 
-from base64 import b64encode
-from pathlib import Path
-
 from flask import Blueprint, Response, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from markupsafe import Markup
 
 from pbem.dice import throw
 from pbem.engine.protocol import Rolled
@@ -16,7 +12,9 @@ from pbem.reports.views import SeatView
 from pbem.services.campaigns.export import export_for
 from pbem.services.story import pictures
 from pbem.services.talk.questions import ask
-from pbem.services.views.seat_view import ALL
+from pbem.services.views.story_parts import LATEST, story_part
+from pbem.web.chronicle import chronicle_file, chronicle_page
+from pbem.web.downloads import download
 from pbem.web.pages import (
     flash_messages,
     form_text,
@@ -72,13 +70,13 @@ def question(slug: str, turn: int, number: int) -> ResponseReturnValue:
 @routes.get("/timeline")
 def timeline(slug: str) -> ResponseReturnValue:
     """Shows the campaign's published turns as a timeline."""
-    return page("timeline", **view_context(slug, reports=ALL))
+    return _part_of_story("timeline", slug)
 
 
 @routes.get("/catch-up")
 def catch_up(slug: str) -> ResponseReturnValue:
     """Shows the story so far, for someone who has been away or has just joined."""
-    return page("catch_up", **view_context(slug, reports=ALL))
+    return _part_of_story("catch_up", slug)
 
 
 @routes.get("/cast")
@@ -89,30 +87,14 @@ def cast(slug: str) -> ResponseReturnValue:
 
 @routes.get("/chronicle")
 def chronicle(slug: str) -> ResponseReturnValue:
-    """Serves the whole story as one file that needs nothing else, and so outlives the server."""
-
-    def embedded(picture_id: int) -> str:
-        content = pictures.picture(site(), visitor_id(), slug, picture_id)
-        return f"data:{pictures.MEDIA_TYPE};base64,{b64encode(content).decode()}"
-
-    seen = view_context(slug, reports=ALL)
-    sheets = [Path(__file__).parent / "static" / "pbem.css", *seen["view"].ruleset.folder.styles]
-    styles = Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
-    response = page("chronicle", **seen, styles=styles, embedded=embedded)
-    response.headers["Content-Security-Policy"] = (
-        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
-    )
-    if "download" in request.args:
-        response.headers["Content-Disposition"] = f'attachment; filename="{slug}.html"'
-    return response
+    """Shows the whole story, or with ?download serves it as one file."""
+    return chronicle_file(slug) if "download" in request.args else chronicle_page(slug)
 
 
 @routes.get("/record.json")
 def export(slug: str) -> ResponseReturnValue:
     """Serves the campaign's record as a JSON download."""
-    record = export_for(site(), visitor_id(), slug)
-    download = {"Content-Disposition": f'attachment; filename="{slug}.json"'}
-    return Response(record.model_dump_json(indent=1), headers=download, mimetype="application/json")
+    return download(export_for(site(), visitor_id(), slug), f"{slug}.json", "application/json")
 
 
 @routes.get("/pictures/<int(max=2147483647):picture_id>")
@@ -122,6 +104,12 @@ def picture(slug: str, picture_id: int) -> ResponseReturnValue:
     response = Response(content, mimetype=pictures.MEDIA_TYPE)
     response.add_etag()
     return response.make_conditional(request)
+
+
+def _part_of_story(template: str, slug: str) -> Response:
+    """Returns a page of the latest turns, or with ?part=1 of the first."""
+    part = story_part(site(), visitor_id(), slug, request.args.get("part", LATEST, type=int))
+    return page(template, view=part.view, zone=part.zone, part=part)
 
 
 def _version(view: SeatView) -> PublishedTurn:

@@ -3,22 +3,11 @@
 from datetime import datetime
 
 from sqlalchemy import func, select
-from sqlalchemy.exc import SQLAlchemyError
 
 from pbem.db.server_tables import Heartbeat
 from pbem.db.tables import Campaign
 from pbem.services.core.channel import channels_of
 from pbem.services.core.site import Site, Transaction
-
-
-def database_answers(site: Site) -> bool:
-    """Says whether the database can be read just now."""
-    try:
-        with site.reading() as transaction:
-            transaction.session.get(Heartbeat, 1)
-    except SQLAlchemyError:
-        return False
-    return True
 
 
 def vitals(site: Site) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """A campaign's pictures: the briefing's, the reports', portraits, the map and the cover."""
 
 import hashlib
+from base64 import b64encode
 from dataclasses import dataclass
 
 from sqlalchemy import delete, func, select, update
@@ -156,6 +157,11 @@ def picture(site: Site, person_id: int | None, slug: str, picture_id: int) -> by
     with site.reading() as transaction:
         game, seat = load_as_reader(transaction, person_id, slug)
         return content_of(game, picture_id, drafts_too=bool(seat and seat.arbitrates))
+
+
+def data_url(content: bytes) -> str:
+    """Returns a stored picture as an address that holds it, for a file that must stand alone."""
+    return f"data:{MEDIA_TYPE};base64,{b64encode(content).decode()}"
 
 
 def content_of(game: Game, picture_id: int, drafts_too: bool = False) -> bytes:

@@ -11,7 +11,7 @@ from pbem.services.channels.api.messages import Step
 from pbem.services.channels.api.reading import read_report, read_view
 from pbem.services.channels.api.sending import send
 from pbem.services.channels.api.tokens import Caller, TooManyRequestsError, UnknownTokenError, admit
-from pbem.web.api.failures import MAX_BODY_BYTES, PREFIX, fail, failure
+from pbem.web.api.failures import PREFIX, fail, failure
 from pbem.web.api.openapi import document
 from pbem.web.api.operations import ACTIONS, KEY_PATTERN
 from pbem.web.pages import site
@@ -83,9 +83,6 @@ def _caller() -> Caller:
 def _body(model: type[Step]) -> Step:
     if not request.is_json:
         fail(415)
-    # A chunked body declares no length.
-    if (request.content_length or len(request.get_data())) > MAX_BODY_BYTES:
-        fail(413)
     try:
         return model.model_validate_json(request.get_data())
     except ValidationError as error:
