@@ -9,17 +9,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import click
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy.exc import OperationalError
 
 from pbem.cli.files import Unusable
 from pbem.cli.logs import start_logging
+from pbem.cli.memory import keep_little_spare_memory
 from pbem.cli.opening import load_settings, opened_site
 from pbem.cli.production import unsafe_settings
 from pbem.config import Settings
+from pbem.db.versions import known_revisions, revision_of
 from pbem.i18n import _
-from pbem.resources import MIGRATIONS
 from pbem.services.core.site import Site
 
 log = logging.getLogger(__name__)
@@ -33,6 +32,7 @@ def start_separate_process() -> Settings:
     if faults := list(unsafe_settings(settings)):
         raise Unusable("\n".join(faults))
     start_logging()
+    keep_little_spare_memory()
     signal.signal(signal.SIGTERM, lambda _signal, _frame: sys.exit(0))
     return settings
 
@@ -44,7 +44,7 @@ def migrated_site(settings: Settings) -> Iterator[Site]:
     Changing the schema under other processes is for `pbem migrate` alone.
     """
     with opened_site(settings, migrating=False) as site:
-        if _revision(site) != ScriptDirectory(str(MIGRATIONS)).get_current_head():
+        if _revision(site) != known_revisions()[-1]:
             raise Unusable(
                 "PBEM_DATABASE_URL: " + _("is not at this release's schema; run `pbem migrate`")
             )
@@ -63,7 +63,7 @@ def _revision(site: Site) -> str | None:
     while True:
         try:
             with site.database.engine.connect() as connection:
-                return MigrationContext.configure(connection).get_current_revision()
+                return revision_of(connection)
         except OperationalError as error:
             if said != (reason := str(error.orig).partition("\n")[0]):
                 log.warning("PBEM_DATABASE_URL: waiting for the database: %s", said := reason)

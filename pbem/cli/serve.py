@@ -13,6 +13,7 @@ import click
 from pbem.cli.http_server import HttpServer
 from pbem.cli.listeners import describe_listeners, mail_sockets, taking_mail
 from pbem.cli.logs import start_logging
+from pbem.cli.memory import keep_little_spare_memory
 from pbem.cli.one_server import only_server
 from pbem.cli.opening import load_settings, opened_site
 from pbem.cli.operator import host_lines
@@ -49,6 +50,7 @@ def run(
     host change the settings on a page.
     """
     start_logging()
+    keep_little_spare_memory()
     signal.signal(signal.SIGTERM, lambda _signal, _frame: sys.exit(0))
     with ExitStack() as running:
         running.enter_context(only_server(settings))

@@ -11,8 +11,9 @@ from sqlalchemy import JSON, Connection, Table, Text, cast, select
 from pbem.db import backup_file
 from pbem.db.backup_file import FORMAT, Header, Row, TableHeader
 from pbem.db.database import Database
-from pbem.db.revisions import is_known, revision_of, tables_at
+from pbem.db.revisions import tables_at
 from pbem.db.sequences import last_id
+from pbem.db.versions import known_revisions, revision_of
 from pbem.i18n import _
 
 # Few, because a row can hold a mail of 10 MB.
@@ -52,7 +53,7 @@ def save(database: Database, secret_key: str, file: IO[bytes]) -> int:
 def known_revision(connection: Connection) -> str | None:
     """Returns the database's revision, if it has one, and refuses one from a newer pbem."""
     revision = revision_of(connection)
-    if revision and not is_known(connection, revision):
+    if revision and revision not in known_revisions():
         raise UnfitDatabaseError(
             _("it was written by a newer pbem (revision %(revision)s)", revision=revision)
         )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection, create_engine, event, func, make_url, select
 from sqlalchemy.orm import Session
 
+from pbem.db.versions import known_revisions, revision_of
 from pbem.resources import MIGRATIONS
 
 if TYPE_CHECKING:
@@ -108,18 +109,17 @@ class Database:
 
         `before_upgrade` runs if the schema is an earlier release's, and may raise to call it off.
         """
-        from alembic import command
-        from alembic.migration import MigrationContext
-        from alembic.script import ScriptDirectory
-
+        *earlier, head = known_revisions()
         with self.writing_rows() as connection:
             self.lock(connection, Lock.MIGRATION)
-            config = alembic_config(connection)
-            _head, *earlier = ScriptDirectory.from_config(config).walk_revisions()
-            present = MigrationContext.configure(connection).get_current_revision()
-            if any(script.revision == present for script in earlier):
+            present = revision_of(connection)
+            if present in earlier:
                 before_upgrade()
-            command.upgrade(config, "head")
+            if present != head:
+                # Imported here, because a server that has nothing to migrate need not hold it.
+                from alembic import command
+
+                command.upgrade(alembic_config(connection), "head")
 
     def close(self) -> None:
         """Closes the pooled connections."""

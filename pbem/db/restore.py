@@ -11,9 +11,10 @@ from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, StatementError
 from pbem.db.backup import UnfitDatabaseError, known_revision
 from pbem.db.backup_file import BackupError, BackupReader, Row, TableHeader
 from pbem.db.database import Database, Lock
-from pbem.db.revisions import VERSION_TABLE, is_known, revision_of, tables_at, upgrade
+from pbem.db.revisions import tables_at, upgrade
 from pbem.db.sequences import advance_ids_past
 from pbem.db.tables import Campaign
+from pbem.db.versions import VERSION_TABLE, known_revisions, revision_of
 from pbem.i18n import _
 
 _BATCH_ROWS = 1000
@@ -39,7 +40,7 @@ def load(
     header = backup.header
     with database.writing_rows() as connection:
         database.lock(connection, Lock.MIGRATION)
-        if not is_known(connection, header.revision):
+        if header.revision not in known_revisions():
             raise BackupError(
                 _(
                     "it was made by a newer pbem (%(release)s, revision %(revision)s); "

@@ -1,28 +1,16 @@
 """The schema as it stood at any revision, which today's models cannot tell."""
 
-from alembic import command
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, MetaData, NullPool, Table, create_engine, inspect
 
 from pbem.db.database import alembic_config
-
-VERSION_TABLE = "alembic_version"
-
-
-def revision_of(connection: Connection) -> str | None:
-    """Returns the revision that the database is at, or None if it was never migrated."""
-    return MigrationContext.configure(connection).get_current_revision()
-
-
-def is_known(connection: Connection, revision: str) -> bool:
-    """Returns whether this release has a migration with that revision."""
-    scripts = ScriptDirectory.from_config(alembic_config(connection)).walk_revisions()
-    return any(script.revision == revision for script in scripts)
+from pbem.db.tables import Base
+from pbem.db.versions import VERSION_TABLE, known_revisions
 
 
 def upgrade(connection: Connection, revision: str) -> None:
     """Runs the migrations up to a revision, on the caller's connection."""
+    from alembic import command
+
     command.upgrade(alembic_config(connection), revision)
 
 
@@ -31,9 +19,15 @@ def tables_at(connection: Connection, revision: str) -> list[Table]:
 
     A table that the host added to the database is not ours to copy or drop.
     """
+    schema = MetaData()
+    schema.reflect(connection, only=sorted(_names_at(revision)))
+    return schema.sorted_tables
+
+
+def _names_at(revision: str) -> set[str]:
+    # The daily backup comes here, and a server would hold Alembic ever after.
+    if revision == known_revisions()[-1]:
+        return set(Base.metadata.tables)
     with create_engine("sqlite://", poolclass=NullPool).begin() as scratch:
         upgrade(scratch, revision)
-        names = set(inspect(scratch).get_table_names()) - {VERSION_TABLE}
-    schema = MetaData()
-    schema.reflect(connection, only=sorted(names))
-    return schema.sorted_tables
+        return set(inspect(scratch).get_table_names()) - {VERSION_TABLE}

@@ -26,7 +26,7 @@ TEXT_FIELD = "text."
 class Frozen(BaseModel):
     """Is the base of positions, events and reports, which never change once they are made."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     def but(self, **changes: object) -> Self:
         """Returns a copy with these fields replaced."""

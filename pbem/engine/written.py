@@ -44,7 +44,7 @@ Name = Annotated[str, AfterValidator(_one_line), Field(min_length=1, max_length=
 class Written(BaseModel):
     """Is the base of what is read from a file, and forgives the spelling of its keys."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -7,8 +7,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 
 from babel.dates import get_day_names, get_month_names
+from babel.localedata import clear_caches
 
 from pbem.mail.attributions import ADDRESS, CLOCK, WROTE, YEAR, Attribution
 
@@ -204,11 +206,10 @@ def _unknown_words(text: str, parties: Parties) -> set[str]:
 
 @cache
 def _calendar_words() -> frozenset[str]:
-    names = (
-        name
-        for language in _CALENDAR_LANGUAGES.split()
-        for names_in in (get_day_names, get_month_names)
-        for table in (names_in("wide", locale=language), names_in("abbreviated", locale=language))
-        for name in table.values()
-    )
+    names: list[str] = []
+    for language in _CALENDAR_LANGUAGES.split():
+        for names_in, width in product((get_day_names, get_month_names), ("wide", "abbreviated")):
+            names += names_in(width, locale=language).values()
+        # Babel would keep all that it knows of each language, which is about a megabyte.
+        clear_caches()
     return frozenset(_WORD.findall(" ".join(names).casefold()))

@@ -19,7 +19,7 @@ from pbem.cli.operator import host_lines
 from pbem.config import Settings
 from pbem.db import backup as saving
 from pbem.db.database import Database
-from pbem.db.revisions import revision_of
+from pbem.db.versions import revision_of
 from pbem.services.accounts.people import allow_creation, creators
 from pbem.services.operations import backups
 from pbem.services.operations.admission import operator_link

@@ -10,8 +10,8 @@ from sqlalchemy import func, inspect, select, text
 from pbem.db import backup as saving
 from pbem.db import database as databases
 from pbem.db.database import Database
-from pbem.db.revisions import revision_of
 from pbem.db.tables import Base, Person
+from pbem.db.versions import revision_of
 from pbem.resources import MIGRATIONS
 from pbem.services.accounts.people import allow_creation
 from tests.db.make_release import RELEASES, fill

@@ -7,8 +7,7 @@ from sqlalchemy import select
 
 from pbem.db.chains import load_texts
 from pbem.db.world_tables import Fact
-from pbem.reports.story import Established
-from pbem.reports.views import SeatView
+from pbem.reports.views import Established, SeatView
 from pbem.services.core import history
 from pbem.services.core.access import load_as_reader
 from pbem.services.core.game import Game

@@ -80,7 +80,7 @@ class _Parser(FormDataParser):
         options: dict[str, str] | None = None,
     ) -> Any:
         # The error's page asks for the form again, and must not get what is left of it.
-        if self._has_failed:
+        if self._has_failed or content_length == 0:
             return stream, ImmutableMultiDict(), ImmutableMultiDict()
         pieces = iter(partial(stream.read, _PIECE_BYTES), b"")
         events: Iterator[_Start | bytes] = iter(())
@@ -92,9 +92,8 @@ class _Parser(FormDataParser):
             return stream, *self._collected(events)
         except (RequestEntityTooLarge, ValueError) as error:
             self._has_failed = True
-            raise (
-                BadRequest if isinstance(error, ValueError) else RequestEntityTooLarge
-            ) from error
+            refusal = BadRequest if isinstance(error, ValueError) else RequestEntityTooLarge
+            raise refusal from error
 
     def _collected(self, events: Iterator[_Start | bytes]) -> tuple[Any, Any]:
         texts: list[tuple[str, str]] = []
