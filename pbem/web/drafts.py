@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from pbem.engine.texts import piles_accents
 from pbem.i18n import _
+from pbem.record.json_size import has_more_values_than
 from pbem.services.channels.web_form import drafts
 from pbem.services.channels.web_form.orders import Writer, why_unsendable
 from pbem.services.channels.web_form.sending import was_sent
@@ -18,6 +19,7 @@ from pbem.services.core.errors import CampaignStoppedError, NotFoundError, Refus
 from pbem.services.texts.kept import all_kept_for
 from pbem.services.views.kept_text import kept_text
 from pbem.web.forms.previews import previews_of
+from pbem.web.forms.reading import MAX_FIELDS
 from pbem.web.forms.state import FormState, Short, posted_form
 from pbem.web.pages import page, signed_in, site, visitor_id
 
@@ -47,6 +49,8 @@ def session_for_script() -> ResponseReturnValue:
 def save() -> ResponseReturnValue:
     """Saves a draft, and says whether its form could still be sent."""
     account = signed_in()
+    if has_more_values_than(MAX_FIELDS, request.get_data()):
+        abort(413)
     try:
         saving = Save.model_validate_json(request.get_data())
     except ValidationError:

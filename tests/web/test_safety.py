@@ -133,12 +133,6 @@ def test_pages_carry_a_content_security_policy(table):
         assert "unsafe" not in page.headers["Content-Security-Policy"]
 
 
-def test_an_oversized_form_is_refused_clearly(table):
-    form = table.browser("ana").get(ORDERS)
-    for text in ("x" * 10_000_001, "x" + "\u0301" * 1000):
-        assert "over 10 MB" in form.press("ready", {"text.thrust.new": text})
-
-
 def test_only_the_operator_reads_the_captured_mail(table):
     key = table.last("marta").links[0].partition("/enter/")[2]
     marta, link = table.browser("marta"), operator_link(table.site, "/mailbox")

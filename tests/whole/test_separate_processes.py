@@ -1,3 +1,4 @@
+from tests.support.crowds import idle_crowd
 from tests.support.processes import Processes
 from tests.support.stores import Redis
 from tests.support.table import EXAMPLE
@@ -19,6 +20,9 @@ def test_orders_are_taken_while_redis_is_away_and_answered_when_it_is_back(
         site.wait_until_ready()
         redis.start()
         call = sink.wait("ana", "your orders")
+
+        with idle_crowd(site.url, 1100):
+            assert "Sign in" in site.browser().get("/")
 
         redis.flush()
         assert "[Recorded]" in sink.answer_to(site.send(call.reply("THRUST\nWe set out.")))

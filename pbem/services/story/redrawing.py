@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_SIDE = 20_000
 # Each takes about 100 MB to decode. A plain JPEG is decoded at a fraction of its size, while a
 # progressive one is held whole, and a WebP four times over.
-MAX_MEGAPIXELS = {"JPEG": 80, "progressive JPEG": 13, "PNG": 20, "GIF": 20, "WEBP": 8}
+MAX_MEGAPIXELS = {"JPEG": 80, "progressive JPEG": 12, "PNG": 20, "GIF": 20, "WEBP": 6}
 # Each is a pass over the whole picture. Cameras and editors write about ten.
 _MAX_SCANS = 200
 _START_OF_SCAN = b"\xff\xda"
@@ -84,7 +84,7 @@ def _decoded(upload: bytes, longest_side: int) -> "Image.Image":
     with closing(Image.open(BytesIO(upload), formats=["PNG", "JPEG", "WEBP", "GIF"])) as opened:
         kind = _kind(opened, upload)
         has_too_many_scans = "progressive" in kind and upload.count(_START_OF_SCAN) > _MAX_SCANS
-        # A 4K screen, say, is a little over the round figure.
+        # A camera's 12 megapixels are a little over the round figure.
         megapixels = round(opened.width * opened.height / 10**6)
         if max(opened.size) > MAX_SIDE or megapixels > MAX_MEGAPIXELS[kind] or has_too_many_scans:
             raise _too_large()

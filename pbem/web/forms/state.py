@@ -28,10 +28,10 @@ class FormState(BaseModel):
     index: int = 0
     slug: Short = ""
     version: Short = ""
-    bases: Annotated[dict[Short, Short], Field(max_length=5000)] = {}
-    seen: Annotated[list[Short], Field(max_length=5000)] = []
+    bases: Annotated[dict[Short, Short], Field(max_length=5000, fail_fast=True)] = {}
+    seen: Annotated[list[Short], Field(max_length=5000, fail_fast=True)] = []
     # The fields of which a draft is kept, and whether sent prose may be offered again.
-    drafted: Annotated[list[Short], Field(max_length=5000)] = []
+    drafted: Annotated[list[Short], Field(max_length=5000, fail_fast=True)] = []
     remembers: bool = False
     context: Short = ""
     # For whom it was drawn.

@@ -130,7 +130,8 @@ def test_the_chronicle_stands_alone_and_reveals_objectives_only_at_the_end(empty
     table.browser("marta").get(DESK).press(
         "verdict", {"winner": "A", "text.verdict": "They cross."}
     )
-    chronicle = spectator.get(f"{HOME}/chronicle")
+    assert spectator.get(spectator.get(f"{HOME}/chronicle").soup.img["src"]).status == 200
+    chronicle = spectator.get(f"{HOME}/chronicle?download")
     for words in ("Turn 2 of 2 · Day 1", "Rain falls", "They cross.", "cannot swim"):
         assert words in chronicle
     assert [tag.get("src", "")[:5] for tag in chronicle.soup.select("[src], [href], form")] == [
