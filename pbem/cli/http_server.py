@@ -131,6 +131,7 @@ class _Body(OverflowableBuffer):
 
 
 class _Request(HTTPRequestParser):
+    path: str
     body: _Body | None = None
 
     def __init__(self, adj: Any, pages: Pages) -> None:
@@ -166,7 +167,7 @@ class _Connection(HTTPChannel):
     def service(self) -> None:
         # A client that asks for much at once and reads none of it would hold the thread.
         if len(self.requests) > 1:
-            self.requests[0].headers["CONNECTION"] = "close"
+            self.requests[0].headers = {**self.requests[0].headers, "CONNECTION": "close"}
         self.last_activity = time.time()
         super().service()
 

@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import product
 
 from babel.dates import get_day_names, get_month_names
 from babel.localedata import clear_caches
@@ -208,8 +207,9 @@ def _unknown_words(text: str, parties: Parties) -> set[str]:
 def _calendar_words() -> frozenset[str]:
     names: list[str] = []
     for language in _CALENDAR_LANGUAGES.split():
-        for names_in, width in product((get_day_names, get_month_names), ("wide", "abbreviated")):
-            names += names_in(width, locale=language).values()
+        for names_in in (get_day_names, get_month_names):
+            names += names_in("wide", locale=language).values()
+            names += names_in("abbreviated", locale=language).values()
         # Babel would keep all that it knows of each language, which is about a megabyte.
         clear_caches()
     return frozenset(_WORD.findall(" ".join(names).casefold()))

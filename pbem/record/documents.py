@@ -109,9 +109,9 @@ class _BoundedLoader(yaml.SafeLoader):
         super().__init__(source)
         self._bounds, self._characters, self._values, self._depth = bounds, 0, 0, 0
         # The characters and values of each node that an alias can name, once it is whole.
-        self._sizes: dict[str, tuple[int, int]] = {}
+        self._sizes: dict[str | None, tuple[int, int]] = {}
 
-    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
         event = self.peek_event()  # type: ignore[no-untyped-call]
         before = self._characters, self._values
         if not isinstance(event, yaml.AliasEvent):

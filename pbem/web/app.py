@@ -51,6 +51,8 @@ from pbem.web.forms.reading import BoundedRequest
 from pbem.web.monitoring import monitoring
 from pbem.web.proxies import trust_proxies
 
+SESSION_LIFETIME = timedelta(days=90)
+
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
@@ -118,7 +120,7 @@ def create_app(
         SESSION_COOKIE_NAME="pbem",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
-        PERMANENT_SESSION_LIFETIME=timedelta(days=90),
+        PERMANENT_SESSION_LIFETIME=SESSION_LIFETIME,
         # An argument may take days to write.
         WTF_CSRF_TIME_LIMIT=None,
     )
