@@ -137,7 +137,7 @@ def create_app(
             i18n.language.set(g.account.speaks)
         # Routes and services word refusals, notices and labels before any page is drawn.
         if slug := (request.view_args or {}).get("slug"):
-            i18n.set_terms(terms_of(site, slug))
+            i18n.set_terms(terms_of(site, slug, g.account and g.account.ruleset))
         if (request.content_length or 0) > body_limit(request.path, session):
             abort(413)
         if any(map(piles_accents, request.form.values())):

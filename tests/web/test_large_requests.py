@@ -56,8 +56,8 @@ def test_a_form_reads_the_same_however_its_bytes_arrive(fields, size):
     assert sorted(form.items(multi=True)) == sorted(fields)
 
 
-def test_a_long_story_comes_in_parts_and_its_file_is_whole(table, monkeypatch):
-    ana = table.reach_turn_three().browser("ana")
+def test_a_long_story_comes_in_parts_and_its_file_is_whole(empty_table, monkeypatch):
+    ana = empty_table.create(public=True).reach_turn_three().browser("ana")
     whole = ana.get(f"{HOME}/chronicle?download")
     monkeypatch.setattr(story_parts, "TURNS_IN_A_PART", 1)
     file = ana.get(f"{HOME}/chronicle?download")
@@ -68,6 +68,8 @@ def test_a_long_story_comes_in_parts_and_its_file_is_whole(table, monkeypatch):
         assert "Rain falls" in first and "keeps rising" not in first
         last = ana.get(first.soup.select("a[href*='part=']")[1]["href"])
         assert "keeps rising" in last and "Rain falls" not in last
+    feed = ana.get(f"{HOME}/feed.atom").html
+    assert "keeps rising" in feed and feed.count("<entry>") == 1
     # The latest turns come first, below a chart of them all.
     timeline = ana.get(f"{HOME}/timeline")
     assert "keeps rising" in timeline and len(timeline.soup.polyline["points"].split()) == 3

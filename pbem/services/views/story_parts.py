@@ -56,10 +56,14 @@ def story_part(site: Site, person_id: int | None, slug: str, number: int) -> Sto
         return StoryPart(view, zone, number, spans, charted)
 
 
-def _spans(game: Game) -> list[tuple[int, int]]:
+def turns_in_a_part(game: Game) -> int:
+    """Returns how many of a campaign's turns can be shown at once."""
     players = sum(not seat.arbitrates for seat in game.seats.values())
-    length = max(1, min(TURNS_IN_A_PART, PLAYER_TURNS_IN_A_PART // max(1, players)))
-    latest = game.campaign.turns_published
+    return max(1, min(TURNS_IN_A_PART, PLAYER_TURNS_IN_A_PART // max(1, players)))
+
+
+def _spans(game: Game) -> list[tuple[int, int]]:
+    length, latest = turns_in_a_part(game), game.campaign.turns_published
     firsts = range(1, max(1, latest) + 1, length)
     return [(first, min(first + length - 1, latest)) for first in firsts]
 
