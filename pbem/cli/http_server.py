@@ -13,6 +13,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
 from waitress.utilities import BadRequest
 
+from pbem.cli.memory import give_back_spare_memory
 from pbem.cli.system import allow_open_files
 
 MAX_CONNECTIONS = 200
@@ -93,6 +94,7 @@ class HttpServer(TcpWSGIServer):
 
     def maintenance(self, now: float) -> None:
         """Closes the connections that have gone silent, and the largest bodies if they pile up."""
+        give_back_spare_memory()
         for each in self.connections:
             awaits_us = each.requests and not each.total_outbufs_len
             if not awaits_us and now - each.last_activity > IDLE_SECONDS:

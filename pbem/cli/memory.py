@@ -5,6 +5,7 @@ import platform
 
 # The options of glibc's mallopt(3).
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def keep_little_spare_memory() -> None:
@@ -13,8 +14,13 @@ def keep_little_spare_memory() -> None:
     By default each thread keeps a heap of its own, and each heap the room of the largest
     picture or mail that it ever held.
     """
-    if platform.libc_ver()[0] == "glibc":
-        set_option = ctypes.CDLL(None).mallopt
-        set_option(_M_ARENA_MAX, 1)
-        set_option(_M_MMAP_THRESHOLD, 2**20)
-        set_option(_M_TRIM_THRESHOLD, 2**21)
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 2**20)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 2**21)
+
+
+def give_back_spare_memory() -> None:
+    """Returns to the system the free pages in the middle of the heap, which glibc would keep."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)

@@ -116,6 +116,8 @@ def _fitted(source: "Image.Image", longest_side: int) -> "Image.Image":
     """Returns a picture as RGBA within a size. It goes by bands, to need no second whole copy."""
     from PIL import Image
 
+    # First, so that the decoder has let its own memory go.
+    source.load()
     scale = min(1, longest_side / max(source.size))
     width, height = (max(1, round(side * scale)) for side in source.size)
     fitted, step = Image.new("RGBA", (width, height)), source.height / height
