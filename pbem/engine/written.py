@@ -51,7 +51,7 @@ DiceSecret = Annotated[str, AfterValidator(_hex_secret)]
 class Written(BaseModel):
     """Is the base of what is read from a file, and forgives the spelling of its keys."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

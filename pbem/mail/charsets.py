@@ -5,7 +5,6 @@ from encodings import normalize_encoding
 from encodings.aliases import aliases
 
 import webencodings
-from bs4 import UnicodeDammit
 
 from pbem.i18n import _
 from pbem.mail.mime import Unreadable, header_text
@@ -21,6 +20,12 @@ def decode(payload: bytes, label: str | None) -> str:
         with suppress(UnicodeDecodeError):
             return payload.decode("utf-8-sig")
     meanings = _meanings(label)
+    if label.lower() in ("us-ascii", "utf-8"):
+        with suppress(UnicodeDecodeError):
+            return payload.decode("utf-8-sig")
+    # Imported here, because most servers get nothing but UTF-8 and would pay its memory.
+    from bs4 import UnicodeDammit
+
     # Under the label of Latin-1 comes Windows' superset of it, which has the curly quotes.
     read = UnicodeDammit(payload, user_encodings=meanings, exclude_encodings=["latin_1"])
     # Anything else is a guess, and would depend on which detector happens to be installed.
