@@ -16,16 +16,13 @@ def decode(payload: bytes, label: str | None) -> str:
     UTF-8 is also recognised under a label that the bytes belie.
     """
     label = label or "us-ascii"
-    if label == "utf-8":
-        with suppress(UnicodeDecodeError):
-            return payload.decode("utf-8-sig")
-    meanings = _meanings(label)
     if label.lower() in ("us-ascii", "utf-8"):
         with suppress(UnicodeDecodeError):
             return payload.decode("utf-8-sig")
     # Imported here, because most servers get nothing but UTF-8 and would pay its memory.
     from bs4 import UnicodeDammit
 
+    meanings = _meanings(label)
     # Under the label of Latin-1 comes Windows' superset of it, which has the curly quotes.
     read = UnicodeDammit(payload, user_encodings=meanings, exclude_encodings=["latin_1"])
     # Anything else is a guess, and would depend on which detector happens to be installed.
