@@ -1,10 +1,10 @@
 """Reports and mails are written once, against a small set of blocks that each format supplies."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from contextlib import nullcontext
 from datetime import datetime, timedelta
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -74,7 +74,7 @@ def render_mail(kind: str, context: Mapping[str, Any]) -> RenderedMail:
 @cache
 def environment(style: Format) -> Environment:
     """Returns the Jinja environment of one format, with the filters and `f`, its blocks."""
-    jinja = Environment(
+    jinja = _Environment(
         loader=ChoiceLoader([FileSystemLoader(TEMPLATES), GameLoader()]),
         autoescape=style != "text",
         undefined=StrictUndefined,
@@ -83,6 +83,8 @@ def environment(style: Format) -> Environment:
         extensions=["jinja2.ext.i18n", "jinja2.ext.do", _Unindent],
     )
     jinja.install_gettext_callables(i18n._, i18n.ngettext, newstyle=True)  # type: ignore[attr-defined]
+    # Jinja's own `_` looks `gettext` up at each call.
+    jinja.globals["_"] = jinja.globals["gettext"]
     jinja.filters.update(
         moment=moment,
         short_moment=short_moment,
@@ -111,9 +113,14 @@ def environment(style: Format) -> Environment:
 
 def moment(instant: datetime, zone: str) -> str:
     """Returns an instant's date and time in the reader's language and zone."""
+    return _moment_in(i18n.language.get(), instant, zone)
+
+
+# A deadline is in every mail of its turn, several times.
+@lru_cache(maxsize=1024)
+def _moment_in(language: str, instant: datetime, zone: str) -> str:
     local = instant.astimezone(ZoneInfo(zone))
-    date = format_date(local, "full", locale=i18n.language.get())
-    return f"{date}, {local:%H:%M} ({zone_name(zone)})"
+    return f"{format_date(local, 'full', locale=language)}, {local:%H:%M} ({zone_name(zone)})"
 
 
 def short_moment(instant: datetime, zone: str) -> str:
@@ -167,6 +174,13 @@ def signed(number: int) -> str:
 def _inliner() -> css_inline.CSSInliner:
     styles = (TEMPLATES / "mail" / "mail.css").read_text(encoding="utf-8")
     return css_inline.CSSInliner(extra_css=styles, load_remote_stylesheets=False)
+
+
+class _Environment(Environment):
+    """Gives every template the same globals, where Jinja would chain a map of its own to them."""
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return super().make_globals(d) if d else self.globals
 
 
 class _Unindent(Extension):
