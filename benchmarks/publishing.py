@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import time_machine
-from sqlalchemy import event
 
 from benchmarks.figures import print_machine, print_table
 from benchmarks.play import Story, argument
@@ -109,21 +109,18 @@ def publish(table):
 @contextmanager
 def write_locks(table, timer=time.perf_counter):
     """Yields a list that gets the seconds for which each write transaction is held."""
-    held, begun, engine = [], [], table.site.database.engine
+    held, database = [], table.site.database
+    writing = database.writing
 
-    def begin(connection):
-        if connection.get_execution_options().get("writes"):
-            begun.append(timer())
+    @contextmanager
+    def timed():
+        start = timer()
+        with writing() as session:
+            yield session
+        held.append(timer() - start)
 
-    def commit(_connection):
-        held.append(timer() - begun.pop())
-
-    listeners = [("begin", begin), ("commit", commit)]
-    for name, listener in listeners:
-        event.listen(engine, name, listener)
-    yield held
-    for name, listener in listeners:
-        event.remove(engine, name, listener)
+    with patch.object(database, "writing", timed):
+        yield held
 
 
 def time_to_publish(table, players, length, repeats, timer):

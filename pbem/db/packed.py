@@ -3,6 +3,7 @@
 import lzma
 import zlib
 from base64 import b64decode, b64encode
+from itertools import accumulate, pairwise
 
 from sqlalchemy import Dialect, LargeBinary, TypeDecorator
 
@@ -11,6 +12,8 @@ from pbem.db.tables import SafeText
 _MARK = b"\0packed\0"
 # A reply has the same words in its text and its HTML, further apart than zlib can see.
 _WINDOW = 2**18
+# Quoted-printable breaks those words in different places, so the breaks are stored apart.
+_SOFT_BREAK = b"=\r\n"
 _THOROUGH, _QUICK = 6, 0
 _TEXT_MARK = "\x1bpacked\x1b"
 # A shorter text gains less than base64 costs.
@@ -24,9 +27,18 @@ class Packed(bytes):
 def packed(content: bytes) -> Packed:
     """Returns bytes compressed for a `PackableBytes` column. It is too slow for a transaction."""
     # What is larger than the window is mostly attachments, which no effort shrinks further.
-    preset = _THOROUGH if len(content) <= _WINDOW else _QUICK
+    is_small = len(content) <= _WINDOW
+    pieces = content.split(_SOFT_BREAK) if is_small else [content]
+    lengths = b" ".join(b"%d" % len(piece) for piece in pieces)
+    preset = _THOROUGH if is_small else _QUICK
     filters = [{"id": lzma.FILTER_LZMA2, "preset": preset, "dict_size": _WINDOW}]
-    return Packed(_MARK + lzma.compress(content, filters=filters))
+    return Packed(_MARK + lzma.compress(b"".join([lengths, b"\n", *pieces]), filters=filters))
+
+
+def _unpacked(stored: bytes) -> bytes:
+    lengths, _newline, joined = lzma.decompress(stored[len(_MARK) :]).partition(b"\n")
+    ends = accumulate(map(int, lengths.split()), initial=0)
+    return _SOFT_BREAK.join(joined[start:stop] for start, stop in pairwise(ends))
 
 
 class PackableBytes(TypeDecorator[bytes]):
@@ -44,7 +56,7 @@ class PackableBytes(TypeDecorator[bytes]):
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
         """Returns the bytes as they first came."""
         if value and value.startswith(_MARK):
-            return lzma.decompress(value[len(_MARK) :])
+            return _unpacked(value)
         return value
 
 

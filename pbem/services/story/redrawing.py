@@ -57,7 +57,7 @@ def redrawn(upload: bytes, longest_side: int) -> bytes:
             raise RefusedError(reason, field="picture") from error
         ImageOps.exif_transpose(picture, in_place=True)
         written = BytesIO()
-        # A quick method, since a mail's pictures are redrawn while its campaign is locked.
+        # A quick method, since the campaign's later mail waits meanwhile.
         picture.save(written, "WEBP", quality=88, method=2, exif=b"", xmp=b"")
         return written.getvalue()
 

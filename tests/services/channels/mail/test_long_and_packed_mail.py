@@ -117,7 +117,9 @@ def test_where_openings_alone_are_too_long_whole_blocks_go(table, monkeypatch):
         assert words in call.html
 
 
-def test_what_only_looks_packed_comes_back_as_it_was():
+def test_what_is_packed_or_only_looks_it_comes_back_as_it_was():
+    for raw in (b"", b"=\r\n", b"7 a=\r\n=\r\nb\n=\n\xff=\r", b"a=\r\n" * 100_000):
+        assert PackableBytes().process_result_value(packed(raw), None) == raw
     mimics = {
         PackableBytes(): bytes(packed(b"x")),
         PackedProse(): PackedProse().process_bind_param("x" * 1000, None),
