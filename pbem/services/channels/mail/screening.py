@@ -21,6 +21,7 @@ from pbem.orders.replies import read_reply
 from pbem.orders.scrubbing import SHORT_PASSAGE, scrub
 from pbem.orders.talk import is_courtesy
 from pbem.services.accounts.registry import person_registered_at
+from pbem.services.channels.mail.bundles import WITH_TEXT, texts_by_token
 from pbem.services.channels.mail.other_addresses import sends_from
 from pbem.services.channels.mail.repeats import EarlierMail, earlier_mail
 from pbem.services.core.access import active_seats
@@ -47,12 +48,11 @@ _ANSWERED = (
     .outerjoin(Campaign, Campaign.id == Seat.campaign_id)
     .where(OutgoingMail.token.in_(bindparam("tokens")))
 )
-_THEIRS = select(OutgoingMail.token, OutgoingMail.text).where(
+_THEIRS = WITH_TEXT.where(
     OutgoingMail.person_id == bindparam("person"),
-    OutgoingMail.text != "",
     OutgoingMail.digest_at.is_(None),
 )
-_SENT_LATELY: CompoundSelect[str, str] = union_all(
+_SENT_LATELY: CompoundSelect[str, str, str | None, bytes] = union_all(
     _THEIRS.where(OutgoingMail.token.in_(bindparam("tokens"))),
     _THEIRS.order_by(OutgoingMail.written_at.desc()).limit(MAX_SENT).subquery().select(),
 )
@@ -255,7 +255,7 @@ def _sent_lately(
     """Returns what the reply may quote: the mails that it names, then the latest."""
     tokens = _tokens(mail, envelope)
     rows = transaction.connection.execute(_SENT_LATELY, {"person": person_id, "tokens": tokens})
-    texts: dict[str, str] = dict(rows.all())
+    texts = texts_by_token(rows)
     return [texts[token] for token in dict.fromkeys([*tokens, *texts]) if token in texts]
 
 
