@@ -3,6 +3,7 @@
 import html
 import random
 import textwrap
+from email.policy import SMTP
 from itertools import cycle, islice
 from math import ceil
 
@@ -48,6 +49,7 @@ def reply_to(mail, text):
         subtype="html",
     )
     for part in reply.iter_parts():
+        part.policy = SMTP
         part.set_content(part.get_content(), part.get_content_subtype(), cte="quoted-printable")
     return reply
 
