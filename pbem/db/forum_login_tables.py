@@ -58,7 +58,7 @@ class OutgoingMessage(Base):
     recipient: Mapped[str]
     # It ends the subject, and so comes back in a reply's.
     stamp: Mapped[str]
-    # Emptied once it has left.
+    # Emptied once it has left. A call has no text until it is about to.
     subject: Mapped[str]
     text: Mapped[str]
     written_at: Mapped[datetime]

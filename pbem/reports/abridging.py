@@ -27,12 +27,12 @@ _DISPENSABLE = {"card", "quote", "prose", "facts", "bullets", "picture", "note"}
 
 
 class Drawn(NamedTuple):
-    """Holds a mail as it is sent and, if that is abridged, a page with all of it."""
+    """Holds a mail as it is sent and, if that is abridged, all of it as a page and as text."""
 
     subject: str
     text: str
     html: str
-    whole: str = ""
+    whole: Sequence[str] = ()
 
 
 @dataclass(eq=False)
@@ -95,7 +95,8 @@ def _fitted(subject: str, marked_text: str, marked_html: str) -> Drawn:
         cuts = [_Cut(0, shortens=False)]
     needed = bisect_left(range(len(cuts)), True, key=lambda n: bool(styled(cuts[:n])))
     made = cuts[:needed]
-    return Drawn(subject, text.written(made), inlined(html.written(made)), html.as_file())
+    whole = html.as_file(), text.as_file()
+    return Drawn(subject, text.written(made), inlined(html.written(made)), whole)
 
 
 def _cuts(body: _Block) -> list[_Cut]:
@@ -156,14 +157,20 @@ class _Mail:
             elif not in_gap:
                 kept.append(part)
         whole = _joined([self._head, *kept, self._foot], shortened)
-        return re.sub(r"\n{3,}", "\n\n", whole).strip() + "\n" if self._style == "text" else whole
+        return _tidied(whole) if self._style == "text" else whole
 
     def as_file(self) -> str:
-        """Returns the whole as a page for a browser, less the line that tells where to answer."""
+        """Returns the whole as a file, less the line that tells where to answer."""
+        if self._style == "text":
+            return _tidied(_joined([self.body, self._foot]))
         head = "".join(part for part in self._head.content if isinstance(part, str))
         styles = (TEMPLATES / "mail" / "mail.css").read_text(encoding="utf-8")
         head = head.replace("</head>", f"<style>{styles}</style></head>", 1)
         return head + _joined([self.body, self._foot])
+
+
+def _tidied(text: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
 def _parsed(marked: str) -> tuple[_Block, _Block, _Block]:

@@ -27,11 +27,14 @@ _OPENING_LENGTH = 400
 
 
 @dataclass
-class _Shared:
+class Shared:
+    """Holds what has been rendered for the mails of one campaign and moment."""
+
     rendered: dict[Hashable, str | None] = field(default_factory=dict)
     _unhashable: list[object] = field(default_factory=list)
 
     def key(self, macro: Macro, *arguments: object) -> Hashable:
+        """Returns what a call of a macro in the present language is known by."""
         return macro, language.get(), *map(self._stand_in, arguments)
 
     def _stand_in(self, value: object) -> object:
@@ -43,17 +46,17 @@ class _Shared:
             place = self._unhashable.index(value)
             # The next comparison is then by identity.
             self._unhashable[place] = value
-            return _Shared, place
+            return Shared, place
         return value
 
 
-_shared: ContextVar[_Shared | None] = ContextVar("shared", default=None)
+_shared: ContextVar[Shared | None] = ContextVar("shared", default=None)
 
 
 @contextmanager
-def together() -> Iterator[None]:
+def together(shared: Shared | None = None) -> Iterator[None]:
     """Has the mails that are drawn meanwhile, all of one campaign and moment, share their work."""
-    token = _shared.set(_Shared())
+    token = _shared.set(shared or Shared())
     try:
         yield
     finally:
@@ -89,7 +92,7 @@ class Blocks:
             return partial(self._passage, shared, macro)
         return lambda *arguments, **named: _marked(name, macro(*arguments, **named))
 
-    def _passage(self, shared: _Shared, macro: Macro, *arguments: Any, **named: Any) -> str:
+    def _passage(self, shared: Shared, macro: Macro, *arguments: Any, **named: Any) -> str:
         key = shared.key(macro, *arguments, *named.items())
         if (drawn := shared.rendered.get(key)) is None:
             drawn, place = macro(*arguments, **named), _PASSAGES[macro.name]

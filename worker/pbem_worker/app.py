@@ -11,6 +11,7 @@ from pbem.services.core.site import Site
 from pbem.services.operations.heartbeat import note_alive
 from pbem.services.operations.sweep import due_jobs, tasks_of
 from pbem_worker.broker import BrokerError, Publisher, connect_celery
+from pbem_worker.giving_way import LONG_TASKS, GivingWay
 from pbem_worker.reruns import Reruns
 
 log = logging.getLogger(__name__)
@@ -25,8 +26,11 @@ def create_celery(site: Site, broker_url: str, reruns: Reruns | None = None) -> 
     services = tasks_of(site)
     services["send_mail"] = partial(services["send_mail"], linger=_LINGER_SECONDS)
     services["sweep"] = partial(sweep, publisher=Publisher(broker_url))
+    tasks: dict[str, Callable[..., None]] = {}
+    giving_way = GivingWay(site, tasks)
+    services |= {name: partial(giving_way.run, name, services[name]) for name in LONG_TASKS}
     for name, service in services.items():
-        run = _task(name, partial(service, site))
+        run = tasks[name] = _task(name, partial(service, site))
         app.task(name=f"pbem.{name}", shared=False)(reruns.repeating(name, run) if reruns else run)
     return app
 

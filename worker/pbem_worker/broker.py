@@ -34,6 +34,11 @@ _TRANSPORT_OPTIONS = {
 }
 
 
+def queue_of(task: str) -> str:
+    """Returns the name of the queue that a task runs on."""
+    return _QUEUE.get(task, "game")
+
+
 def connect_celery(broker_url: str) -> Celery:
     """Returns a Celery app for the broker, with no tasks. It connects on first use."""
     app = Celery("pbem", broker=broker_url, set_as_current=False, fixups=[])
@@ -64,7 +69,7 @@ class Publisher:
 
     def send(self, job: Job) -> None:
         """Queues one job, unless a waiting task will do its work anyway."""
-        self._publish(_QUEUE.get(job.task, "game"), [job], only_if_empty=job.task in OWN_QUEUE)
+        self._publish(queue_of(job.task), [job], only_if_empty=job.task in OWN_QUEUE)
 
     def send_due(self, jobs: Iterable[Job]) -> None:
         """Queues the jobs that a sweep found, on those queues that are empty.
@@ -73,7 +78,7 @@ class Publisher:
         """
         by_queue: dict[str, list[Job]] = {}
         for job in jobs:
-            by_queue.setdefault(_QUEUE.get(job.task, "game"), []).append(job)
+            by_queue.setdefault(queue_of(job.task), []).append(job)
         for queue, due in by_queue.items():
             self._publish(queue, due, only_if_empty=True)
 

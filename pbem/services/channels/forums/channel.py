@@ -18,7 +18,7 @@ from pbem.services.channels.forums.following import read_threads
 from pbem.services.channels.forums.freshness import threads_behind
 from pbem.services.channels.forums.linking import tell_of_threads
 from pbem.services.channels.forums.message_sending import due_messages, send_messages
-from pbem.services.channels.forums.message_writing import write_call
+from pbem.services.channels.forums.message_writing import owe_calls
 from pbem.services.channels.forums.places import threads_of
 from pbem.services.channels.forums.sending import send_dispatches
 from pbem.services.core.access import active_seats
@@ -59,10 +59,9 @@ class ForumChannel(Channel):
                     tell_of_threads(Game(transaction, seat.campaign), seat)
             case notices.TurnOpened(game):
                 broadcast(game, "call")
-                for seat in notice.readers:
-                    write_call(game, seat)
+                owe_calls(game, notice.readers)
             case notices.SeatCalled(game, seat) if seat.occupant:
-                write_call(game, seat)
+                owe_calls(game, [seat])
             case Paused(game) | Resumed(game):
                 post_everywhere(game, lambda: f"{notice.headline()}.")
             case notices.PutOnRecord(game, put):

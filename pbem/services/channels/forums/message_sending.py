@@ -20,6 +20,7 @@ from pbem.services.channels.forums.logins import (
     signed_in,
     take_turn,
 )
+from pbem.services.channels.forums.owed_calls import draw_call
 from pbem.services.channels.forums.sending import BACKOFF, PASSING
 from pbem.services.core.channel import notify
 from pbem.services.core.site import Site, Transaction
@@ -42,6 +43,8 @@ def send_messages(site: Site) -> None:
     with site.reading() as transaction:
         due = transaction.session.scalars(due_messages(transaction)).all()
     for waiting in due:
+        if not waiting.text:
+            draw_call(site, waiting)
         if (message := _claim(site, waiting)) is None:
             continue
         error = _send(site, message)
@@ -54,7 +57,7 @@ def _claim(site: Site, waiting: OutgoingMessage) -> OutgoingMessage | None:
     with site.writing() as transaction:
         login, now = locked_login(transaction, waiting.login_id), transaction.now
         row = transaction.session.get(OutgoingMessage, waiting.id)
-        if login is None or row is None or row.send_at is None or row.send_at > now:
+        if login is None or row is None or row.send_at is None or row.send_at > now or not row.text:
             return None
         if now - row.written_at > _WORTH_SENDING:
             transaction.session.delete(row)

@@ -4,7 +4,7 @@ Whoever has the account's password can read them, so they hold no sign-in link a
 """
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -13,7 +13,7 @@ from typing import Any
 from sqlalchemy import delete
 
 from pbem.db.forum_login_tables import OutgoingMessage
-from pbem.db.forum_tables import Thread
+from pbem.db.forum_tables import ForumAccount, Thread
 from pbem.db.tables import Seat
 from pbem.i18n import _, speaking
 from pbem.reports.forum_posts import render_posts
@@ -46,30 +46,51 @@ class _KeylessLinks(Links):
 
 def write_receipt(game: Game, thread: Thread, seat: Seat, receipt: Receipt) -> None:
     """Sends a seat the receipt that it gets by mail, if it can get private messages."""
+    if not inbox_of(thread):
+        return
     told = {"receipt": receipt, "proposed": receipt.question, "audience": receipt.audience}
     told_in = {"frame": "reports/messages/frame.j2", **told}
     reports = RECAP_TURNS if receipt.asks_for("status") else 0
     question = "ahead" if receipt.offers_ahead else None
     with speaking(language_of(seat)):
-        texts = _render(game, thread, seat, "mail/receipt/body.j2", reports, told_in)
+        texts = _render(game, seat, "mail/receipt/body.j2", reports, told_in)
         for row in _write(game, thread, seat, "receipt", _("Receipt"), texts):
             row.audience = receipt.audience
             row.question = f"proposal {receipt.question.id}" if receipt.question else question
 
 
-def write_call(game: Game, seat: Seat) -> None:
-    """Sends a seat its call by private message, once for each account where it has asked."""
-    asked = {
-        thread.login_id: thread
-        for thread in threads_of(game)
-        if inbox_of(thread) and (tie := ties_in(game, thread).get(seat.id)) and tie.wants_calls
-    }
+def owe_calls(game: Game, seats: Sequence[Seat]) -> None:
+    """Owes seats their calls by private message, once for each account where they have asked.
+
+    A call's row has no text until `owed_calls.py` draws it.
+    """
+    asked = {}
+    for thread in filter(inbox_of, threads_of(game)):
+        ties = ties_in(game, thread)
+        for seat in seats:
+            if (tie := ties.get(seat.id)) and tie.wants_calls:
+                asked[thread.login_id, seat] = thread, tie
+    for (_login_id, seat), (thread, tie) in asked.items():
+        with speaking(language_of(seat)):
+            subject = _("Turn %(turn)s: your orders", turn=game.status.turn)
+        _write(game, thread, seat, "call", subject, [""], tie)
+
+
+def call_texts(game: Game, seat: Seat) -> list[str]:
+    """Returns a seat's call, in as many messages as it takes."""
     context = {"likeliest": partial(likeliest_order, game, seat)}
     with speaking(language_of(seat)):
-        for thread in asked.values():
-            texts = _render(game, thread, seat, "reports/messages/call.j2", RECAP_TURNS, context)
-            subject = _("Turn %(turn)s: your orders", turn=game.status.turn)
-            _write(game, thread, seat, "call", subject, texts)
+        return _render(game, seat, "reports/messages/call.j2", RECAP_TURNS, context)
+
+
+def continue_message(transaction: Transaction, first: OutgoingMessage, texts: list[str]) -> bool:
+    """Queues more parts of a message, and returns False if that member has had too many."""
+    subject = first.subject.removesuffix(f" ({first.stamp})")
+    rows = queue_messages(transaction, first.login_id, first.recipient, subject, texts)
+    for row in rows:
+        row.seat_id, row.kind = first.seat_id, first.kind
+        row.turn, row.phase = first.turn, first.phase
+    return bool(rows)
 
 
 def write_notice(game: Game, thread: Thread, seat: Seat, subject: str, text: str) -> None:
@@ -103,10 +124,8 @@ def queue_messages(
 
 
 def _render(
-    game: Game, thread: Thread, seat: Seat, template: str, reports: int, context: Mapping[str, Any]
+    game: Game, seat: Seat, template: str, reports: int, context: Mapping[str, Any]
 ) -> list[str]:
-    if not inbox_of(thread):
-        return []
     view, receipt = without_objectives(view_for(game, seat, reports)), context.get("receipt")
     if receipt and receipt.asks_for("status"):
         # What was sent ahead is hidden from the arbiter, who has the account's password.
@@ -122,9 +141,15 @@ def _render(
 
 
 def _write(
-    game: Game, thread: Thread, seat: Seat, kind: str, subject: str, texts: list[str]
+    game: Game,
+    thread: Thread,
+    seat: Seat,
+    kind: str,
+    subject: str,
+    texts: list[str],
+    tie: ForumAccount | None = None,
 ) -> list[OutgoingMessage]:
-    login, tie = inbox_of(thread), ties_in(game, thread).get(seat.id)
+    login, tie = inbox_of(thread), tie or ties_in(game, thread).get(seat.id)
     if not (login and tie and tie.account):
         return []
     subject = f"[{brief(game.campaign.title, _LONGEST_TITLE)}] {subject}"

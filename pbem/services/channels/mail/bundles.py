@@ -67,13 +67,13 @@ class Bundling:
         """Returns the size so far of the bundle that is kept, before it is compressed."""
         return self._kept.size
 
-    def add(self, mail: OutgoingMail, text: str, html: str = "", whole: str = "") -> None:
+    def add(self, mail: OutgoingMail, text: str, html: str = "", whole: Sequence[str] = ()) -> None:
         """Takes a mail's text, its HTML, and the whole of it if those are abridged."""
         home = self._passing if mail.digest_at else self._kept
         places = {
             "text_lines": home.add(text),
             "html_lines": self._passing.add(html),
-            "whole_lines": self._passing.add(whole),
+            "whole_lines": ";".join(self._passing.add(form) or "" for form in whole) or None,
         }
         self._mails.append((mail, home, places))
 
@@ -127,9 +127,10 @@ class Bodies:
         """Returns a mail's HTML, which is kept until it has left."""
         return self._read(mail.html_bundle_id, mail.html_lines) or mail.html
 
-    def whole(self, mail: OutgoingMail) -> str:
-        """Returns the page that goes with an abridged mail, and nothing for any other."""
-        return self._read(mail.html_bundle_id, mail.whole_lines)
+    def whole(self, mail: OutgoingMail) -> list[str]:
+        """Returns all of an abridged mail, as a page and as text, and nothing for any other."""
+        forms = mail.whole_lines.split(";") if mail.whole_lines else []
+        return [self._read(mail.html_bundle_id, places) for places in forms]
 
     def _read(self, bundle_id: int | None, places: str | None) -> str:
         if bundle_id is None or places is None:

@@ -20,6 +20,7 @@ from pbem.services.channels.mail.outbox import CALLS_TO_ACT, draw, new_mail, new
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.core.access import active_seats
 from pbem.services.core.game import Game, is_playable
+from pbem.services.core.pieces import Pieces
 from pbem.services.core.preferences import usual_language, zone_of
 from pbem.services.core.site import Job, Site, Transaction
 from pbem.services.texts.readings import likeliest_order
@@ -72,9 +73,11 @@ def digest_is_due(transaction: Transaction) -> bool:
     return _next_reader(transaction) is not None
 
 
-def send_due_digests(site: Site) -> None:
-    """Draws the digest of each person whose hour has come, and then stores it."""
+def send_due_digests(site: Site, meanwhile: Callable[[], None] | None = None) -> None:
+    """Draws and stores each digest whose hour has come, and calls `meanwhile` between pieces."""
+    pieces = Pieces(meanwhile)
     while True:
+        pieces.pause_if_time()
         with site.reading() as transaction:
             if (person_id := _next_reader(transaction)) is None:
                 return

@@ -51,7 +51,10 @@ def with_enclosures(site: Site, letter: OutgoingMessage) -> tuple[OutgoingMessag
         if whole := bodies.whole(mail):
             # The name of a file, so with no space.
             name = _("whole-mail")
-            files = _zipped_if_large(name, [_page(name, _with_pictures(session, whole))])
+            page, text = whole
+            # Some mail programs show nothing but plain text.
+            plain = Enclosure(f"{name}.txt", "text/plain; charset=utf-8", text.encode())
+            files = _zipped_if_large(name, [_page(name, _with_pictures(session, page)), plain])
         seat = session.get(Seat, mail.seat_id) if mail.kind in ENCLOSING else None
         if seat and seat.person_id == mail.person_id:
             files += enclosures_of(Game(transaction, seat.campaign), seat, mail.kind)

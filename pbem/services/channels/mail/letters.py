@@ -237,8 +237,7 @@ def _rewound(notice: campaign.TurnRewound | campaign.SecretRedrawn) -> None:
 
 @write_letters.register
 def _note(notice: campaign.NoteWritten) -> None:
-    for seat in notice.readers:
-        mail_note(notice.game, seat, notice.note)
+    mail_note(notice.game, notice.readers, notice.note)
 
 
 @write_letters.register

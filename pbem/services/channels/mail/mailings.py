@@ -1,6 +1,8 @@
 """Drawing the mails that campaigns owe, outside the write lock and as things stood then."""
 
 import logging
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -12,7 +14,7 @@ from pbem.db.mailing_tables import Mailing
 from pbem.db.tables import Campaign, Seat
 from pbem.i18n import speaking
 from pbem.record.entries import ENTRY
-from pbem.reports.mail_blocks import together
+from pbem.reports.mail_blocks import Shared, together
 from pbem.services.channels.mail.bundles import Bundling, fill
 from pbem.services.channels.mail.enclosures import ENCLOSING, MAX_ENCLOSED_BYTES, enclosures_of
 from pbem.services.channels.mail.outbox import draw_for_seat
@@ -21,6 +23,7 @@ from pbem.services.channels.mail.talk_mail import talk_context
 from pbem.services.core.backoff import Backoff
 from pbem.services.core.game import Game
 from pbem.services.core.moments import game_at
+from pbem.services.core.pieces import Pieces
 from pbem.services.core.site import Job, Site, Transaction
 from pbem.services.texts.proposals import awaiting_a_yes
 
@@ -47,13 +50,13 @@ class _Drawing:
     maps: dict[int, str | None] = field(default_factory=dict)
 
 
-def draw_owed_mail(site: Site) -> None:
-    """Draws each mailing that is due, oldest first."""
+def draw_owed_mail(site: Site, meanwhile: Callable[[], None] | None = None) -> None:
+    """Draws each mailing that is due, oldest first, and calls `meanwhile` between pieces."""
+    pieces = Pieces(meanwhile)
     with site.writing() as transaction:
         mailing = _claim(transaction)
     while mailing:
-        with site.reading() as transaction:
-            drawing = _draw(transaction, mailing)
+        drawing = _draw(site, mailing, pieces)
         drawing.bundling.compress()
         with site.writing() as transaction:
             _store(transaction, mailing, drawing)
@@ -76,22 +79,40 @@ def _owed_by(mailing: Mailing) -> Select[OutgoingMail]:
     return select(OutgoingMail).filter_by(mailing_id=mailing.id).order_by(OutgoingMail.id)
 
 
-def _draw(reading: Transaction, mailing: Mailing) -> _Drawing:
-    mails = reading.session.scalars(_owed_by(mailing)).all()
-    length = select(Campaign.record_length).filter_by(id=mailing.campaign_id)
-    erasures = {mail.token: mail.erasures for mail in mails}
-    drawing, game = _Drawing(reading.session.scalar(length) or 0, erasures), None
-    with together():
-        for mail in mails:
-            try:
-                game = game or game_at(reading, mailing.campaign_id, mailing.moment)
-                _draw_one(game, mail, drawing)
-            except Exception as error:
-                if not drawing.failed:
-                    log.exception("mail %s could not be drawn", mail.id)
-                # Its own message could quote a player.
-                drawing.failed[mail.token] = f"could not be drawn ({type(error).__name__})"
+def _draw(site: Site, mailing: Mailing, pieces: Pieces) -> _Drawing:
+    with site.reading() as reading:
+        mails = deque(reading.session.scalars(_owed_by(mailing)))
+        length = select(Campaign.record_length).filter_by(id=mailing.campaign_id)
+        erasures = {mail.token: mail.erasures for mail in mails}
+        drawing, shared = _Drawing(reading.session.scalar(length) or 0, erasures), Shared()
+    while mails:
+        with site.reading() as reading, together(shared):
+            _draw_piece(reading, mailing, mails, drawing, pieces)
+        pieces.pause_if_time()
     return drawing
+
+
+def _draw_piece(
+    reading: Transaction,
+    mailing: Mailing,
+    mails: deque[OutgoingMail],
+    drawing: _Drawing,
+    pieces: Pieces,
+) -> None:
+    """Takes mails and draws them, until none is left or it is time to pause."""
+    game = None
+    while mails:
+        mail = mails.popleft()
+        try:
+            game = game or game_at(reading, mailing.campaign_id, mailing.moment)
+            _draw_one(game, mail, drawing)
+        except Exception as error:
+            if not drawing.failed:
+                log.exception("mail %s could not be drawn", mail.id)
+            # Its own message could quote a player.
+            drawing.failed[mail.token] = f"could not be drawn ({type(error).__name__})"
+        if pieces.is_time_to_pause:
+            return
 
 
 def _draw_one(game: Game, mail: OutgoingMail, drawing: _Drawing) -> None:

@@ -1,10 +1,11 @@
 """Mailing talk: a conversation's first note at once, and the rest of a burst in one mail."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Select, delete, select, update
+from sqlalchemy import ColumnElement, Select, delete, func, select, update
 
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Delivery, Seat
@@ -28,20 +29,24 @@ BURST = timedelta(minutes=10)
 NOTES_A_MAIL = 30
 
 
-def mail_note(game: Game, seat: Seat, note: Note) -> None:
-    """Mails a note to one reader: now, with its burst, in their digest or not at all."""
+def mail_note(game: Game, readers: Sequence[Seat], note: Note) -> None:
+    """Mails a note to each reader: now, with its burst, in their digest or not at all."""
     is_banter = is_open(note.audience) and not note.is_announcement
-    if is_banter and seat.person.delivery == Delivery.NEEDED:
-        return
-    digest_at = next_digest(game.transaction, seat.person)
-    if digest_at and (is_banter or kind_of(note.audience) == "team"):
-        _add_to_digest(game, seat, note, digest_at)
-        return
-    mail_at = _end_of_burst(game, seat, note.audience)
-    theirs = update(UnreadNote).filter_by(person_id=seat.person_id, note_id=note.id)
-    game.session.execute(theirs.values(mail_at=mail_at))
-    if mail_at <= game.now:
-        _mail_waiting(game, seat, note.audience)
+    can_wait = is_banter or kind_of(note.audience) == "team"
+    digests: dict[Seat, datetime] = {}
+    others = []
+    for seat in readers:
+        if can_wait and (digest_at := next_digest(game.transaction, seat.person)):
+            digests[seat] = digest_at
+        elif not (is_banter and seat.person.delivery == Delivery.NEEDED):
+            others.append(seat)
+    for mail_at, seats in _by_end_of_burst(game, others, note.audience).items():
+        theirs = update(UnreadNote).filter_by(note_id=note.id).where(_unread_by(seats))
+        game.session.execute(theirs.values(mail_at=mail_at))
+        if mail_at <= game.now:
+            _mail_waiting(game, seats, note.audience)
+    if digests:
+        _add_to_digests(game, digests, note)
 
 
 def send_folded_talk(site: Site) -> None:
@@ -109,17 +114,30 @@ def _mail_bursts(transaction: Transaction, campaign_id: int) -> None:
     else:
         bursts = notes.with_only_columns(Seat.key, Note.audience).select_from(Note)
         bursts = bursts.join(UnreadNote).join(Seat, READERS_SEAT).where(is_due).distinct()
-        for key, audience in session.execute(bursts).all():
-            _mail_waiting(game, game.seats[key], audience)
+        readers = defaultdict(list)
+        for key, audience in session.execute(bursts):
+            readers[audience].append(game.seats[key])
+        for audience, seats in readers.items():
+            _mail_waiting(game, seats, audience)
         # What is left was for people who have lost their seats.
         later = None
     left = update(UnreadNote).where(is_due, UnreadNote.note_id.in_(notes))
     session.execute(left.values(mail_at=later))
 
 
-def _mails_of(seat: Seat, audience: str) -> Select[OutgoingMail]:
-    whose = {"seat_id": seat.id, "person_id": seat.person_id, "audience": audience}
-    return select(OutgoingMail).filter_by(**whose).order_by(OutgoingMail.id.desc())
+def _latest_mails(
+    game: Game, seats: Collection[Seat], audience: str, which: ColumnElement[bool]
+) -> dict[int | None, OutgoingMail]:
+    """Returns each reader's latest such mail of a conversation, by the id of their seat."""
+    theirs = Seat.id.in_([seat.id for seat in seats]) & (Seat.person_id == OutgoingMail.person_id)
+    latest = select(func.max(OutgoingMail.id)).filter_by(audience=audience).where(which)
+    latest = latest.join(Seat, Seat.id == OutgoingMail.seat_id).where(theirs).group_by(Seat.id)
+    mails = select(OutgoingMail).where(OutgoingMail.id.in_(latest.correlate(None)))
+    return {mail.seat_id: mail for mail in game.session.scalars(mails)}
+
+
+def _unread_by(seats: Sequence[Seat]) -> ColumnElement[bool]:
+    return UnreadNote.person_id.in_([seat.person_id for seat in seats])
 
 
 def _notes_of(game: Game, audience: str) -> Select[int]:
@@ -127,39 +145,51 @@ def _notes_of(game: Game, audience: str) -> Select[int]:
     return notes.order_by(Note.id)
 
 
-def _end_of_burst(game: Game, seat: Seat, audience: str) -> datetime:
-    """Returns when the reader's next mail of a conversation may be written.
+def _by_end_of_burst(
+    game: Game, seats: Sequence[Seat], audience: str
+) -> dict[datetime, list[Seat]]:
+    """Returns readers by when their next mail of a conversation may be written.
 
     If their last was a receipt, they have just answered by mail, and await a word back.
     """
-    sent = _mails_of(seat, audience).where(OutgoingMail.digest_at.is_(None))
-    last = game.session.scalar(sent.limit(1))
-    if last is None or last.kind not in KINDS:
-        return game.now
-    return max(game.now, min(last.written_at, game.now) + BURST)
+    latest = _latest_mails(game, seats, audience, OutgoingMail.digest_at.is_(None))
+    by_end = defaultdict(list)
+    for seat in seats:
+        last, end = latest.get(seat.id), game.now
+        if last and last.kind in KINDS:
+            end = max(game.now, min(last.written_at, game.now) + BURST)
+        by_end[end].append(seat)
+    return by_end
 
 
-def _mail_waiting(game: Game, seat: Seat, audience: str) -> None:
-    theirs = UnreadNote.person_id == seat.person_id, UnreadNote.mail_at.is_not(None)
-    notes = game.session.scalars(_notes_of(game, audience).join(UnreadNote).where(*theirs)).all()
-    if notes:
-        mailed = update(UnreadNote).where(*theirs, UnreadNote.note_id.in_(notes))
-        game.session.execute(mailed.values(mail_at=None))
-        _owe(game, seat, audience, notes)
+def _mail_waiting(game: Game, seats: Sequence[Seat], audience: str) -> None:
+    waiting = update(UnreadNote).where(_unread_by(seats), UnreadNote.mail_at.is_not(None))
+    waiting = waiting.where(UnreadNote.note_id.in_(_notes_of(game, audience)))
+    mailed = waiting.values(mail_at=None).returning(UnreadNote.person_id, UnreadNote.note_id)
+    notes: dict[int | None, list[int]] = defaultdict(list)
+    for person_id, note_id in game.session.execute(mailed):
+        notes[person_id].append(note_id)
+    for seat in seats:
+        if seat.person_id in notes:
+            _owe(game, seat, audience, sorted(notes[seat.person_id]))
 
 
-def _add_to_digest(game: Game, seat: Seat, note: Note, digest_at: datetime) -> None:
-    """Writes the conversation's one part of the next digest anew, with this note in it."""
-    held = _mails_of(seat, note.audience).where(OutgoingMail.digest_at > game.now)
-    part = game.session.scalar(held.limit(1))
-    since = min(part.written_at, note.written_at) if part else note.written_at
-    notes: Sequence[int] = [note.id]
-    if part:
-        game.session.execute(delete(OutgoingMail).filter_by(id=part.id))
-        others = _notes_of(game, note.audience).where(Note.person_id != seat.person_id)
-        notes = game.session.scalars(others.where(Note.written_at >= since)).all()
-    mail = _owe(game, seat, note.audience, notes)
-    mail.written_at, mail.digest_at, mail.due_at = since, digest_at, None
+def _add_to_digests(game: Game, digests: Mapping[Seat, datetime], note: Note) -> None:
+    """Writes the conversation's one part of each next digest anew, with this note in it."""
+    parts = _latest_mails(game, digests, note.audience, OutgoingMail.digest_at > game.now)
+    began = {seat_id: min(part.written_at, note.written_at) for seat_id, part in parts.items()}
+    replaced = OutgoingMail.id.in_([part.id for part in parts.values()])
+    game.session.execute(delete(OutgoingMail).where(replaced))
+    lately = _notes_of(game, note.audience).add_columns(Note.person_id, Note.written_at)
+    lately = lately.where(Note.written_at >= min(began.values(), default=note.written_at))
+    written = game.session.execute(lately.where(Note.person_id.is_not(None))).all()
+    for seat, digest_at in digests.items():
+        since, notes = began.get(seat.id, note.written_at), [note.id]
+        if seat.id in began:
+            reader = seat.person_id
+            notes = [note_id for note_id, author, at in written if author != reader and at >= since]
+        mail = _owe(game, seat, note.audience, notes)
+        mail.written_at, mail.digest_at, mail.due_at = since, digest_at, None
 
 
 def _owe(game: Game, seat: Seat, audience: str, note_ids: Sequence[int]) -> OutgoingMail:

@@ -3,9 +3,14 @@
 import re
 
 import pytest
+from sqlalchemy import select
 
+from pbem.db.forum_login_tables import OutgoingMessage
 from pbem.record.campaign_file import checked_campaign
 from pbem.services.campaigns.creation import create_campaign
+from pbem.services.channels.forums.message_writing import write_notice
+from pbem.services.channels.forums.places import threads_of
+from pbem.services.core.game import Game
 from pbem.services.operations.heartbeat import note_alive
 from tests.support.mails import address
 from tests.support.member_forums import SmfWithMembers
@@ -80,12 +85,23 @@ def test_a_player_plays_by_private_message_and_the_thread_learns_nothing(table, 
     assert "Refused" in forum.inbox("zora")[-1].text
     assert "see your" in forum.received[-1]
     assert not any("bribe" in post for post in forum.received)
-    for _turn in range(2):
-        table.browser("marta").get(DESK).press("Close orders now")
-        wait(table, clock, 0)
-        table.publish()
-    settle(table, clock)
-    assert "Turn 3: your orders" in forum.inbox("zora")[-1].subject
+    table.browser("marta").get(DESK).press("Close orders now")
+    wait(table, clock, 0)
+    table.publish()
+    table.say("berta", "THRUST\n" + "The tent burns. " * 1200)
+    table.browser("marta").get(DESK).press("Close orders now")
+    wait(table, clock, 0)
+    table.publish()
+    with table.site.writing() as transaction:
+        owed = select(OutgoingMessage.text).filter_by(kind="call", turn=3)
+        assert transaction.session.scalars(owed).all() == [""]
+        game = Game.load(transaction, "last-ferry")
+        write_notice(game, threads_of(game)[0], game.seats["A1"], "Later", "Later news.")
+    before = len(forum.inbox("zora"))
+    wait(table, clock, 3, steps=12)
+    first, *others, later = forum.inbox("zora")[before:]
+    assert {"Turn 3: your orders" in part.subject for part in (first, others[-1])} == {True}
+    assert ("post 1 of" in first.text, "Later news." in later.text) == (True, True)
     assert not any("/enter/" in message.text for message in forum.messages)
     assert "Send my calls" in table.browser("ana").get(THREADS).press("Stop my calls")
 

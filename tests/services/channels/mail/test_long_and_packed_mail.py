@@ -30,8 +30,14 @@ def shown(html):
 
 
 def whole(mail):
-    (file,) = mail.message.iter_attachments()
-    return shown(file.get_content())
+    page, _plain = mail.message.iter_attachments()
+    return shown(page.get_content())
+
+
+def whole_in_plain_text(mail):
+    _page, plain = mail.message.iter_attachments()
+    assert plain.get_content_type() == "text/plain"
+    return letters(plain.get_content())
 
 
 def texts(table):
@@ -89,7 +95,8 @@ def test_a_long_mail_keeps_what_its_reader_acts_on_and_attaches_the_rest(make_ta
     assert max(map(html_bytes, table.mails())) < 100_000
     for mail in (call, review, digest):
         assert "The whole text is in the attached file." in mail
-        assert [text in whole(mail) for text in written] == [True] * 6
+        for form in (whole(mail), whole_in_plain_text(mail)):
+            assert [text in form for text in written] == [True] * 6
     assert "Seal of the record" in digest
     assert "PUBLISH ?" in review
     for words in ("What you may send", "READY", "Seal of the record", "The secret aim of A1."):

@@ -10,14 +10,18 @@ from pbem.db.mail_tables import OutgoingMail
 from pbem.db.mailing_tables import Bundle, Mailing
 from pbem.i18n import language
 from pbem.reports import abridging
+from pbem.reports.mail_blocks import is_marking
 from pbem.rulesets.thrust_parry import words
 from pbem.services.accounts.personal_data import erase_person
 from pbem.services.channels.mail import mailings
 from pbem.services.channels.mail.trouble import stuck_mail
+from pbem.services.core import pieces
 from pbem.services.core.channel import seats_not_yet_called
 from pbem.services.core.game import Game
 from pbem.services.story import redrawing_first
 from pbem.services.story.cutting import blank
+from pbem.services.talk.audiences import EVERYONE as THE_TABLE
+from pbem.services.talk.notes import write_note
 from pbem.services.turn import lifecycle
 from tests.support.outbox import run, whole_database
 from tests.support.pictures import photo
@@ -94,7 +98,10 @@ def test_a_report_is_rendered_once_for_each_language_and_format_outside_the_lock
     publish(table)
     assert not renders
     assert len([each for each in statements if each.startswith("SELECT")]) < 30
-    run(table, "draw_mail")
+    monkeypatch.setattr(pieces, "PIECE_SECONDS", 0)
+    pauses = []
+    mailings.draw_owed_mail(table.site, meanwhile=lambda: pauses.append(is_marking()))
+    assert pauses == [False] * 13
     # Six outcomes, each in text and in HTML, for thirteen readers.
     assert sorted(renders) == ["en"] * 12 + ["es"] * 12
     with table.site.reading() as transaction:
@@ -109,8 +116,14 @@ def test_a_report_is_rendered_once_for_each_language_and_format_outside_the_lock
         assert ("el informe" in mail.subject) == own.endswith(("1", "3", "5"))
     assert len({link for mail in mails for link in mail.links if "/enter/" in link}) == 6
 
+    statements.clear()
+    with table.site.writing() as transaction:
+        game = Game.load(transaction, "last-ferry")
+        write_note(game, game.seats["A1"], THE_TABLE, "Well played.")
+    assert len([each for each in statements if not each.startswith("INSERT")]) < 24
+
     # At so large a table, even the receipt that shows the arbiter all of it waits for the commit.
-    table.receive(table.last("marta").reply("EXTEND 1d\nRATE #99 weak c: No.\nSTATUS"))
+    table.receive(table.last("marta", "report").reply("EXTEND 1d\nRATE #99 weak c: No.\nSTATUS"))
     run(table, "read_mail")
     assert count(table, select(OutgoingMail).filter_by(kind="receipt", subject="").subquery()) == 1
     receipt = table.last("marta")
