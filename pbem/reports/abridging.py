@@ -1,7 +1,8 @@
 """Keeping every mail short enough to be shown whole. What does not fit goes in an attached file.
 
-Long passages give way to their openings, from the last upwards, and then whole blocks go. The top
-of the mail, what its reader may send and the small print stay.
+Long passages give way to their openings: those that were mailed before, and then the others from
+the last upwards. Then whole blocks go. The top of the mail, what its reader may send and the small
+print stay.
 """
 
 import re
@@ -12,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pbem.i18n import _
-from pbem.reports.mail_blocks import BODY, END, MARK, OR, is_marking, together
+from pbem.reports.mail_blocks import BODY, END, MARK, OR, REPEATED, is_marking, together
 from pbem.reports.rendering import Format, environment, inlined, render, render_mail, subject_of
 from pbem.resources import TEMPLATES
 
@@ -23,7 +24,7 @@ _TOP = 35_000
 _SECTION_STARTS = {"title", "heading"}
 _WHAT_TO_SEND = {"commands", "keywords"}
 # What can be long, and the notes that are about it.
-_DISPENSABLE = {"card", "quote", "prose", "facts", "bullets", "picture", "note"}
+_DISPENSABLE = {"card", "quote", "prose", "facts", "bullets", "picture", "note", REPEATED}
 
 
 class Drawn(NamedTuple):
@@ -116,9 +117,11 @@ def _cuts(body: _Block) -> list[_Cut]:
                 top_length += len(_joined([block]))
             else:
                 rest.append(block)
+    old = {each for block in place if block.name == REPEATED for each in block.walk()}
     cuts = []
     for blocks in (rest[::-1], top[::-1]):
-        passages = (each for block in blocks for each in [*block.walk()][::-1] if each.short)
+        passages = [each for block in blocks for each in [*block.walk()][::-1] if each.short]
+        passages.sort(key=lambda passage: passage not in old)
         cuts += [_Cut(place[passage], shortens=True) for passage in passages]
         cuts += [_Cut(place[block], shortens=False) for block in blocks if block not in needed]
     last = sorted(needed, key=lambda block: (len(_joined([block])), place[block]), reverse=True)

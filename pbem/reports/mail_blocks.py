@@ -20,6 +20,7 @@ from pbem.reports.story import Member, Story
 MARK = re.compile("\0([a-z_]+|[|/=])\0")
 # Between a passage and its short form; the end of a block; before and after a mail's body.
 OR, END, BODY = "|", "/", "="
+REPEATED = "repeated"
 _INLINE = ("dice",)
 # The blocks of people's prose, and which of their arguments it is.
 _PASSAGES = {"prose": 0, "quote": 1}
@@ -108,6 +109,11 @@ class Blocks:
 
 def _marked(name: str, block: str) -> str:
     return mark(name) + block + mark(END)
+
+
+def repeated(block: str) -> str:
+    """Returns a block that an earlier mail has brought, and that a long one shortens first."""
+    return _marked(REPEATED, block)
 
 
 @dataclass(frozen=True)

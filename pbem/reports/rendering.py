@@ -20,7 +20,7 @@ from pbem.engine.zones import zone_name
 from pbem.orders.purposes import keywords_explained
 from pbem.reports.game_templates import GameLoader, GameMacros
 from pbem.reports.guides import help_path
-from pbem.reports.mail_blocks import BODY, Blocks, Ready, mark, once
+from pbem.reports.mail_blocks import BODY, Blocks, Ready, mark, once, repeated
 from pbem.reports.prose import as_lines, as_markdown
 from pbem.reports.reach import mail_only, opens
 from pbem.reports.story import Story
@@ -106,7 +106,7 @@ def environment(style: Format) -> Environment:
     jinja.globals.update(style=style, language=i18n.language.get, blocks=blocks, weekdays=weekdays)
     jinja.globals.update(help_path=help_path, keywords_explained=keywords_explained)
     jinja.globals.update(mail_only=mail_only, opens=opens)
-    jinja.globals.update(once=once, ready=Ready, body_mark=partial(mark, BODY))
+    jinja.globals.update(once=once, repeated=repeated, ready=Ready, body_mark=partial(mark, BODY))
     jinja.globals["f"] = Blocks(jinja.get_template(f"reports/formats/{style}.j2").module)
     return jinja
 

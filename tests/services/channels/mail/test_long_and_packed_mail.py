@@ -97,6 +97,10 @@ def test_a_long_mail_keeps_what_its_reader_acts_on_and_attaches_the_rest(make_ta
         assert "The whole text is in the attached file." in mail
         for form in (whole(mail), whole_in_plain_text(mail)):
             assert [text in form for text in written] == [True] * 6
+    for mail in (review, digest):
+        # The last turn's thrusts stand first, but give way to the new ones.
+        old, _heading, new = mail.text.partition("== New thrusts ==")
+        assert [sum(text in letters(part) for text in written) for part in (old, new)] == [0, 3]
     assert "Seal of the record" in digest
     assert "PUBLISH ?" in review
     for words in ("What you may send", "READY", "Seal of the record", "The secret aim of A1."):
