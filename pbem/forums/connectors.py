@@ -131,7 +131,7 @@ def was_published(
 ) -> bool | None:
     """Returns whether a post, first tried at `since`, arrived; or None if there is no telling."""
     if place.kind == "discourse":
-        return discourse.was_published(web, place, text)
+        return discourse.was_published(web, place, text, since)
     if isinstance(web, Browser):
         return _AS_MEMBER[place.kind].holds(web, place, text.split()[-1], since)
     # A webhook's receiver drops repeats, so it is safe to send again.

@@ -21,6 +21,8 @@ MAX_PAGES = 10
 _SPOKEN_TYPES = {1, 2}
 # Saving a new post touches it again.
 _SETTLING = timedelta(seconds=1)
+# How far the forum's clock may be behind ours.
+_CLOCKS_APART = timedelta(hours=1)
 
 _Shape = TypeVar("_Shape", bound=BaseModel)
 
@@ -85,16 +87,23 @@ def publish(web: GuardedClient, place: ForumTarget, text: str) -> Outcome:
     return "held" if answer.json().get("action") == "enqueued" else "posted"
 
 
-def was_published(web: GuardedClient, place: ForumTarget, text: str) -> bool:
-    """Returns whether this text is among our posts in the topic's last two pages."""
-    pages = islice(_pages_from_newest(web, place, _post_ids(web, place)), 2)
-    return any(
-        # Discourse trims a post and replaces unusual spaces.
-        (entry.raw or "").split() == text.split()
-        and place.username.casefold() in {"", (entry.username or "").casefold()}
-        for page in pages
-        for entry in page
-    )
+def was_published(
+    web: GuardedClient, place: ForumTarget, text: str, since: datetime | None
+) -> bool | None:
+    """Returns whether this text is among our posts back to `since`, or None if too many follow."""
+    ids = _post_ids(web, place)
+    earliest = (since or datetime.now(UTC)) - _CLOCKS_APART
+    for page in islice(_pages_from_newest(web, place, ids), MAX_PAGES):
+        if any(
+            # Discourse trims a post and replaces unusual spaces.
+            (entry.raw or "").split() == text.split()
+            and place.username.casefold() in {"", (entry.username or "").casefold()}
+            for entry in page
+        ):
+            return True
+        if any((past_time(entry.created_at) or earliest) < earliest for entry in page):
+            return False
+    return None if len(ids) > PAGE_LENGTH * MAX_PAGES else False
 
 
 def _headers(place: ForumTarget) -> dict[str, str]:

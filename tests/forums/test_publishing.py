@@ -1,7 +1,7 @@
 import hmac
 import json
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -47,6 +47,21 @@ def test_after_no_answer_discourse_tells_whether_the_post_arrived(
     with pytest.raises(ForumError, match="no_answer"):
         publish(GuardedClient(LOOPBACK, 0.5), topic, REPORT)
     assert was_published(web, topic, REPORT) is arrived
+
+
+def test_a_post_in_doubt_is_found_however_many_have_followed_it(web, forum, topic, clock):
+    for _old in range(250):
+        forum.write("ana", "Banter")
+    clock.shift(timedelta(days=1))
+    tried_at = datetime.now(UTC)
+    publish(web, topic, REPORT)
+    for _new in range(60):
+        forum.write("ana", "Banter")
+    assert was_published(web, topic, REPORT, tried_at) is True
+    assert was_published(web, topic, REPORT * 2, tried_at) is False
+    for _new in range(200):
+        forum.write("ana", "Banter")
+    assert was_published(web, topic, REPORT, tried_at) is None
 
 
 def test_discord_is_told_to_mention_nobody_and_embed_nothing(serve, web):

@@ -15,7 +15,7 @@ from pbem.reports.rendering import moment
 from pbem.services.channels.forums.credentials import release
 from pbem.services.channels.forums.dispatches import broadcast, post_everywhere
 from pbem.services.channels.forums.following import read_threads
-from pbem.services.channels.forums.freshness import threads_behind
+from pbem.services.channels.forums.freshness import quicken_reading, threads_behind
 from pbem.services.channels.forums.linking import tell_of_threads
 from pbem.services.channels.forums.message_sending import due_messages, send_messages
 from pbem.services.channels.forums.message_writing import write_call
@@ -58,11 +58,14 @@ class ForumChannel(Channel):
                 for seat in active_seats(transaction, person.id):
                     tell_of_threads(Game(transaction, seat.campaign), seat)
             case notices.TurnOpened(game):
+                quicken_reading(game)
                 broadcast(game, "call")
                 for seat in notice.readers:
                     write_call(game, seat)
             case notices.SeatCalled(game, seat) if seat.occupant:
                 write_call(game, seat)
+            case notices.SentBack(game):
+                quicken_reading(game)
             case Paused(game) | Resumed(game):
                 post_everywhere(game, lambda: f"{notice.headline()}.")
             case notices.PutOnRecord(game, put):

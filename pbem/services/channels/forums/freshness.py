@@ -20,6 +20,13 @@ def next_reading(game: Game) -> datetime | None:
     return game.now + (_WHILE_OPEN if is_open else _OTHERWISE)
 
 
+def quicken_reading(game: Game) -> None:
+    """Has the threads read at the pace of open orders, now that someone is to act."""
+    for thread in threads_of(game):
+        if thread.kind in FOLLOWED:
+            request_reading(game, thread, game.now + _WHILE_OPEN)
+
+
 def threads_behind(game: Game, instant: datetime) -> list[Thread]:
     """Returns the threads that may hold unread posts from before `instant`, and has them read."""
     behind = [

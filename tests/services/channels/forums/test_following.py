@@ -49,6 +49,16 @@ def test_an_edit_rewrites_until_the_deadline_and_is_only_shown_after_it(table, j
     assert table.mails("ana", "changes nothing")
 
 
+def test_a_new_turn_does_not_wait_out_the_slow_reading_of_the_review(table, joined, clock):
+    forum = joined("discourse", FakeDiscourse())
+    table.close()
+    wait(table, clock)
+    table.publish()
+    forum.write("bea", f"{code_of(table, 'berta')}\nTHRUST\nWe seize the tent.")
+    wait(table, clock)
+    assert recorded(table) == ["We seize the tent."]
+
+
 def test_the_thread_is_read_once_more_before_orders_close(table, joined, clock):
     forum = joined("discourse", FakeDiscourse())
     table.say("abel", "PASS")
