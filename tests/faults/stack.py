@@ -1,5 +1,6 @@
 """The real processes on PostgreSQL and Redis, and the ways of hurting them."""
 
+import mailbox
 import os
 import secrets
 import signal
@@ -7,100 +8,145 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from pbem.config import Settings
 from pbem.wiring import open_site
+from tests.faults.forum import Forum
 from tests.faults.outside import Outside
+from tests.faults.tally import Mischief, Tally
 from tests.support.server import Server, eventually
 from tests.support.stores import Postgres, Redis
 
-PROCESSES = {
-    "worker 1": ["worker"],
-    "worker 2": ["worker"],
-    "web": ["web", "--processes", "1"],
-    "intake": ["intake"],
-    "beat": ["beat"],
-}
+_ONE_OF_EACH = {"web": "web --processes 1", "intake": "intake", "beat": "beat"}
 
 
 class Stack:
-    def __init__(self, folder, without_guard=""):
-        self.postgres, self.redis, self.outside = Postgres(durable=True), Redis(), Outside()
-        self.faults = Counter()
-        # When a sender may have died between a mail's acceptance and our commit.
-        self.deaths = []
-        self._folder, self._guard, self._processes = folder, without_guard, {}
+    def __init__(self, folder, workers, without_guards=()):
+        self.folder, self.readings = folder, folder / "readings.log"
+        self.faults = Tally()
+        self.mischief = Mischief(self.faults)
+        self.postgres, self.redis = Postgres(durable=True), Redis()
+        self.outside, self.forum = Outside(self.mischief), Forum(self.mischief)
+        self.workers = [f"worker {number + 1}" for number in range(workers)]
+        # From when to when a sender may have been unable to note that a mail had left.
+        self.outages = []
+        self._commands = dict.fromkeys(self.workers, "worker") | _ONE_OF_EACH
+        self._guards, self._processes, self._down_until = without_guards, {}, {}
+        self._cpu_of_the_dead = Counter()
 
     @contextmanager
     def running(self):
         with ExitStack() as parts:
-            for part in (self.postgres, self.redis, self.outside):
+            for part in (self.postgres, self.redis, self.outside, self.forum):
                 parts.enter_context(part.running())
+            self._database_url = self.postgres.new_database()
             shared = {
-                "database_url": self.postgres.new_database(),
+                "database_url": self._database_url,
                 "secret_key": secrets.token_hex(32),
                 "mail_address": "game@games.example.org",
+                "forum_networks": "127.0.0.1",
+                "smtp_url": self.outside.url,
             }
-            self.server = Server(
-                self._folder, broker_url=self.redis.url, smtp_url=self.outside.url, **shared
+            self.server = Server(self.folder, broker_url=self.redis.url, **shared)
+            self._launcher = parts.enter_context(
+                subprocess.Popen(
+                    [sys.executable, "-m", "tests.faults.launcher", self.readings, *self._guards],
+                    env=self.server.env,
+                    cwd=Path(__file__).parents[2],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=parts.enter_context(self.server.log.open("a")),
+                    text=True,
+                    start_new_session=True,
+                )
             )
-            self.server.env["PBEM_BASE_URL"] = self.server.url
-            # Hundreds of starts would otherwise be spent compiling.
-            self.server.env.pop("PYTHONDONTWRITEBYTECODE", None)
             self.site = open_site(
-                Settings(data_dir=self._folder / "data", base_url=self.server.url, **shared)
+                Settings(data_dir=self.folder / "data", base_url=self.server.url, **shared)
             )
             parts.callback(self.site.database.close)
-            self._log = parts.enter_context(self.server.log.open("a"))
-            parts.callback(lambda: [self._kill(name) for name in list(self._processes)])
-            for name in PROCESSES:
-                self._start(name)
-            eventually(self._answers, "the web")
+            self.restart_the_dead()
+            eventually(self._answers, "the web", 120)
             yield self
 
-    def kill(self, name):
-        self._kill(name)
-        if name.startswith("worker"):
-            self.deaths.append(time.time())
-        self._start(name)
+    def kill(self, name, seconds):
+        """Sends SIGKILL to a process, which then stays down for that long."""
+        if process := self._processes.pop(name, None):
+            self._cpu_of_the_dead[self._kind(name)] += _cpu_seconds(process.pid)
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            self.faults.add(f"{self._kind(name)} killed", name)
+            if name in self.workers:
+                self.outages.append((time.time(), time.time()))
+            self._down_until[name] = time.monotonic() + seconds
+
+    def flush_redis(self):
+        self.redis.flush()
+        self.faults.add("Redis flushed")
 
     def stop_redis(self, seconds):
+        self._cpu_of_the_dead["Redis"] += _cpu_seconds(self.redis.pid)
         self.redis.stop()
+        self.faults.add("Redis stopped")
         time.sleep(seconds)
         self.redis.start()
 
     def crash_postgres(self):
-        self.deaths.append(time.time())
+        self._cpu_of_the_dead["PostgreSQL"] += _cpu_seconds(self.postgres.pid)
+        began = time.time()
         self.postgres.stop()
+        self.faults.add("PostgreSQL crashed")
         self.postgres.start()
+        self.outages.append((began, time.time()))
 
     def restart_the_dead(self):
-        """As systemd or Compose would. One that starts while PostgreSQL is down gives up."""
+        """As systemd or Compose would. One that starts while PostgreSQL is down may give up."""
+        for name, command in self._commands.items():
+            is_alive = name in self._processes and self._processes[name].is_running()
+            if not is_alive and time.monotonic() >= self._down_until.get(name, 0):
+                print(command, file=self._launcher.stdin, flush=True)
+                pid = self._launcher.stdout.readline()
+                assert pid, self.server.log.read_text()[-2000:]
+                with suppress(psutil.NoSuchProcess):
+                    self._processes[name] = psutil.Process(int(pid))
+
+    def cpu_seconds(self):
+        """What each kind of process has used so far."""
+        used = self._cpu_of_the_dead.copy()
         for name, process in self._processes.items():
-            if process.poll() is not None:
-                self._start(name)
+            used[self._kind(name)] += _cpu_seconds(process.pid)
+        used["PostgreSQL"] += _cpu_seconds(self.postgres.pid)
+        used["Redis"] += _cpu_seconds(self.redis.pid)
+        return dict(used)
 
-    def _start(self, name):
-        command = [sys.executable, "-m", "tests.faults.unguarded", self._guard, *PROCESSES[name]]
-        self._processes[name] = subprocess.Popen(
-            command,
-            env=self.server.env,
-            cwd=Path(__file__).parents[2],
-            stdout=self._log,
-            stderr=self._log,
-            start_new_session=True,
-        )
+    def keep_evidence(self):
+        """Puts the faults, all mail that left and the database beside the processes' log."""
+        (self.folder / "faults.log").write_text("\n".join(self.faults.lines))
+        with closing(mailbox.mbox(self.folder / "outside.mbox")) as mails:
+            for mail in list(self.outside.by_id.values()):
+                mails.add(mail.raw)
+        self.postgres.save(self._database_url, self.folder)
 
-    def _kill(self, name):
-        process = self._processes.pop(name)
-        if process.poll() is None:
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+    def _kind(self, name):
+        return name.split()[0]
 
     def _answers(self):
+        self.restart_the_dead()
         try:
             return self.server.browser().get("/healthz").status == 200
         except OSError:
             return False
+
+
+def _cpu_seconds(pid):
+    """Of a process and its children, living or dead."""
+    seconds = 0
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in [parent, *parent.children()]:
+            with suppress(psutil.NoSuchProcess):
+                seconds += sum(process.cpu_times()[:4])
+    return seconds

@@ -1,29 +1,52 @@
-"""`pbem`, with one guard switched off if one is named, to show that the harness can fail."""
+"""The product's guards, each with a way to switch it off, to show that the harness can fail."""
 
-import sys
 import threading
+from contextlib import nullcontext
+from datetime import timedelta
 
-from pbem.cli import main
+from pbem.services.channels.mail.channel import MailChannel
+from pbem.services.channels.mail.inbox import store_mail
+from pbem.services.channels.mail.screening import Screened
+from tests.faults.patching import replace
+
+_CHANNELS = "pbem.services.channels"
 
 
 def copies():
     """Every copy of a message counts."""
-    from pbem.services.channels.mail.screening import Screened
-
     Screened.fingerprint = None
 
 
 def commit_first():
     """A mail gets its 250 a second before it is stored."""
-    from pbem.services.channels.mail import inbox
+    replace(
+        f"{_CHANNELS}.mail.inbox:store_mail",
+        lambda *arguments, **options: threading.Timer(1, store_mail, arguments, options).start(),
+    )
 
-    store = inbox.store_mail
-    inbox.store_mail = lambda *arguments: threading.Timer(1, store, arguments).start()
+
+def read_first():
+    """A turn closes over mail that came in time and is still unread."""
+    MailChannel.backlog = lambda *_: "none"
 
 
-GUARDS = {"copies": copies, "commit-first": commit_first}
+def lease():
+    """A mail that one worker is sending can be taken by another."""
+    replace(f"{_CHANNELS}.mail.delivery:LEASE", timedelta(seconds=-1))
+    replace(f"{_CHANNELS}.mail.delivery:_renewing", lambda _site: nullcontext([]))
 
-if __name__ == "__main__":
-    if guard := sys.argv.pop(1):
-        GUARDS[guard]()
-    main()
+
+def look_first():
+    """A post that got no answer is sent again without a look at the thread."""
+    replace("pbem.forums.connectors:was_published", lambda *_: False)
+
+
+def seen_posts():
+    """A player's post counts each time that the thread is read."""
+    replace(f"{_CHANNELS}.forums.edits:is_unchanged", lambda *_: False)
+
+
+GUARDS = {
+    guard.__name__.replace("_", "-"): guard
+    for guard in (copies, commit_first, read_first, lease, look_first, seen_posts)
+}

@@ -47,6 +47,7 @@ class FakeDiscourse(FakeThread):
     moderated = False
     # None for staff and the topic's author. For anyone else it is 3.
     most_in_a_row = None
+    seconds_between_posts, seconds_between_repeats = 5, 300
 
     def __init__(self, private=False):
         super().__init__()
@@ -72,9 +73,10 @@ class FakeDiscourse(FakeThread):
     def _create(self, sent):
         raw, now = sent["raw"].strip(), datetime.now(UTC)
         own = [post for post in self.posts.values() if post.author == self.username]
-        if own and now - own[-1].written_at < timedelta(seconds=5):
+        if own and now - own[-1].written_at < timedelta(seconds=self.seconds_between_posts):
             return as_json({"extras": {"wait_seconds": 5}}, 429, **{"Retry-After": "5"})
-        recent = [post.text for post in own if now - post.written_at < timedelta(minutes=5)]
+        lately = now - timedelta(seconds=self.seconds_between_repeats)
+        recent = [post.text for post in own if post.written_at > lately]
         if sent["topic_id"] != 12 or not 20 <= len(raw) <= 32_000 or raw in recent:
             return as_json({"errors": ["The post was refused"]}, 422)
         latest = [post.author for post in self.posts.values()][-(self.most_in_a_row or 0) :]

@@ -49,6 +49,16 @@ class Postgres:
         """As a crash would: with no checkpoint."""
         self._run("pg_ctl", "stop", "-w", "-m", "immediate")
 
+    @property
+    def pid(self):
+        return int(Path(self._folder, "data", "postmaster.pid").read_text().split()[0])
+
+    def save(self, url, folder):
+        """Puts the server's log in the folder, and a database as `psql` would restore it."""
+        shutil.copy(f"{self._folder}/log", folder / "postgres.log")
+        dump = [self._bin / "pg_dump", "--no-owner", "--file", folder / "database.sql", url]
+        subprocess.run(dump, check=True, timeout=120)
+
     def new_database(self, migrated=False):
         """The URL of an empty one. A migrated one is a copy, which is quicker than migrating."""
         name = f"test_{uuid.uuid4().hex}"
@@ -94,6 +104,10 @@ class Redis:
     def stop(self):
         self._process.kill()
         self._process.wait()
+
+    @property
+    def pid(self):
+        return self._process.pid
 
     def flush(self):
         self._ask("FLUSHALL")
