@@ -111,7 +111,7 @@ class People:
         if self.topic:
             self.stack.forum.write(self.slug, name, words)
         else:
-            call.answer(words).send(self.stack.server)
+            call.answer(words).send(self.stack)
 
     def write_orders(self, calls, headings, in_private=()):
         """Has each seat send an order under its heading, and then rewrite it in a burst."""
@@ -128,7 +128,8 @@ class People:
                 may_use_form = not self.topic and name not in in_private
                 self._rewrite(name, calls[name], heading, ways[name], may_use_form, is_last)
                 time.sleep(self.chance.uniform(0, 0.2) if races else 0)
-        for name in () if races else calls.keys() - headings.keys():
+        # After a race it comes too late, unless the game has seen cause to give more time.
+        for name in calls if races else sorted(calls.keys() - headings.keys()):
             self.say(name, calls[name], "READY")
 
     def arbitrate(self, fill_in, has_rival=True):
@@ -143,16 +144,16 @@ class People:
             self.stack.faults.add("arbiters race", self.slug)
             time.sleep(self.chance.uniform(0, 0.8))
         ruling = opened(review, lambda block: fill_in(block).replace("PUBLISH ?", "PUBLISH"))
-        Letter.of(ruling).send(self.stack.server)
+        Letter.of(ruling).send(self.stack)
         if rival:
             rival.join()
             # The rival may have locked other ratings, or left the roll to a worker.
-            review.answer("PUBLISH").send(self.stack.server)
+            review.answer("PUBLISH").send(self.stack)
         return self.expect("chief", f"Turn {self.turn}: the report")
 
     def give_verdict(self, winner):
         due = self.expect("chief", "your verdict").read()
-        Letter.of(opened(due, lambda block: block.replace("?:", winner))).send(self.stack.server)
+        Letter.of(opened(due, lambda block: block.replace("?:", winner))).send(self.stack)
         self.expect(self.names[0], "The verdict")
 
     def page(self, name, mail, path):
@@ -180,7 +181,7 @@ class People:
         ):
             # A refusal means that an attempt which seemed to fail had gone through.
             with suppress(RefusedError):
-                persistently(step)
+                persistently(self.stack, step)
 
     def _chief_id(self):
         with self.stack.site.reading() as transaction:
@@ -201,7 +202,7 @@ class People:
                 request_reading(game, threads_of(game)[0], game.now)
 
         # It is refused while the forum is down.
-        persistently(link, (OperationalError, RefusedError))
+        persistently(self.stack, link, (OperationalError, RefusedError))
         for name in self.names:
             told = self.expect(name, "will be published in Discourse").read()
             self.stack.forum.write(self.slug, name, re.search(r"pbem-[0-9a-f]{12}", told.text)[0])
@@ -224,7 +225,7 @@ class People:
             self._send(call, heading, self._order(name, channel), is_last)
             return
         if is_last:
-            call.answer("READY").send(self.stack.server)
+            call.answer("READY").send(self.stack)
 
     def _send(self, call, heading, order, is_last=False):
         words = f"{heading}\n{order.text}" + "\nREADY" * is_last
@@ -235,11 +236,11 @@ class People:
             self._mail(order, call.answer(words))
 
     def _mail(self, order, letter):
-        letter.send(self.stack.server)
+        letter.send(self.stack)
         order.message_id = letter.message_id
         self._acknowledge(order)
         if self._happens(REPEATED):
-            letter.send(self.stack.server)
+            letter.send(self.stack)
             self.stack.faults.add("message repeated", order.text)
 
     def _was_overtaken(self):
@@ -265,7 +266,7 @@ class People:
                 self._acknowledge(order)
 
     def _bring_deadline_near(self):
-        """Stands for a day's wait. Each seat has sent something, so nobody is owed more time."""
+        """Stands for a day's wait."""
         deadline = datetime.now(UTC) + timedelta(seconds=self.chance.uniform(0.3, 2))
 
         def move():
@@ -273,8 +274,10 @@ class People:
                 game = Game.load(transaction, self.slug)
                 if game.campaign.deadline != deadline:
                     set_deadline(game, deadline)
+                    # Or the seconds that the calls took would be given back as an hour.
+                    game.campaign.time_returned_at = game.now
 
-        persistently(move)
+        persistently(self.stack, move)
         self.deadlines[self.turn] = deadline.timestamp()
         self.stack.faults.add("orders race a deadline", self.slug)
 

@@ -29,7 +29,8 @@ class Stack:
         self.folder, self.readings = folder, folder / "readings.log"
         self.faults = Tally()
         self.mischief = Mischief(self.faults)
-        self.postgres, self.redis = Postgres(durable=True), Redis()
+        # Only its processes die, so fsync would save nothing, and it makes each recovery slow.
+        self.postgres, self.redis = Postgres(), Redis()
         self.outside, self.forum = Outside(self.mischief), Forum(self.mischief)
         self.workers = [f"worker {number + 1}" for number in range(workers)]
         # From when to when a sender may have been unable to note that a mail had left.
@@ -37,6 +38,7 @@ class Stack:
         self._commands = dict.fromkeys(self.workers, "worker") | _ONE_OF_EACH
         self._guards, self._processes, self._down_until = without_guards, {}, {}
         self._cpu_of_the_dead = Counter()
+        self.is_over = False
 
     @contextmanager
     def running(self):
@@ -70,7 +72,10 @@ class Stack:
             parts.callback(self.site.database.close)
             self.restart_the_dead()
             eventually(self._answers, "the web", 120)
-            yield self
+            try:
+                yield self
+            finally:
+                self.is_over = True
 
     def kill(self, name, seconds):
         """Sends SIGKILL to a process, which then stays down for that long."""

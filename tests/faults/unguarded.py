@@ -4,6 +4,11 @@ import threading
 from contextlib import nullcontext
 from datetime import timedelta
 
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import aliased
+
+from pbem.db.mail_tables import IncomingMail
+from pbem.services.channels.mail import rota
 from pbem.services.channels.mail.channel import MailChannel
 from pbem.services.channels.mail.inbox import store_mail
 from pbem.services.channels.mail.screening import Screened
@@ -23,6 +28,18 @@ def commit_first():
         f"{_CHANNELS}.mail.inbox:store_mail",
         lambda *arguments, **options: threading.Timer(1, store_mail, arguments, options).start(),
     )
+
+
+def order():
+    """A reader takes a campaign's newest mail, and not its oldest."""
+
+    def newest_after(lane):
+        mail = aliased(IncomingMail)
+        unread = select(mail.id).where(mail.status == "new", mail.lane > lane)
+        return unread.order_by(mail.lane, mail.id.desc()).limit(1).scalar_subquery()
+
+    newest = func.coalesce(newest_after(bindparam("lane")), newest_after(rota._BEFORE_ALL_LANES))
+    rota._NEXT_HEAD = select(*rota._NEXT_HEAD.selected_columns).where(IncomingMail.id == newest)
 
 
 def read_first():
@@ -48,5 +65,5 @@ def seen_posts():
 
 GUARDS = {
     guard.__name__.replace("_", "-"): guard
-    for guard in (copies, commit_first, read_first, lease, look_first, seen_posts)
+    for guard in (copies, commit_first, order, read_first, lease, look_first, seen_posts)
 }

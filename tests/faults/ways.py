@@ -27,14 +27,15 @@ class Letter:
         headers = (str(message[name]) for name in ("From", "To", "Message-ID"))
         return cls(*headers, message.as_bytes())
 
-    def send(self, server):
+    def send(self, stack):
         """As a mail server would: again and again, until it gets its 250."""
 
         def attempt():
-            with closing(smtplib.SMTP("127.0.0.1", server.smtp_port, "localhost", 60)) as client:
+            port = stack.server.smtp_port
+            with closing(smtplib.SMTP("127.0.0.1", port, "localhost", 60)) as client:
                 client.sendmail(self.sender, [self.to], self.raw)
 
-        persistently(attempt)
+        persistently(stack, attempt)
 
 
 class Received(Mail):
@@ -59,15 +60,16 @@ class Received(Mail):
         return to, headers, quotation.decode()
 
 
-def persistently(step, failures=(OSError, OperationalError)):
+def persistently(stack, step, failures=(OSError, OperationalError)):
     give_up = time.monotonic() + PATIENCE_SECONDS
-    while True:
+    while not stack.is_over:
         try:
             return step()
         except failures:
             if time.monotonic() > give_up:
                 raise
             time.sleep(0.3)
+    raise TimeoutError("the run is over")
 
 
 def wait_for_the_next_second():

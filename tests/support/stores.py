@@ -17,7 +17,7 @@ from tests.support.server import eventually, free_port, needs
 
 
 class Postgres:
-    """`durable=False` skips fsync, for tests that never crash the server."""
+    """`durable=False` skips fsync, which only a crash of the machine would miss."""
 
     def __init__(self, durable=False):
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))

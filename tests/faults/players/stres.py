@@ -1,6 +1,7 @@
 """Three people make their STRES characters, with the secret vote, and die in their second scene."""
 
 import re
+from functools import partial
 
 from tests.faults.people import People
 from tests.faults.ways import WEB_FAILURES, persistently
@@ -19,7 +20,7 @@ class Stres(People):
         self.arbitrate(str)
         self._step("POINTS 2/1 2/2 1/2\nREADY")
         for name, call in self.open_turn(self.names).items():
-            persistently(lambda name=name, call=call: self._vote(name, call), WEB_FAILURES)
+            persistently(self.stack, partial(self._vote, name, call), WEB_FAILURES)
         self.arbitrate(str)
         self._step("MOVE logic +1\nREADY")
         self._step("READY")
