@@ -1,7 +1,7 @@
 """Starts each `pbem` command that it is sent as a fork of itself, and answers with its pid.
 
-Hundreds of starts would otherwise be spent importing. Its arguments are the file in which
-readers note their work, and any guards to switch off.
+Hundreds of starts would otherwise be spent importing and compiling templates. Its arguments are
+the run's folder, and any guards to switch off.
 """
 
 import gc
@@ -10,8 +10,11 @@ import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 import psutil
+from jinja2 import Environment, FileSystemBytecodeCache
+from sqlalchemy.orm import configure_mappers
 
 from pbem.cli import main
 from pbem.rulesets import ruleset_named
@@ -20,13 +23,10 @@ from tests.faults.unguarded import GUARDS
 from tests.faults.waits import shorten_waits
 
 
-def serve(readings, *guards):
-    for command in ("worker", "web", "under_gunicorn", "intake", "beat"):
-        import_module(f"pbem.cli.{command}")
-    for game in ("thrust-and-parry", "stres", "matrix"):
-        ruleset_named(game)
+def serve(folder, *guards):
+    _warm_up(Path(folder))
     shorten_waits()
-    note_readings(readings)
+    note_readings(Path(folder))
     for guard in guards:
         GUARDS[guard]()
     gc.freeze()
@@ -41,6 +41,24 @@ def serve(readings, *guards):
     for process in psutil.Process().children():
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
+
+
+def _warm_up(folder):
+    for command in ("worker", "web", "under_gunicorn", "intake", "beat"):
+        import_module(f"pbem.cli.{command}")
+    for game in ("thrust-and-parry", "stres", "matrix"):
+        ruleset_named(game)
+    configure_mappers()
+    compiled, set_up = folder / "templates", Environment.__init__
+    compiled.mkdir()
+
+    def set_up_with_cache(jinja, *arguments, **options):
+        set_up(jinja, *arguments, **options)
+        # What a template compiles to depends on the environment.
+        kind = f"{type(jinja).__module__}.{jinja.autoescape is True}"
+        jinja.bytecode_cache = FileSystemBytecodeCache(compiled, f"{kind}.%s")
+
+    Environment.__init__ = set_up_with_cache
 
 
 def _become(command):

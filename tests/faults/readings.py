@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pbem.services.channels.mail.sorting import act_on
 from tests.faults.patching import replace
 
+_FILE = "readings.log"
+
 
 @dataclass
 class Readings:
@@ -16,9 +18,9 @@ class Readings:
     most_at_once: int = 0
 
 
-def note_readings(path):
+def note_readings(folder):
     """Has each process of the stack note from when to when it acts on a mail."""
-    notes = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    notes = os.open(folder / _FILE, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
 
     def timed(*arguments, **options):
         began = time.monotonic()
@@ -29,8 +31,9 @@ def note_readings(path):
     replace("pbem.services.channels.mail.sorting:act_on", timed)
 
 
-def measure_readings(path):
-    spans = sorted(tuple(map(float, line.split())) for line in path.read_text().splitlines())
+def measure_readings(folder):
+    lines = (folder / _FILE).read_text().splitlines()
+    spans = sorted(tuple(map(float, line.split())) for line in lines)
     under_way, in_parallel, most = [], set(), 0
     for span in spans:
         under_way = [earlier for earlier in under_way if earlier[1] > span[0]] + [span]

@@ -26,7 +26,7 @@ _ONE_OF_EACH = {"web": "web --processes 1", "intake": "intake", "beat": "beat"}
 
 class Stack:
     def __init__(self, folder, workers, without_guards=()):
-        self.folder, self.readings = folder, folder / "readings.log"
+        self.folder = folder
         self.faults = Tally()
         self.mischief = Mischief(self.faults)
         # Only its processes die, so fsync would save nothing, and it makes each recovery slow.
@@ -56,7 +56,7 @@ class Stack:
             self.server = Server(self.folder, broker_url=self.redis.url, **shared)
             self._launcher = parts.enter_context(
                 subprocess.Popen(
-                    [sys.executable, "-m", "tests.faults.launcher", self.readings, *self._guards],
+                    [sys.executable, "-m", "tests.faults.launcher", self.folder, *self._guards],
                     env=self.server.env,
                     cwd=Path(__file__).parents[2],
                     stdin=subprocess.PIPE,

@@ -31,7 +31,7 @@ class Outcome:
             row.update(campaigns=int(people.has_ended), turns=people.turn * people.has_ended)
             self.orders += len(channels)
         self.repeats = sum(len(mail.copies) - 1 for mail in list(stack.outside.by_id.values()))
-        self.readings, self.stack_cpu = measure_readings(stack.readings), stack.cpu_seconds()
+        self.readings, self.stack_cpu = measure_readings(stack.folder), stack.cpu_seconds()
 
     def lines(self):
         yield from (f"{count:6} {kind}" for kind, count in sorted(self.faults.items()))
