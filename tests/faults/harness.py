@@ -44,6 +44,7 @@ class Plan:
     faults: int = 1_000
     tables: int = 24
     workers: int = 3
+    rewrites: int = 5
     pause: float = 0.3
     minutes: float = 18
     without_guard: tuple = ()
@@ -126,7 +127,7 @@ class _Play:
             number = next(self._numbers)
             chance = random.Random(f"{self._plan.seed} {number}")
             game, in_forum = _GAMES[number % len(_GAMES)], number % _ONE_IN_A_FORUM_OF == 0
-            people = game(self._stack, f"c{number}", chance, in_forum, self.hurry)
+            people = game(self._stack, f"c{number}", chance, in_forum, self._rewrites)
             self.campaigns.append(people)
             try:
                 people.play()
@@ -136,6 +137,10 @@ class _Play:
                 time.sleep(1)
             if self.hurry.is_set():
                 return
+
+    def _rewrites(self):
+        """Once the counts are reached, the campaigns end with as few orders as they can."""
+        return 0 if self.hurry.is_set() else self._plan.rewrites
 
     def _orders(self):
         return sum(people.acknowledged for people in self.campaigns)
@@ -176,6 +181,7 @@ def main():
         ("faults", int, "at least this many"),
         ("tables", int, "campaigns at once"),
         ("workers", int, "processes that read and send"),
+        ("rewrites", int, "of each order; with more, the same orders take fewer turns"),
         ("pause", float, "least seconds between faults"),
         ("minutes", float, "after which the campaigns are finished, whatever the counts"),
     ):

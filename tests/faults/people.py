@@ -32,8 +32,6 @@ from tests.faults.ways import (
 )
 from tests.support.mails import opened
 
-# No seat may reach the limit of receipts in an hour, past which one stands for many.
-REWRITES = 5
 # The shares of rewrites that go by the web or are overtaken, and of mails that arrive twice.
 BY_WEB, OVERTAKEN, REPEATED = 0.1, 0.007, 0.007
 # The shares of turns in which orders race the deadline, and two arbiters each other.
@@ -60,9 +58,9 @@ class People:
     # The order form's box for the order that they rewrite, as a pattern.
     box: str
 
-    def __init__(self, stack, slug, chance, in_forum, hurry):
-        """Once the event `hurry` is set, they play to the end with as few orders as they can."""
-        self.stack, self.slug, self.chance, self.hurry = stack, slug, chance, hurry
+    def __init__(self, stack, slug, chance, in_forum, rewrites):
+        """`rewrites` is called in each turn, to say how often a seat rewrites its order."""
+        self.stack, self.slug, self.chance, self._rewrites = stack, slug, chance, rewrites
         self.topic = stack.forum.new_topic(slug) if in_forum else None
         self.orders, self.acknowledged, self.turn, self.has_ended = [], 0, 0, False
         # Of the turns in which orders raced it.
@@ -115,7 +113,7 @@ class People:
 
     def write_orders(self, calls, headings, in_private=()):
         """Has each seat send an order under its heading, and then rewrite it in a burst."""
-        rewrites = 0 if self.hurry.is_set() else REWRITES
+        rewrites = self._rewrites()
         races = bool(rewrites and headings and not self.topic) and self._happens(RACES_DEADLINE)
         ways = {n: "forum" if self.topic and n not in in_private else "mail" for n in headings}
         for name, heading in headings.items():

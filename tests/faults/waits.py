@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from pbem.forums.connectors import PAUSE
 from pbem.services.core.backoff import Backoff
+from pbem.services.core.rate_limits import RateLimit
 from tests.faults.patching import replace
 
 _SOON = Backoff(first=timedelta(seconds=1), longest=timedelta(seconds=4))
@@ -24,4 +25,6 @@ _WAITS = {
 def shorten_waits():
     for name, wait in _WAITS.items():
         replace(f"pbem.services.{name}", wait)
+    # Days of play pass in an hour here, and past that limit one receipt stands for many.
+    replace("pbem.services.channels.mail.receipts:RECEIPTS", RateLimit("receipts", 1000))
     PAUSE["discourse"] = timedelta(0)
