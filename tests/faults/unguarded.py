@@ -4,10 +4,12 @@ import threading
 from contextlib import nullcontext
 from datetime import timedelta
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.orm import aliased
 
+from pbem.db.forum_tables import ThreadPost
 from pbem.db.mail_tables import IncomingMail
+from pbem.services.channels.forums.posted_orders import take_posts
 from pbem.services.channels.mail import rota
 from pbem.services.channels.mail.channel import MailChannel
 from pbem.services.channels.mail.inbox import store_mail
@@ -59,8 +61,15 @@ def look_first():
 
 
 def seen_posts():
-    """A player's post counts each time that the thread is read."""
-    replace(f"{_CHANNELS}.forums.edits:is_unchanged", lambda *_: False)
+    """New posts are forgotten once they are taken, and so are taken again."""
+
+    def take_twice(game, thread, posts):
+        take_posts(game, thread, posts)
+        is_new = ThreadPost.thread_id == thread.id, ThreadPost.number > thread.newest_post
+        game.session.execute(delete(ThreadPost).where(*is_new))
+        take_posts(game, thread, posts)
+
+    replace(f"{_CHANNELS}.forums.posted_orders:take_posts", take_twice)
 
 
 GUARDS = {
