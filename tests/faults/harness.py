@@ -44,7 +44,7 @@ class Plan:
     faults: int = 1_000
     tables: int = 24
     workers: int = 3
-    rewrites: int = 5
+    rewrites: int = 7
     pause: float = 0.3
     minutes: float = 18
     without_guard: tuple = ()

@@ -2,7 +2,8 @@ from tests.faults.harness import Plan, run
 
 
 def test_a_short_run_loses_and_repeats_nothing(tmp_path):
-    outcome = run(tmp_path, Plan(orders=80, faults=25, tables=3, workers=2, minutes=5))
+    plan = Plan(orders=80, faults=25, tables=3, workers=2, rewrites=4, minutes=5)
+    outcome = run(tmp_path, plan)
     assert outcome.violations == []
     assert {game for game, _where in outcome.played} == {"thrust-and-parry", "stres", "matrix"}
     assert outcome.played["matrix", "in a forum"]["forum"]
