@@ -12,6 +12,7 @@ _SOON = Backoff(first=timedelta(seconds=1), longest=timedelta(seconds=4))
 _WAITS = {
     "channels.mail.delivery:LEASE": timedelta(seconds=12),
     "channels.mail.delivery:_BACKOFF": _SOON,
+    "channels.mail.mailings:_BACKOFF": Backoff(timedelta(seconds=8), timedelta(seconds=20)),
     "channels.mail.delivery:_BEFORE_LAST_COPY": timedelta(seconds=4),
     "channels.forums.logins:LEASE": timedelta(seconds=20),
     "channels.forums.sending:BACKOFF": _SOON,
