@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, cast
 
 from sqlalchemy import select
+from sqlalchemy.exc import OperationalError
 
 from pbem.db.forum_tables import Dispatch, Thread
 from pbem.forums import connectors
@@ -95,6 +96,9 @@ def _drawn(reading: Transaction, owed: Dispatch) -> list[str] | None:
         game = game_at(reading, owed.campaign_id, owed.moment or {})
         flavour = _flavour(thread_of(game, owed.thread_id))
         return _BULLETINS[cast(Event, owed.text)](game, flavour)
+    except OperationalError:
+        # The database's fault, not the bulletin's: the sweep will bring us back.
+        raise
     except Exception:
         log.exception("a bulletin for thread %s could not be drawn", owed.thread_id)
         return None

@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import Select, select, update
+from sqlalchemy.exc import OperationalError
 
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.mailing_tables import Mailing
@@ -86,6 +87,9 @@ def _draw(reading: Transaction, mailing: Mailing) -> _Drawing:
             try:
                 game = game or game_at(reading, mailing.campaign_id, mailing.moment)
                 _draw_one(game, mail, drawing)
+            except OperationalError:
+                # The database's fault, not the mail's: the sweep will bring us back.
+                raise
             except Exception as error:
                 if not drawing.failed:
                     log.exception("mail %s could not be drawn", mail.id)
