@@ -3,6 +3,7 @@
 import logging
 
 from sqlalchemy import select
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import make_transient
 
 from pbem.db.forum_login_tables import OutgoingMessage
@@ -43,6 +44,9 @@ def _drawn(reading: Transaction, campaign_id: int, owed: OutgoingMessage) -> lis
         if (game.status.turn, game.campaign.phase) != (owed.turn, owed.phase):
             return []
         return call_texts(game, reading.session.get_one(Seat, owed.seat_id))
+    except OperationalError:
+        # The database's fault, not the call's: the sweep will bring us back.
+        raise
     except Exception:
         log.exception("the call of seat %s could not be drawn", owed.seat_id)
         return []
