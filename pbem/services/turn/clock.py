@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from pbem.db.tables import REVIEWING, Phase, Seat
 from pbem.engine.durations import Duration
-from pbem.services.core.channel import notify, seats_not_yet_called
+from pbem.services.core.channel import channels_of, notify, seats_not_yet_called
 from pbem.services.core.game import Game
 from pbem.services.core.site import Job
 from pbem.services.notices.announcements import Paused, Resumed
@@ -241,8 +241,12 @@ def _is_silent(game: Game) -> bool:
 
     Such a turn gets one more chance.
     """
-    turn = game.status.turn
-    return not game.campaign.extended and all(seat.present_turn != turn for seat in game.players)
+    campaign, turn = game.campaign, game.status.turn
+    if campaign.extended or any(seat.present_turn == turn for seat in game.players):
+        return False
+    # A late form can be read before the mail that came in time.
+    closed_at = campaign.closes_at or game.now
+    return all(channel.backlog(game, closed_at) != "stored" for channel in channels_of(game.site))
 
 
 def _close_soon(game: Game) -> None:

@@ -78,6 +78,15 @@ def test_an_order_just_after_a_silent_deadline_falls_in_the_extension(table, clo
     assert not table.mails("marta", "review")
 
 
+def test_a_late_form_does_not_make_silence_of_mail_that_is_still_unread(table, clock):
+    form = table.browser("abel").get(ORDERS)
+    table.receive(table.last("ana").reply("THRUST\nIn time."))
+    clock.shift(TURN)
+    form.press("Send", {"text.thrust.new": "Too late."})
+    assert "In time." in table.last("marta", "review")
+    assert not table.mails("ana", "more time")
+
+
 def test_an_order_counts_by_when_it_arrived_however_late_it_is_read(table, clock):
     table.say("abel", "PASS")
     early = table.last("ana").reply("THRUST\nIn time.")
