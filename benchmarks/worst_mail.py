@@ -22,7 +22,7 @@ from benchmarks.figures import print_machine, print_table
 from pbem.config import Settings
 from pbem.db.mail_tables import IncomingMail
 from pbem.mail import html_text, mime
-from pbem.mail.reading import MAX_TEXT_BYTES
+from pbem.mail.reading import MAX_TEXT_BYTES, MAX_TEXT_LINES
 from pbem.orders import parser
 from pbem.services.channels.mail.admission import receive_mail
 from pbem.services.channels.mail.setup import mail_setup
@@ -53,7 +53,7 @@ def bodies(whole, call):
         """The most that the parser accepts, and quoted lines for the rest."""
         return own + "\n" + filled(f"> {_PROSE}", size - len(own.encode()) - 1)
 
-    many = round((mime.MAX_LINES - 1000) * share)
+    many = round((MAX_TEXT_LINES - 1000) * share)
     own_lines, own = (
         round((parser.MAX_LINES - 100) * share),
         round(parser.MAX_LENGTH * share * 0.98),

@@ -18,7 +18,7 @@ from pbem.services.channels.web_form import drafts
 from pbem.services.core.links import LINK_LIFETIME
 from pbem.services.intake.requests import EXTRA_MAILS
 from pbem.services.notices.announcements import LateTextArrived
-from pbem.services.seats import invitations, listing, resizing
+from pbem.services.seats import absences, invitations, listing, resizing
 from pbem.services.story import characters, pictures, redrawing
 from pbem.services.turn.nudges import HOURS_BETWEEN_NUDGES
 from pbem.services.views import story_parts
@@ -66,6 +66,7 @@ FIGURES = {
         [characters.MAX_OTHERS, campaign_file.MAX_CHARACTER_DESCRIPTION],
         [resizing._CHANGES],
         [HOURS_BETWEEN_NUDGES],
+        [absences.MAX_DAYS_AWAY],
         [listing.MAX_LISTED],
         [
             listing.SEATS_FOR_ONE_PERSON,
@@ -75,7 +76,7 @@ FIGURES = {
         [receipts.RECEIPTS],
         [giving_back.UNCOUNTED_NOTICES],
         [LateTextArrived.limit, ThreadAlert.limit],
-        [EXTRA_MAILS, enclosures.MAX_ENCLOSED_BYTES],
+        [EXTRA_MAILS, enclosures.MAX_ENCLOSED_BYTES, enclosures.MAX_UNZIPPED_BYTES],
     ],
     "Files": [
         [*documents.CAMPAIGN_FILE],

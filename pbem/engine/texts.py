@@ -4,7 +4,6 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import filterfalse
 from typing import Any
 
 MAX_TEXT_LENGTH = 20_000
@@ -16,7 +15,8 @@ _PREFIX = "sha256:"
 _LINE_END = re.compile("[\r\v\f\x85\u2028\u2029](?:(?<=\r)\n)?")
 # Control codes and lone surrogates: no database, terminal or mail takes them all.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
-_BEYOND_ASCII = re.compile("[^\x00-\x7f]+")
+# Each of these letters stands for words, and spelling them out would make a text 18 times longer.
+_WHOLE_PHRASES = re.compile("([\u3300-\u3357\ufdf0-\ufdfc]+)")
 _SYMBOL = r"[^\x00-\u02ff\w]"
 _SYMBOL_RUN = re.compile(rf"{_SYMBOL}(?<!{_SYMBOL}{_SYMBOL}){_SYMBOL}{{{MAX_STACKED_MARKS - 1},}}")
 
@@ -40,12 +40,13 @@ def canonical(text: str) -> str:
 
 def fold(text: str) -> str:
     """Returns a text blind to case, accents and spacing, for comparing what people type."""
-    unaccented = _BEYOND_ASCII.sub(_without_accents, unicodedata.normalize("NFKD", text))
-    return " ".join(unaccented.casefold().split())
-
-
-def _without_accents(run: re.Match[str]) -> str:
-    return "".join(filterfalse(unicodedata.combining, run[0]))
+    if not text.isascii():
+        pieces = _WHOLE_PHRASES.split(text)
+        pieces[::2] = [unicodedata.normalize("NFKD", piece) for piece in pieces[::2]]
+        text = "".join(pieces)
+        for accent in filter(unicodedata.combining, set(text)):
+            text = text.replace(accent, "")
+    return " ".join(text.casefold().split())
 
 
 def text_id(text: str) -> TextId:

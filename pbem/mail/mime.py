@@ -131,12 +131,10 @@ def check_size(raw: bytes) -> None:
         check_line_count(raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n"))
 
 
-def check_line_count(lines: int) -> None:
+def check_line_count(lines: int, most: int = MAX_LINES) -> None:
     """Raises Unreadable if that is more lines than a mail may have."""
-    if lines > MAX_LINES:
-        raise Unreadable(
-            _("The message has more than %(limit)s lines. Send less.", limit=MAX_LINES)
-        )
+    if lines > most:
+        raise Unreadable(_("The message has more than %(limit)s lines. Send less.", limit=most))
 
 
 def header_text(value: str) -> str:

@@ -35,7 +35,9 @@ __all__ = [
 ]
 
 # A character can take four bytes in memory, and reading makes several copies of the text.
-MAX_TEXT_BYTES = 3 * 1024 * 1024
+MAX_TEXT_BYTES = 2 * 1024 * 1024
+# Each line becomes several objects. A text of the greatest size, wrapped as usual, has fewer.
+MAX_TEXT_LINES = 50_000
 
 # Some programs put a picture inside the HTML, and it is no text.
 _EMBEDDED_FILE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]++")
@@ -184,7 +186,7 @@ def decoded_texts(parts: list[Part]) -> list[str]:
 def _as_plain_text(parts: list[Part], plain_twin: str = "") -> str:
     parts = [part for part in parts if _is_text(part)]
     texts = list(zip(parts, decoded_texts(parts), strict=True))
-    check_line_count(sum(text.count("\n") for _part, text in texts))
+    check_line_count(sum(text.count("\n") for _part, text in texts), MAX_TEXT_LINES)
     pieces = []
     # All HTML parts are converted as one, so that the limits hold for the whole message.
     html = [text for part, text in texts if part.get_content_subtype() == "html"]
@@ -198,7 +200,7 @@ def _as_plain_text(parts: list[Part], plain_twin: str = "") -> str:
         else:
             pieces.append(text)
     body = "\n".join(pieces)
-    check_line_count(body.count("\n"))
+    check_line_count(body.count("\n"), MAX_TEXT_LINES)
     return body
 
 

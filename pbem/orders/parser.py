@@ -32,6 +32,9 @@ _SIGNATURE = re.compile(r"--\s+$")
 _IN_CAPITALS = re.compile(r"[A-ZÁÉÍÓÚÑ]{3}")
 # A sign-off still ends a message with this many lines of farewell below it.
 _FAREWELL_LINES = 3
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•]|[0-9]{1,9}[.)]) ")
+# After so many, an item in a list is searched for a heading only if it has a sign of one.
+_ITEMS_READ_CLOSELY = 500
 
 
 @dataclass(frozen=True)
@@ -168,6 +171,7 @@ class _Division:
         self._has_text = self._in_signature = self._in_prose = False
         self._in_small_letters = False
         self._previous = ""
+        self._items = 0
         for index, line in enumerate(lines):
             if not self._deal(index, line):
                 self.unread += lines[index + 1 :]
@@ -210,7 +214,7 @@ class _Division:
         return True
 
     def _heading(self, index: int, line: str) -> Heading | Doubt | None:
-        if not line.strip() or line.startswith(OWN_QUOTE):
+        if not line.strip() or line.startswith(OWN_QUOTE) or self._only_lengthens_list(line):
             return None
         current = self._current
         in_remark = bool(current and current.is_remark)
@@ -231,6 +235,8 @@ class _Division:
         found = self._reader.read(line, setting, above)
         if current and current.addressee is not None:
             return within_message(line, found)
+        if found is None:
+            return None
         is_private = self._in_signature or (current and current.is_private)
         if is_private and isinstance(found, Doubt) and found.private:
             return None
@@ -238,6 +244,12 @@ class _Division:
         if self._in_signature and not line.strip("*_ ")[:2].isupper():
             return None
         return found
+
+    def _only_lengthens_list(self, line: str) -> bool:
+        if not (_LIST_ITEM.match(line) and _LIST_ITEM.match(self._previous)):
+            return False
+        self._items += 1
+        return self._items > _ITEMS_READ_CLOSELY and not self._reader.has_sign_of_heading(line)
 
     def _begin(self, section: _Section, line: str) -> bool:
         heading = section.heading

@@ -6,7 +6,7 @@ from functools import cache
 from pbem.engine.orders import Order
 from pbem.orders.addressing import MESSAGE, MUTE, read_talk
 from pbem.orders.headings import HeadingReader
-from pbem.orders.lines import Doubt, Heading, Setting, without_bold
+from pbem.orders.lines import Doubt, Heading, Setting, plain, without_bold
 from pbem.orders.natural import NaturalReader
 from pbem.orders.privacy import PrivacyReader
 from pbem.orders.replies import read_reply
@@ -17,6 +17,7 @@ from pbem.orders.world_keywords import ARBITERS_WORLD, PLAYERS_WORLD
 from pbem.rulesets import ruleset_named
 
 _THIS_TIME = re.compile(r"\b(?:vez|turno|semana|hoy|time|turn|week)\b", re.I)
+_WORD = re.compile(r"[^\W\d_]+")
 _IN_QUOTES = re.compile(r'["“«]([A-ZÁÉÍÓÚÑ]{3}[^"“”«»]*)["”»]\.?')
 
 
@@ -34,6 +35,11 @@ class LineReader:
         world = PLAYERS_WORLD if arbiter is False else ARBITERS_WORLD
         replies = {True: ARBITERS_REPLIES, False: PLAYERS_REPLIES, None: EVERY_REPLY}[arbiter]
         self._commands = commands
+        self._first_words = {
+            plain(spelling).upper().split()[0]
+            for keyword in (*replies, *world, *keywords, MESSAGE, MUTE)
+            for spelling in keyword.spellings
+        }
         self.spelt = HeadingReader(replies + world + keywords, commands)
         self._natural = NaturalReader(keywords, [k for k in ruleset.players_keywords if k.argument])
         self._privacy = PrivacyReader(keywords) if orders else None
@@ -68,6 +74,10 @@ class LineReader:
         if found or not self._privacy:
             return found
         return self._privacy.read(line, setting, above)
+
+    def has_sign_of_heading(self, line: str) -> bool:
+        """Says, much sooner than `read` could, whether a line has a colon or a keyword."""
+        return ":" in line or not self._first_words.isdisjoint(_WORD.findall(plain(line).upper()))
 
     def _in_quotes(self, line: str, setting: Setting) -> Heading | None:
         """Reads a command that was copied from one of our lists with its quotation marks.

@@ -44,6 +44,7 @@ def outcomes():
         "notes": notes_drawn,
         "pictures": packed_pictures,
         "text": lambda: read_message(b"\n" + "\N{ELEPHANT}".encode() + b"word " * 2_000_000),
+        "lines": lambda: read_message(b"\n" + "\N{ELEPHANT}\n".encode() * 60_000),
         "embedded": lambda: read_message(embedded % (b"A" * 5_000_000)).body.strip(),
         "paste": lambda: split_pasted("\n" * 25_000, [], "bbcode", datetime.now(UTC), bool),
         "marks": lambda: check_marks(b"[]," * 2_000_000),
@@ -67,7 +68,8 @@ def test_each_is_read_or_refused_within_the_caps():
     assert outcome.value == {
         "notes": True,
         "pictures": 100,
-        "text": "The message has more than 3 MB of text,",
+        "text": "The message has more than 2 MB of text,",
+        "lines": "The message has more than 50000 lines. ",
         "embedded": "Hi",
         "paste": [],
         "links": 7_000,

@@ -271,3 +271,9 @@ def test_forum_quotations_are_not_orders():
     assert read(from_markdown("> PASO\n## Detener \\#4\nHay roca.").own) == [
         ("parry", 4, "Hay roca.")
     ]
+
+
+def test_an_order_is_found_at_the_end_of_a_very_long_list():
+    reading = parse("THRUST\n" + "- mules\n" * 600 + "- TEAM: it is a feint")
+    assert [order.kind for order in reading.orders] == ["thrust", "team"]
+    assert reading.orders[0].text.count("mules") == 600

@@ -70,12 +70,14 @@ def try_them_all():
     for picture in pictures:
         with pytest.raises(RefusedError, match="too many pixels"):
             redrawn(picture, 2400)
-    return Image.open(BytesIO(redrawn(png(5000, 4000, rows=4000), 640))).size
+    # As many pixels as a phone's largest photo, which Pillow would take for a bomb.
+    assert Image.open(BytesIO(redrawn(jpeg_claiming(14_000), 640))).size == (640, 640)
+    return Image.open(BytesIO(redrawn(png(5000, 3250, rows=3250), 640))).size
 
 
 def test_costly_files_are_refused_before_the_work():
     outcome = run_capped(try_them_all)
-    assert outcome.value == (640, 512) and outcome.peak_mb < 250
+    assert outcome.value == (640, 416) and outcome.peak_mb < 250
 
 
 def test_a_picture_that_is_shrunk_by_bands_shows_no_seam():

@@ -14,6 +14,8 @@ from pbem.mail.signatures.stock_lines import leave_out_stock_lines
 
 # Only the last so many of the sender's lines are searched, which bounds the time.
 MAX_SEARCHED_LINES = 2_000
+# Above the last so many, an order below a signature needs capitals or a colon to be noticed.
+_LINES_TRIED_AS_HEADINGS = 200
 
 # Each finds a section's end where those before it left off, and a stock line may stand anywhere.
 _SEARCHES = (
@@ -47,6 +49,7 @@ def _sections(
     lines: list[str], written: list[int], in_html_signature: set[int], sender: Sender
 ) -> Iterator[tuple[list[int], bool]]:
     """Cuts at quoted history, and above each order: people type them under a signature too."""
+    tried = set(written[-_LINES_TRIED_AS_HEADINGS:])
     for _offset, run in groupby(enumerate(written), key=lambda pair: pair[1] - pair[0]):
         passage = [index for _place, index in run]
         contacts = {index for index in passage if looks.contact_in(lines[index], sender)}
@@ -57,6 +60,7 @@ def _sections(
             offset
             for offset, index in enumerate(passage)
             if index not in contacts
+            and (index in tried or looks.plainly_may_start_order(lines[index]))
             and looks.starts_order(lines[index], index in in_card or index in in_html_signature)
         }
         for start, end in pairwise(sorted({0, *starts, len(passage)})):

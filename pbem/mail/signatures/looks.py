@@ -248,6 +248,13 @@ def mentions_contact(line: str) -> bool:
     return is_number or bool(_ADDRESS.search(line))
 
 
+def plainly_may_start_order(line: str) -> bool:
+    """Returns whether a line opens in capitals or as a postscript, or has a colon."""
+    line = line.strip()[:LONGEST_LINE]
+    in_capitals = _CAPITALS.match(line) and not _LIST_ITEM.match(line)
+    return ":" in line or bool(in_capitals or _POSTSCRIPT.match(line))
+
+
 def starts_order(line: str, in_card: bool) -> bool:
     """Returns whether a line is a heading or postscript, and not a card's "Equipo: Ventas"."""
     line = line.strip()[:LONGEST_LINE]

@@ -1,9 +1,21 @@
 """Limits on how often something may happen. They are counted in the database, for all processes."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import bindparam, delete, func, insert, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    SQLColumnExpression,
+    String,
+    bindparam,
+    cast,
+    delete,
+    func,
+    insert,
+    select,
+)
 
 from pbem.db.server_tables import RateEvent
 from pbem.services.core.site import Transaction
@@ -49,9 +61,14 @@ class RateLimit:
 
     def count(self, transaction: Transaction, *whose: object, amount: int = 1) -> None:
         """Notes that it has happened."""
+        self.count_on(transaction.connection, transaction.now, *whose, amount=amount)
+
+    def count_on(
+        self, connection: Connection, now: datetime, *whose: object, amount: int = 1
+    ) -> None:
+        """Notes that it has happened, for a caller that has only a connection."""
         if amount:
-            row = {"key": self._key(whose), "at": transaction.now}
-            transaction.connection.execute(_COUNT, [row] * amount)
+            connection.execute(_COUNT, [{"key": self._key(whose), "at": now}] * amount)
 
     def take(self, transaction: Transaction, *whose: object, amount: int = 1) -> bool:
         """Counts it and returns True if it is allowed."""
@@ -60,8 +77,19 @@ class RateLimit:
         self.count(transaction, *whose, amount=amount)
         return True
 
+    def as_parameters(self, now: datetime) -> dict[str, Any]:
+        """Returns the values that `is_used_up` needs to ask about this limit."""
+        return {"prefix": self._key(("",)), "since": now - self.period, "skipped": self.most - 1}
+
     def _key(self, whose: tuple[object, ...]) -> str:
         return " ".join(map(str, (self.name, *whose)))
+
+
+def is_used_up(whose: SQLColumnExpression[int]) -> ColumnElement[bool]:
+    """Returns a condition by which another statement can ask about a limit, at no further query."""
+    key = bindparam("prefix", type_=String) + cast(whose, String)
+    counted = select(RateEvent.at).where(RateEvent.key == key, RateEvent.at > bindparam("since"))
+    return counted.offset(bindparam("skipped")).limit(1).exists()
 
 
 def forget_old_counts(transaction: Transaction) -> None:

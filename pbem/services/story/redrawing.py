@@ -5,11 +5,14 @@ Pillow is imported on use, to keep an idle server small.
 
 import re
 import threading
+from collections.abc import Iterator
 from contextlib import closing
-from functools import lru_cache
+from hashlib import sha256
 from io import BytesIO
 from math import ceil
-from typing import TYPE_CHECKING, NamedTuple
+from operator import mul
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pbem.i18n import _
 from pbem.services.core.errors import RefusedError
@@ -18,9 +21,15 @@ if TYPE_CHECKING:
     from PIL import Image
 
 MAX_SIDE = 20_000
-# Each takes about 100 MB to decode. A plain JPEG is decoded at a fraction of its size, while a
+# Each takes up to 76 MB to decode. A plain JPEG is decoded at a fraction of its size, while a
 # progressive one is held whole, and a WebP four times over.
-MAX_MEGAPIXELS = {"JPEG": 80, "progressive JPEG": 12, "PNG": 20, "GIF": 20, "WEBP": 6}
+MAX_MEGAPIXELS = {"JPEG": 200, "progressive JPEG": 24, "PNG": 16, "GIF": 16, "WEBP": 6}
+# A progressive JPEG has two bytes for each sample, and usually one and a half samples a pixel.
+_USUAL_BYTES_A_PIXEL = 3
+_ROOM_FOR_A_JPEG = 76_000_000
+# Enough for a camera's 12 megapixels at their full size.
+_ROOM_FOR_ITS_PIXELS = 52_000_000
+_JPEG_START = b"\xff\xd8\xff"
 # Each is a pass over the whole picture. Cameras and editors write about ten.
 _MAX_SCANS = 200
 _START_OF_SCAN = b"\xff\xda"
@@ -31,6 +40,7 @@ _BAND_ROWS = 64
 _decoding = threading.Lock()
 # Twice the width of a mail, for dense screens.
 _SHRUNK_SIDE = 1200
+_SHRUNK_KEPT = 8
 
 
 class Shrunk(NamedTuple):
@@ -62,45 +72,83 @@ def redrawn(upload: bytes, longest_side: int) -> bytes:
         return written.getvalue()
 
 
-# A report goes to the whole table in a row.
-@lru_cache(maxsize=8)
+# A report goes to the whole table in a row. The key is a hash, or the originals would stay too.
+_shrunk_lately: dict[bytes, Shrunk] = {}
+
+
 def shrunk(stored: bytes) -> Shrunk:
     """Returns a stored picture as a small JPEG, with white where it was transparent."""
+    key = sha256(stored).digest()
+    if known := _shrunk_lately.get(key):
+        return known
+    with _decoding:
+        made = _shrunk_lately[key] = _as_small_jpeg(stored)
+        if len(_shrunk_lately) > _SHRUNK_KEPT:
+            del _shrunk_lately[next(iter(_shrunk_lately))]
+        return made
+
+
+def _as_small_jpeg(stored: bytes) -> Shrunk:
     from PIL import Image
 
-    with _decoding:
-        with closing(Image.open(BytesIO(stored), formats=["WEBP"])) as opened:
-            picture = _fitted(opened, _SHRUNK_SIDE)
-        paper, written = Image.new("RGB", picture.size, "white"), BytesIO()
-        paper.paste(picture, mask=picture)
-        paper.save(written, "JPEG", quality=78, optimize=True)
-        return Shrunk(written.getvalue(), paper.width)
+    with closing(Image.open(BytesIO(stored), formats=["WEBP"])) as opened:
+        picture = _fitted(opened, _SHRUNK_SIDE)
+    paper, written = Image.new("RGB", picture.size, "white"), BytesIO()
+    paper.paste(picture, mask=picture)
+    paper.save(written, "JPEG", quality=78, optimize=True)
+    return Shrunk(written.getvalue(), paper.width)
 
 
 def _decoded(upload: bytes, longest_side: int) -> "Image.Image":
     """Returns an upload's pixels at the size to keep, unless its header shows it too costly."""
-    from PIL import Image
-
-    with closing(Image.open(BytesIO(upload), formats=["PNG", "JPEG", "WEBP", "GIF"])) as opened:
-        kind = _kind(opened, upload)
-        has_too_many_scans = "progressive" in kind and upload.count(_START_OF_SCAN) > _MAX_SCANS
-        # A camera's 12 megapixels are a little over the round figure.
-        megapixels = round(opened.width * opened.height / 10**6)
-        if max(opened.size) > MAX_SIDE or megapixels > MAX_MEGAPIXELS[kind] or has_too_many_scans:
+    with closing(_opened(upload)) as opened:
+        if max(opened.size) > MAX_SIDE:
             raise _too_large()
-        scale = longest_side / max(opened.size)
-        opened.draft(None, (ceil(opened.width * scale), ceil(opened.height * scale)))
-        picture = _fitted(opened, longest_side)
-        picture.getexif()[_ORIENTATION] = opened.getexif().get(_ORIENTATION, 1)
-        return picture
+        _check_pixels(opened.width * opened.height, str(opened.format))
+        if opened.format == "JPEG":
+            _choose_fraction(opened, _bytes_held_whole(opened, upload), longest_side)
+        return _fitted(opened, longest_side)
 
 
-def _kind(opened: "Image.Image", upload: bytes) -> str:
-    if opened.format not in ("JPEG", "MPO"):
-        return str(opened.format)
+def _opened(upload: bytes) -> "Image.Image":
+    from PIL import Image, JpegImagePlugin
+
+    # Pillow's own limit takes no account of decoding at a fraction, and would refuse a phone's.
+    if upload.startswith(_JPEG_START):
+        return JpegImagePlugin.JpegImageFile(BytesIO(upload))
+    return Image.open(BytesIO(upload), formats=["PNG", "WEBP", "GIF"])
+
+
+def _check_pixels(pixels: float, kind: str) -> None:
+    # A camera's megapixels are a little over the round figure.
+    if round(pixels / 10**6) > MAX_MEGAPIXELS[kind]:
+        raise _too_large()
+
+
+def _bytes_held_whole(jpeg: Any, upload: bytes) -> float:
+    """Returns what the decoder holds at any fraction of the size, or refuses it as too much."""
     # A first scan that lacks a colour costs what a progressive one does.
-    is_whole = _colours_in_first_scan(upload) == len(opened.getbands())
-    return "JPEG" if is_whole and not opened.info.get("progressive") else "progressive JPEG"
+    if _colours_in_first_scan(upload) == jpeg.layers and not jpeg.info.get("progressive"):
+        return 0
+    across, down = ([max(1, layer[side]) for layer in jpeg.layer] or [1] for side in (1, 2))
+    samples = sum(map(mul, across, down)) / (max(across) * max(down))
+    held: float = 2 * samples * jpeg.width * jpeg.height
+    _check_pixels(held / _USUAL_BYTES_A_PIXEL, "progressive JPEG")
+    if upload.count(_START_OF_SCAN) > _MAX_SCANS:
+        raise _too_large()
+    return held
+
+
+def _choose_fraction(jpeg: "Image.Image", held: float, longest_side: int) -> None:
+    """Has a JPEG decoded at the smallest fraction that is large enough, or less to fit its room."""
+    room = min(_ROOM_FOR_ITS_PIXELS, _ROOM_FOR_A_JPEG - held)
+    divisor = 1
+    while divisor < 8 and (
+        max(jpeg.size) >= 2 * divisor * longest_side
+        or 4 * jpeg.width * jpeg.height > room * divisor**2
+    ):
+        divisor *= 2
+    jpeg.draft(None, (max(1, jpeg.width // divisor), max(1, jpeg.height // divisor)))
 
 
 def _colours_in_first_scan(jpeg: bytes) -> int:
@@ -113,22 +161,36 @@ def _colours_in_first_scan(jpeg: bytes) -> int:
 
 
 def _fitted(source: "Image.Image", longest_side: int) -> "Image.Image":
-    """Returns a picture as RGBA within a size. It goes by bands, to need no second whole copy."""
+    """Returns a picture as RGBA within a size, with its orientation, and closes the source.
+
+    It goes by bands and through a file, so that the two are never in memory together.
+    """
     from PIL import Image
 
-    # First, so that the decoder has let its own memory go.
-    source.load()
     scale = min(1, longest_side / max(source.size))
     width, height = (max(1, round(side * scale)) for side in source.size)
-    fitted, step = Image.new("RGBA", (width, height)), source.height / height
+    with TemporaryFile() as bands:
+        bands.writelines(_bands(source, width, height))
+        orientation = source.getexif().get(_ORIENTATION, 1)
+        source.close()
+        bands.seek(0)
+        fitted = Image.new("RGBA", (width, height))
+        for top in range(0, height, _BAND_ROWS):
+            size = width, min(_BAND_ROWS, height - top)
+            fitted.paste(Image.frombytes("RGBA", size, bands.read(4 * mul(*size))), (0, top))
+    fitted.getexif()[_ORIENTATION] = orientation
+    return fitted
+
+
+def _bands(source: "Image.Image", width: int, height: int) -> Iterator[bytes]:
+    step = source.height / height
     for top in range(0, height, _BAND_ROWS):
         bottom = min(height, top + _BAND_ROWS)
         # With the rows on either side that the filter reads, or the bands would show.
         first, last = max(0, int((top - 3) * step)), min(source.height, ceil((bottom + 3) * step))
         band = source.crop((0, first, source.width, last)).convert("RGBA")
         box = 0, top * step - first, source.width, min(bottom * step, last) - first
-        fitted.paste(band.resize((width, bottom - top), box=box), (0, top))
-    return fitted
+        yield band.resize((width, bottom - top), box=box).tobytes()
 
 
 def _too_large() -> RefusedError:

@@ -43,7 +43,7 @@ def story_part(site: Site, person_id: int | None, slug: str, number: int) -> Sto
     """Returns the part with that number, or the nearest that there is, to a person or spectator."""
     with site.reading() as transaction:
         game, seat = load_as_reader(transaction, person_id, slug)
-        spans, zone = _spans(game), zone_for(transaction, person_id, game.campaign)
+        spans, zone = spans_of(game), zone_for(transaction, person_id, game.campaign)
         if len(spans) == 1:
             view = view_for(game, seat, ALL)
             return StoryPart(view, zone, 1, spans, view)
@@ -62,7 +62,8 @@ def turns_in_a_part(game: Game) -> int:
     return max(1, min(TURNS_IN_A_PART, PLAYER_TURNS_IN_A_PART // max(1, players)))
 
 
-def _spans(game: Game) -> list[tuple[int, int]]:
+def spans_of(game: Game) -> list[tuple[int, int]]:
+    """Returns the first and last turn of each part of a campaign's story."""
     length, latest = turns_in_a_part(game), game.campaign.turns_published
     firsts = range(1, max(1, latest) + 1, length)
     return [(first, min(first + length - 1, latest)) for first in firsts]

@@ -17,6 +17,7 @@ from pbem.services.channels.forums.bulletins import posts_to_copy
 from pbem.services.channels.mail import enclosures
 from pbem.services.channels.mail.outbox import write_to_person, write_to_seat
 from pbem.services.core.game import Game
+from pbem.services.views import story_parts
 from tests.support.building import jump, start
 from tests.support.pictures import photo
 from tests.support.stres import open_stres
@@ -211,6 +212,16 @@ def test_a_large_file_is_zipped_and_a_larger_one_is_not_mailed(table, monkeypatc
     monkeypatch.setattr(enclosures, "MAX_ENCLOSED_BYTES", 10)
     refusal = ask(table, "ana", "RECORD")
     assert "cannot be mailed" in refusal and not files_of(refusal)
+
+
+def test_a_long_story_is_drawn_in_parts_and_mailed_as_one_file(table, monkeypatch):
+    whole = files_of(ask(table.reach_turn_three(), "ana", "CHRONICLE"))
+    monkeypatch.setattr(story_parts, "TURNS_IN_A_PART", 1)
+    assert files_of(ask(table, "ana", "CHRONICLE")) == whole != {}
+    monkeypatch.setattr(enclosures, "MAX_ENCLOSED_BYTES", len(whole["last-ferry.html"]) - 1)
+    monkeypatch.setattr(enclosures, "MAX_UNZIPPED_BYTES", 10)
+    refusal = ask(table, "ana", "CHRONICLE")
+    assert "too large to mail" in refusal and not files_of(refusal)
 
 
 def test_a_secret_ballot_is_skipped(remote):

@@ -7,7 +7,7 @@ from pbem.db.tables import Person, Seat
 from pbem.i18n import speaking
 from pbem.mail.envelope import Envelope
 from pbem.reports.story import Picture
-from pbem.services.channels.mail.enclosures import ENCLOSING, MAX_ENCLOSED_BYTES, enclosures_of
+from pbem.services.channels.mail.enclosures import MAX_ENCLOSED_BYTES, enclosures_of
 from pbem.services.channels.mail.outbox import write_to_person, write_to_seat
 from pbem.services.channels.mail.screening import Screened
 from pbem.services.core import history
@@ -19,6 +19,7 @@ from pbem.services.intake.submission import UNADDRESSED
 from pbem.services.notices.requests import CopyRequested
 from pbem.services.talk.conversations import catch_up
 from pbem.services.texts.kept import kept_anywhere, kept_at_table
+from pbem.services.views.story_parts import spans_of
 from pbem.services.views.world_view import world_for
 
 TEXTS_A_MAIL = 10
@@ -34,8 +35,10 @@ def send_copy(notice: CopyRequested) -> None:
     game, seat, what, page = notice.game, notice.seat, notice.what, notice.page
     told: dict[str, Any] = {"page": page}
     with speaking(language_of(seat)):
-        if what in ENCLOSING:
-            told["fits"] = bool(enclosures_of(game, seat, what))
+        if what in ("chronicle", "record"):
+            # Trying a long story here would keep its campaign locked for seconds.
+            told["is_long"] = len(spans_of(game)) > 1
+            told["fits"] = told["is_long"] or bool(enclosures_of(game, seat, what))
             told["megabytes"] = MAX_ENCLOSED_BYTES // 1_000_000
         elif what == "texts":
             told["texts"], told["more"] = _page(kept_at_table(game, seat), page, TEXTS_A_MAIL)

@@ -5,7 +5,9 @@ They are drawn as the mail leaves, so the outbox holds no copy that an erasure w
 
 import re
 from base64 import b64encode
+from collections.abc import Iterator
 from io import BytesIO
+from itertools import chain
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from markupsafe import Markup
@@ -19,19 +21,23 @@ from pbem.mail.compose import Enclosure, OutgoingMessage
 from pbem.reports.guide_markup import drawn
 from pbem.reports.guides import Guide, guide_to, manual_page
 from pbem.reports.rendering import render_page
-from pbem.services.campaigns.export import export_of
+from pbem.services.campaigns.export import written_export
 from pbem.services.channels.mail.inline_pictures import PICTURE_TAG
 from pbem.services.core.game import Game
 from pbem.services.core.links import for_mail_readers
 from pbem.services.core.site import Site
 from pbem.services.story.redrawing import shrunk
 from pbem.services.views.seat_view import ALL, view_for
+from pbem.services.views.story_parts import spans_of
 
 # The kinds of mail that bring files.
 ENCLOSING = ("rules", "chronicle", "record")
 # Encoded, it stays below the 10 MB that the strictest common servers take.
 MAX_ENCLOSED_BYTES = 5_000_000
+MAX_UNZIPPED_BYTES = 50_000_000
 _CHRONICLES_PICTURES = 2_500_000
+_HTML = "text/html; charset=utf-8"
+_EDGE_OF_TURNS = "<!--turns-->"
 _SITE_LINK = re.compile(r'<a href="/[^"]*"[^>]*>(.*?)</a>', re.S)
 
 
@@ -48,26 +54,35 @@ def enclosures_for(site: Site, letter: OutgoingMessage) -> list[Enclosure]:
 def enclosures_of(game: Game, seat: Seat, kind: str) -> list[Enclosure]:
     """Returns the files, zipped if need be, or none if even then they are too large."""
     slug = game.campaign.slug
-    if kind == "rules":
-        role = manual_page("arbiters" if seat.arbitrates else "players")
-        guides = filter(None, [guide_to(game.ruleset), role, manual_page("orders")])
-        files = [_guide(guide) for guide in guides]
-    elif kind == "record":
-        record = export_of(game).model_dump_json(indent=1)
-        files = [Enclosure(f"{slug}.json", "application/json", record.encode())]
+    if kind == "record":
+        return _packed(slug, "json", "application/json", written_export(game))
+    if kind == "chronicle":
+        return _packed(slug, "html", _HTML, map(str.encode, _chronicle(game, seat)))
+    role = manual_page("arbiters" if seat.arbitrates else "players")
+    guides = filter(None, [guide_to(game.ruleset), role, manual_page("orders")])
+    return [_guide(guide) for guide in guides]
+
+
+def _packed(name: str, ending: str, media_type: str, pieces: Iterator[bytes]) -> list[Enclosure]:
+    """Returns a file that is made piece by piece, and stops making it once it cannot be mailed."""
+    start = bytearray()
+    for piece in pieces:
+        start += piece
+        if len(start) > MAX_ENCLOSED_BYTES:
+            break
     else:
-        files = [_page(slug, _chronicle(game, seat))]
-    if _size(files) > MAX_ENCLOSED_BYTES:
-        files = [_zipped(slug, files)]
-    return files if _size(files) <= MAX_ENCLOSED_BYTES else []
-
-
-def _size(files: list[Enclosure]) -> int:
-    return sum(len(file.content) for file in files)
-
-
-def _page(name: str, html: str) -> Enclosure:
-    return Enclosure(f"{name}.html", "text/html; charset=utf-8", html.encode())
+        return [Enclosure(f"{name}.{ending}", media_type, bytes(start))]
+    zipped, size = BytesIO(), 0
+    with (
+        ZipFile(zipped, "w", ZIP_DEFLATED) as archive,
+        archive.open(f"{name}.{ending}", "w") as file,
+    ):
+        for piece in chain([bytes(start)], pieces):
+            size += file.write(piece)
+            if size > MAX_UNZIPPED_BYTES or zipped.tell() > MAX_ENCLOSED_BYTES:
+                return []
+    fits = zipped.tell() <= MAX_ENCLOSED_BYTES
+    return [Enclosure(f"{name}.zip", "application/zip", zipped.getvalue())] if fits else []
 
 
 def _guide(guide: Guide) -> Enclosure:
@@ -75,12 +90,12 @@ def _guide(guide: Guide) -> Enclosure:
     # The guide was escaped when it was drawn.
     words = Markup(_SITE_LINK.sub(r"\1", page.html))
     html = render_page("reports/guide.j2", {"subject": page.title, "words": words})
-    return _page(guide.name, html)
+    return Enclosure(f"{guide.name}.html", _HTML, html.encode())
 
 
-def _chronicle(game: Game, seat: Seat) -> str:
-    """Returns the whole story as one page, with as many of its pictures as fit."""
-    view, room = view_for(game, seat, ALL), _CHRONICLES_PICTURES
+def _chronicle(game: Game, seat: Seat) -> Iterator[str]:
+    """Yields the whole story as one page, a part at a time, with as many of its pictures as fit."""
+    room, spans = _CHRONICLES_PICTURES, spans_of(game)
 
     def embedded(tag: re.Match[str]) -> str:
         nonlocal room
@@ -92,14 +107,11 @@ def _chronicle(game: Game, seat: Seat) -> str:
         room -= len(content)
         return f'<img src="data:image/jpeg;base64,{b64encode(content).decode()}"{tag[2]}>'
 
-    with for_mail_readers(game.site):
-        html = render_page("reports/chronicle.j2", {"subject": view.title, "view": view})
-    return PICTURE_TAG.sub(embedded, html)
-
-
-def _zipped(name: str, files: list[Enclosure]) -> Enclosure:
-    written = BytesIO()
-    with ZipFile(written, "w", ZIP_DEFLATED) as archive:
-        for file in files:
-            archive.writestr(file.name, file.content)
-    return Enclosure(f"{name}.zip", "application/zip", written.getvalue())
+    for span in spans:
+        first, last = span
+        view = view_for(game, seat, last - first + 1, last) if last else view_for(game, seat, ALL)
+        with for_mail_readers(game.site):
+            html = render_page("reports/chronicle.j2", {"subject": view.title, "view": view})
+        opening, turns, closing = html.split(_EDGE_OF_TURNS)
+        for piece in (opening * (span == spans[0]), turns, closing * (span == spans[-1])):
+            yield PICTURE_TAG.sub(embedded, piece)

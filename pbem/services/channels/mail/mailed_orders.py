@@ -39,7 +39,9 @@ def take_mail(
 ) -> None:
     """Submits what a seat has mailed. The reader's language must be set."""
     screened = kept_in_team(game, seat, screened)
-    pictures = pictures_in(mail.raw)
+    if pictures := pictures_in(mail.raw):
+        # Redrawing them needs the room.
+        game.session.expire(mail, ["raw"])
     quoted = {picture.name for picture in pictures if picture.place == "quoted"}
     receipt = Receipt(attachments=[name for name in screened.attachments if name not in quoted])
     if screened.scrubbed and any(OMISSION in order.text for order in reading.orders):

@@ -80,7 +80,7 @@ def letters_of(text: str) -> str:
 
 def repetition(words: str, answered: Answered | None, earlier: Sequence[EarlierMail]) -> Repetition:
     """Compares a mail that holds no order with the person's earlier ones."""
-    gist = letters_of(words)[:_GIST_LENGTH]
+    gist = letters_of(words[: 100 * _GIST_LENGTH])[:_GIST_LENGTH]
     compared = earlier
     if gist.count(" ") < _WORDS_OF_A_HABIT:
         compared = list(takewhile(lambda mail: mail.gist == gist, earlier))

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from pbem.db.mail_tables import IncomingMail
 from pbem.mail.conversation import TooMuchMailError
-from pbem.services.channels.mail import admission
+from pbem.services.channels.mail import admission, arrivals
 from tests.support.mails import letter
 
 
@@ -58,3 +58,18 @@ def test_mail_past_an_allowance_stays_with_its_sender_and_orders_still_count(tab
         with pytest.raises(TooMuchMailError):
             table.receive(mail)
     assert "[Recorded]" in table.say("ana", "THRUST\nWe set out.", "your orders")
+
+
+def test_one_persons_endless_small_answers_stay_with_their_sender(table, monkeypatch):
+    monkeypatch.setattr(arrivals, "SMALL_ANSWERS", replace(arrivals.SMALL_ANSWERS, most=2))
+    to_our_address, to_the_games = table.last("ana").reply("Again."), table.last("ana").reply("Hi.")
+    to_the_games.replace_header("To", f"pbem+{'a' * 24}@localhost")
+    with pytest.raises(TooMuchMailError):
+        for _taken in range(60):
+            table.receive(to_our_address)
+    assert 30 < _taken < 50
+    with pytest.raises(TooMuchMailError):
+        table.receive(to_the_games)
+    table.receive(table.last("abel").reply("THRUST\nWe set out."))
+    with time_machine.travel(datetime.now(UTC) + timedelta(hours=25)):
+        table.receive(to_our_address)
