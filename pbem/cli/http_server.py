@@ -18,6 +18,8 @@ from pbem.cli.system import allow_open_files
 
 MAX_CONNECTIONS = 200
 IDLE_SECONDS = 60
+# A server that is stopping waits so long for a request that is not yet whole, or not yet begun.
+_SECONDS_FOR_MORE_TO_COME = 1
 MAX_HEADER_BYTES = 32_000
 # Of all the bodies that are arriving or waiting, which lie in temporary files.
 MAX_WAITING_BYTES = 200_000_000
@@ -74,8 +76,12 @@ class HttpServer(TcpWSGIServer):
 
     @property
     def is_answering(self) -> bool:
-        """Says whether any request has yet to get its whole answer."""
-        return any(each.requests or each.total_outbufs_len for each in self.connections)
+        """Says whether any request is on its way, or has yet to get its whole answer."""
+        lately = time.time() - _SECONDS_FOR_MORE_TO_COME
+        return any(
+            each.requests or each.total_outbufs_len or each.last_activity > lately
+            for each in self.connections
+        )
 
     def readable(self) -> bool:
         """Leaves newcomers waiting while half the connections have a request in hand.
@@ -167,8 +173,9 @@ class _Connection(HTTPChannel):
         return sum(each.body.kept for each in requests if each and each.body is not None)
 
     def service(self) -> None:
-        # A client that asks for much at once and reads none of it would hold the thread.
-        if len(self.requests) > 1:
+        # A client that asks for much at once and reads none of it would hold the thread,
+        # and one that keeps asking would hold a server that is stopping.
+        if len(self.requests) > 1 or not cast(Any, self).server.accepting:
             self.requests[0].headers = {**self.requests[0].headers, "CONNECTION": "close"}
         self.last_activity = time.time()
         super().service()

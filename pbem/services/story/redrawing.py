@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from hashlib import sha256
 from io import BytesIO
-from math import ceil
+from math import ceil, sqrt
 from operator import mul
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
     from PIL import Image
 
 MAX_SIDE = 20_000
-# Each takes up to 76 MB to decode. A plain JPEG is decoded at a fraction of its size, while a
+# Each takes up to 85 MB to decode. A plain JPEG is decoded at a fraction of its size, while a
 # progressive one is held whole, and a WebP four times over.
 MAX_MEGAPIXELS = {"JPEG": 200, "progressive JPEG": 24, "PNG": 16, "GIF": 16, "WEBP": 6}
 # A progressive JPEG has two bytes for each sample, and usually one and a half samples a pixel.
 _USUAL_BYTES_A_PIXEL = 3
 _ROOM_FOR_A_JPEG = 76_000_000
-# Enough for a camera's 12 megapixels at their full size.
-_ROOM_FOR_ITS_PIXELS = 52_000_000
+# Enough for a camera's 12 megapixels at half their width, which any JPEG gets, and at all of it.
+_LEAST_FOR_PIXELS, _MOST_FOR_PIXELS = 13_000_000, 52_000_000
 _JPEG_START = b"\xff\xd8\xff"
 # Each is a pass over the whole picture. Cameras and editors write about ten.
 _MAX_SCANS = 200
@@ -36,6 +36,8 @@ _START_OF_SCAN = b"\xff\xda"
 _SEGMENT = re.compile(rb"\xff+([\xc0-\xcf\xda-\xfe])(..)(.)", re.S)
 _ORIENTATION = 0x0112
 _BAND_ROWS = 64
+# A photo at the longest side that is stored. A square would cost too much to decode for a mail.
+_MOST_STORED_PIXELS = 2400 * 1810
 # One picture at a time, so that their memory does not add up.
 _decoding = threading.Lock()
 # Twice the width of a mail, for dense screens.
@@ -141,7 +143,7 @@ def _bytes_held_whole(jpeg: Any, upload: bytes) -> float:
 
 def _choose_fraction(jpeg: "Image.Image", held: float, longest_side: int) -> None:
     """Has a JPEG decoded at the smallest fraction that is large enough, or less to fit its room."""
-    room = min(_ROOM_FOR_ITS_PIXELS, _ROOM_FOR_A_JPEG - held)
+    room = min(_MOST_FOR_PIXELS, max(_LEAST_FOR_PIXELS, _ROOM_FOR_A_JPEG - held))
     divisor = 1
     while divisor < 8 and (
         max(jpeg.size) >= 2 * divisor * longest_side
@@ -167,7 +169,7 @@ def _fitted(source: "Image.Image", longest_side: int) -> "Image.Image":
     """
     from PIL import Image
 
-    scale = min(1, longest_side / max(source.size))
+    scale = min(1, longest_side / max(source.size), sqrt(_MOST_STORED_PIXELS / mul(*source.size)))
     width, height = (max(1, round(side * scale)) for side in source.size)
     with TemporaryFile() as bands:
         bands.writelines(_bands(source, width, height))

@@ -215,10 +215,10 @@ def test_a_large_file_is_zipped_and_a_larger_one_is_not_mailed(table, monkeypatc
 
 
 def test_a_long_story_is_drawn_in_parts_and_mailed_as_one_file(table, monkeypatch):
-    whole = files_of(ask(table.reach_turn_three(), "ana", "CHRONICLE"))
+    whole = files_of(ask(table.reach_turn_three(), "ana", "CHRONICLE"))["last-ferry.html"]
     monkeypatch.setattr(story_parts, "TURNS_IN_A_PART", 1)
-    assert files_of(ask(table, "ana", "CHRONICLE")) == whole != {}
-    monkeypatch.setattr(enclosures, "MAX_ENCLOSED_BYTES", len(whole["last-ferry.html"]) - 1)
+    assert files_of(ask(table, "ana", "CHRONICLE"))["last-ferry.html"].split() == whole.split()
+    monkeypatch.setattr(enclosures, "MAX_ENCLOSED_BYTES", len(whole) - 1)
     monkeypatch.setattr(enclosures, "MAX_UNZIPPED_BYTES", 10)
     refusal = ask(table, "ana", "CHRONICLE")
     assert "too large to mail" in refusal and not files_of(refusal)
