@@ -221,7 +221,7 @@ def test_a_long_story_is_drawn_in_parts_and_mailed_as_one_file(table, monkeypatc
     monkeypatch.setattr(enclosures, "MAX_ENCLOSED_BYTES", len(whole) - 1)
     monkeypatch.setattr(enclosures, "MAX_UNZIPPED_BYTES", 10)
     refusal = ask(table, "ana", "CHRONICLE")
-    assert "too large to mail" in refusal and not files_of(refusal)
+    assert "cannot be mailed" in refusal and not files_of(refusal)
 
 
 def test_a_secret_ballot_is_skipped(remote):

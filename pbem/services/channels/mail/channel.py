@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, delete, exists, select, update
 
 from pbem.db.mail_tables import HeldMail, IncomingMail, OutgoingMail
+from pbem.db.mailing_tables import Mailing
 from pbem.db.tables import Person, Seat
 from pbem.db.talk_tables import UnreadNote
 from pbem.engine.values import Json
@@ -17,6 +18,8 @@ from pbem.services.channels.mail import (
     digests,
     inbox,
     lanes,
+    mailings,
+    packing,
     polling,
     talk_mail,
     warnings,
@@ -40,9 +43,11 @@ class MailChannel(Channel):
         return {
             "poll_mail": polling.poll_mail,
             "read_mail": inbox.read_new_mail,
+            "draw_mail": mailings.draw_owed_mail,
             "send_digests": digests.send_due_digests,
             "send_talk": talk_mail.send_folded_talk,
             "send_mail": delivery.send_due_mail,
+            "pack_mail": packing.pack_mail,
             "forget_mail": admission.forget_nobodys_mail,
         }
 
@@ -50,9 +55,11 @@ class MailChannel(Channel):
         is_due = {
             "poll_mail": polling.poll_is_due(transaction),
             "read_mail": _there_is(transaction, IncomingMail.status == "new"),
-            "send_digests": _there_is(transaction, OutgoingMail.digest_at <= transaction.now),
+            "draw_mail": _there_is(transaction, Mailing.draw_at <= transaction.now),
+            "send_digests": digests.digest_is_due(transaction),
             "send_talk": _there_is(transaction, UnreadNote.mail_at <= transaction.now),
             "send_mail": delivery.sending_is_due(transaction),
+            "pack_mail": packing.packing_is_due(transaction),
             "forget_mail": admission.has_mail_to_forget(transaction),
         }
         return [Job(task) for task in is_due if is_due[task]]
