@@ -102,9 +102,9 @@ def bodies(whole, call):
     nest = "<blockquote>" * (html_text.MAX_NESTING - 10)
     yield (
         "HTML quotations, 190 deep",
-        f"{_HTML}\n\n{nest}" + f"<p title='{'x' * 50}'>word</p>\n" * tags,
+        f"{_HTML}\n\n{nest}" + f"<p title='{'x' * 28}'>word</p>\n" * tags,
     )
-    attributes = " ".join(f"a{n}=1" for n in range(40))[:65]
+    attributes = " ".join(f"a{n}=1" for n in range(40))[:44]
     yield (
         "an HTML table of attributes",
         f"{_HTML}\n\n<table>" + f"<tr {attributes}><td {attributes}>x\n" * (tags // 2),
@@ -165,9 +165,11 @@ def main(megabytes, only):
         start = Path(folder) / "start"
         table = Table(start)
         with closing(table.site.database):
-            call = play.Story(table, "target").latest("ana", "call")
+            story = play.Story(table, "target")
+            call = story.latest("ana", "call")
+            its_text = story.delivered(call).text
             to = mail_setup(table.site).address.reply_to(call.token)
-        for name, body in bodies(round(megabytes * 2**20) - 2000, call.text):
+        for name, body in bodies(round(megabytes * 2**20) - 2000, its_text):
             if only not in name:
                 continue
             raw = f"From: {call.recipient}\nTo: {to}\nSubject: Orders\n{body}".encode()
