@@ -1,7 +1,8 @@
 """Keeping every mail short enough to be shown whole. What does not fit goes in an attached file.
 
-Long passages give way to their openings, from the last upwards, and then whole blocks go. The top
-of the mail, what its reader may send and the small print stay.
+Long passages give way to their openings: those that were mailed before, and then the others from
+the last upwards. Then whole blocks go. The top of the mail, what its reader may send and the small
+print stay.
 """
 
 import re
@@ -12,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pbem.i18n import _
-from pbem.reports.mail_blocks import BODY, END, MARK, OR, is_marking, together
+from pbem.reports.mail_blocks import BODY, END, MARK, OR, REPEATED, is_marking, together
 from pbem.reports.rendering import Format, environment, inlined, render, render_mail, subject_of
 from pbem.resources import TEMPLATES
 
@@ -23,16 +24,16 @@ _TOP = 35_000
 _SECTION_STARTS = {"title", "heading"}
 _WHAT_TO_SEND = {"commands", "keywords"}
 # What can be long, and the notes that are about it.
-_DISPENSABLE = {"card", "quote", "prose", "facts", "bullets", "picture", "note"}
+_DISPENSABLE = {"card", "quote", "prose", "facts", "bullets", "picture", "note", REPEATED}
 
 
 class Drawn(NamedTuple):
-    """Holds a mail as it is sent and, if that is abridged, a page with all of it."""
+    """Holds a mail as it is sent and, if that is abridged, all of it as a page and as text."""
 
     subject: str
     text: str
     html: str
-    whole: str = ""
+    whole: Sequence[str] = ()
 
 
 @dataclass(eq=False)
@@ -95,7 +96,8 @@ def _fitted(subject: str, marked_text: str, marked_html: str) -> Drawn:
         cuts = [_Cut(0, shortens=False)]
     needed = bisect_left(range(len(cuts)), True, key=lambda n: bool(styled(cuts[:n])))
     made = cuts[:needed]
-    return Drawn(subject, text.written(made), inlined(html.written(made)), html.as_file())
+    whole = html.as_file(), text.as_file()
+    return Drawn(subject, text.written(made), inlined(html.written(made)), whole)
 
 
 def _cuts(body: _Block) -> list[_Cut]:
@@ -115,9 +117,11 @@ def _cuts(body: _Block) -> list[_Cut]:
                 top_length += len(_joined([block]))
             else:
                 rest.append(block)
+    old = {each for block in place if block.name == REPEATED for each in block.walk()}
     cuts = []
     for blocks in (rest[::-1], top[::-1]):
-        passages = (each for block in blocks for each in [*block.walk()][::-1] if each.short)
+        passages = [each for block in blocks for each in [*block.walk()][::-1] if each.short]
+        passages.sort(key=lambda passage: passage not in old)
         cuts += [_Cut(place[passage], shortens=True) for passage in passages]
         cuts += [_Cut(place[block], shortens=False) for block in blocks if block not in needed]
     last = sorted(needed, key=lambda block: (len(_joined([block])), place[block]), reverse=True)
@@ -156,14 +160,20 @@ class _Mail:
             elif not in_gap:
                 kept.append(part)
         whole = _joined([self._head, *kept, self._foot], shortened)
-        return re.sub(r"\n{3,}", "\n\n", whole).strip() + "\n" if self._style == "text" else whole
+        return _tidied(whole) if self._style == "text" else whole
 
     def as_file(self) -> str:
-        """Returns the whole as a page for a browser, less the line that tells where to answer."""
+        """Returns the whole as a file, less the line that tells where to answer."""
+        if self._style == "text":
+            return _tidied(_joined([self.body, self._foot]))
         head = "".join(part for part in self._head.content if isinstance(part, str))
         styles = (TEMPLATES / "mail" / "mail.css").read_text(encoding="utf-8")
         head = head.replace("</head>", f"<style>{styles}</style></head>", 1)
         return head + _joined([self.body, self._foot])
+
+
+def _tidied(text: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
 def _parsed(marked: str) -> tuple[_Block, _Block, _Block]:
