@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import socket
 import sys
 import threading
@@ -91,7 +92,5 @@ def _most_connections() -> int:
     """Returns a number that leaves most of the process's descriptors to pages and the database."""
     if sys.platform == "win32":
         return MAX_CONNECTIONS
-    import resource
-
-    descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    descriptors = os.sysconf("SC_OPEN_MAX")
     return min(MAX_CONNECTIONS, descriptors // 8) if descriptors > 0 else MAX_CONNECTIONS

@@ -11,7 +11,7 @@ from tests.support.table import DESK, HOME, ORDERS
 from tests.support.threads import THREADS
 
 TIMERS = {"deadline", "closes_at", "due_at", "remind_at", "paused_at", "phase_since"}
-THE_CLOCK = {"clock.py", "timers.py", "lost_time.py"}
+THE_CLOCK = {"clock.py", "timers.py"}
 
 
 def files_that_set(owners, attributes):
