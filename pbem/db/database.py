@@ -44,6 +44,8 @@ class Database:
             # Parameters would put players' text and tokens into tracebacks.
             hide_parameters=True,
             max_overflow=50,
+            # The connection that wrote last still has its pages, which any other must read anew.
+            pool_use_lifo=True,
             pool_pre_ping=not self._sqlite,
             connect_args={} if self._sqlite else {"connect_timeout": _CONNECT_SECONDS},
         )

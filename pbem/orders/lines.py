@@ -129,7 +129,9 @@ def wrapped_lines(lines: Sequence[str]) -> Iterator[int]:
     """Yields the index of each line that a program, and not its writer, seems to have begun."""
     for filled, run in groupby(enumerate(lines), key=lambda pair: bool(pair[1].strip())):
         paragraph = [(index, line.strip()) for index, line in run] if filled else []
-        width = max((len(line) for _index, line in paragraph), default=0)
+        if len(paragraph) < 2:
+            continue
+        width = max(len(line) for _index, line in paragraph)
         full = [
             (index, not is_finished(above) and line[0].islower())
             for (_above, above), (index, line) in pairwise(paragraph)

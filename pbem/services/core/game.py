@@ -67,6 +67,7 @@ class Game:
         # The arbiter whose mail is being answered, and who needs no notice of what it did.
         self.gets_receipt: Seat | None = None
         self._status: tuple[Frozen, Status] | None = None
+        self._schedule: tuple[Json, Schedule] | None = None
 
     @classmethod
     def load(cls, transaction: Transaction, key: int | str) -> "Game":
@@ -98,7 +99,10 @@ class Game:
     @property
     def schedule(self) -> Schedule:
         """Returns the campaign's rules for deadlines."""
-        return Schedule.model_validate(self.campaign.schedule)
+        stored = self.campaign.schedule
+        if self._schedule is None or self._schedule[0] is not stored:
+            self._schedule = stored, Schedule.model_validate(stored)
+        return self._schedule[1]
 
     @property
     def arbiter(self) -> Seat:
