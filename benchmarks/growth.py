@@ -25,6 +25,7 @@ from pbem.db.chain_tables import RecordEntry
 from pbem.db.mail_tables import IncomingMail, OutgoingMail
 from pbem.db.server_tables import Heartbeat
 from pbem.services.channels.mail import delivery, inbox
+from pbem.services.channels.mail.packing import OUTGOING_WAIT
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.operations.heartbeat import note_alive
 from pbem.services.operations.sweep import due_jobs
@@ -44,6 +45,9 @@ class World:
         model = play.Story(table, "model", sink)
         model.play_turn()
         model.argue()
+        # Or each copy's mail would have to be packed.
+        clock.shift(OUTGOING_WAIT + timedelta(hours=1))
+        table.work()
         clones.multiply(self.site.database, campaigns - 1)
         self.story = play.Story(table, "measured", sink)
         while self.story.turn < turn:

@@ -49,6 +49,9 @@ def upgrade() -> None:
     unpacked = ~sa.column("is_packed", sa.Boolean())
     _index_some("outbox", "loose", "sent_at", unpacked & sa.column("sent_at").is_not(None))
     _index_some("outbox", "erasing", "erasures", sa.text("erasures > 0"))
+    _index_some("outbox", "owed", "person_id", sa.text("coalesce(mailing_id, 0) > 0"))
+    receipts = sa.text("due_at IS NOT NULL AND kind = 'receipt'")
+    _index_some("outbox", "receipts", "due_at", receipts)
     _index_some("inbox", "unpacked", "received_at", unpacked)
 
 

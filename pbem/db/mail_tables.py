@@ -9,6 +9,7 @@ from sqlalchemy import (
     Index,
     UniqueConstraint,
     false,
+    func,
     literal_column,
     text,
 )
@@ -186,12 +187,23 @@ class OutgoingMail(Base):
 IS_UNPACKED = ~IncomingMail.is_packed
 IS_LOOSE = ~OutgoingMail.is_packed & OutgoingMail.sent_at.is_not(None)
 IS_ERASING = OutgoingMail.erasures > literal_column("0")
+IS_UNSENT_RECEIPT = OutgoingMail.due_at.is_not(None) & (
+    OutgoingMail.kind == literal_column("'receipt'")
+)
 # It is or will be a mail, and no mere slot for replies.
 HAS_BODY = (
     (OutgoingMail.text != "")
     | OutgoingMail.text_bundle_id.is_not(None)
     | OutgoingMail.mailing_id.is_not(None)
 )
+
+
+def is_owed(mail: type[OutgoingMail]) -> ColumnElement[bool]:
+    """Returns the condition for a mail not yet drawn, as the index by person alone has it.
+
+    Asked for `mailing_id IS NOT NULL`, PostgreSQL would go through all owed mail each time.
+    """
+    return func.coalesce(mail.mailing_id, literal_column("0")) > literal_column("0")
 
 
 def _index_some(name: str, column: QueryableAttribute[Any], rows: ColumnElement[bool]) -> None:
@@ -201,5 +213,7 @@ def _index_some(name: str, column: QueryableAttribute[Any], rows: ColumnElement[
 _index_some("inbox_unpacked", IncomingMail.received_at, IS_UNPACKED)
 _index_some("outbox_loose", OutgoingMail.sent_at, IS_LOOSE)
 _index_some("outbox_erasing", OutgoingMail.erasures, IS_ERASING)
+_index_some("outbox_owed", OutgoingMail.person_id, is_owed(OutgoingMail))
+_index_some("outbox_receipts", OutgoingMail.due_at, IS_UNSENT_RECEIPT)
 for _column in (OutgoingMail.mailing_id, OutgoingMail.text_bundle_id, OutgoingMail.html_bundle_id):
     _index_some(f"outbox_{_column.key}", _column, _column.is_not(None))

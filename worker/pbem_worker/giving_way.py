@@ -1,5 +1,6 @@
 """Running the jobs that wait behind a long task, between its pieces."""
 
+import random
 from collections.abc import Callable, Mapping
 
 from pbem.services.core.site import Site
@@ -32,6 +33,9 @@ class GivingWay:
 
     def _run_others(self) -> None:
         queue = queue_of(self._under_way[-1])
-        for task, campaign_id in due_jobs(self._site):
+        jobs = due_jobs(self._site)
+        # Other workers take the same jobs from the queue, and would wait for us at each in turn.
+        random.shuffle(jobs)
+        for task, campaign_id in jobs:
             if queue_of(task) == queue and self._under_way.count(task) < LONG_TASKS.get(task, 1):
                 self._tasks[task](*filter(None, [campaign_id]))

@@ -13,8 +13,6 @@ from sqlalchemy import (
     Executable,
     bindparam,
     exists,
-    false,
-    func,
     null,
     select,
     update,
@@ -23,7 +21,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import aliased
 
 from pbem.db.database import Lock
-from pbem.db.mail_tables import OutgoingMail
+from pbem.db.mail_tables import IS_UNSENT_RECEIPT, OutgoingMail, is_owed
 from pbem.mail.compose import OutgoingMessage, compose
 from pbem.mail.refusals import SmtpRefusedError, UnconfirmedError
 from pbem.mail.transport import Transport, UnreachableError
@@ -70,12 +68,13 @@ _CAUSES = {
 _IS_DRAWN = OutgoingMail.mailing_id.is_(None)
 _EARLIER = aliased(OutgoingMail)
 # A person's mails keep their order, but one that cannot be drawn holds up no other.
-_GOES_FIRST = (_EARLIER.person_id == OutgoingMail.person_id) & (_EARLIER.id < OutgoingMail.id)
-_GOES_FIRST &= _EARLIER.digest_at.is_(None) & _EARLIER.error.is_(None)
-# The function leaves the database only the small index of owed mail to search by.
-_AWAITS_EARLIER = exists().where(
-    _EARLIER.mailing_id.is_not(None), func.coalesce(_GOES_FIRST, false())
+_ANY_EARLIER = exists().where(
+    _EARLIER.person_id == OutgoingMail.person_id,
+    _EARLIER.id < OutgoingMail.id,
+    _EARLIER.digest_at.is_(None),
+    _EARLIER.error.is_(None),
 )
+_AWAITS_EARLIER = _ANY_EARLIER.where(is_owed(_EARLIER))
 _DUE = (OutgoingMail.due_at <= bindparam("now")) & _IS_DRAWN & ~_AWAITS_EARLIER
 _IS_GAME_MAIL = OutgoingMail.kind.not_in(CAUSED_BY_ANYONE)
 
@@ -98,6 +97,9 @@ def _claim_of(*conditions: ColumnElement[bool]) -> Executable:
 
 
 _CLAIM_ANY, _CLAIM_GAME_MAIL = _claim_of(), _claim_of(_IS_GAME_MAIL)
+_CLAIM_RECEIPT = _claim_of(
+    IS_UNSENT_RECEIPT, ~_ANY_EARLIER.where(_EARLIER.due_at <= bindparam("now"))
+)
 # The text stays, to recognise it when it comes back quoted.
 _SENT = (
     update(OutgoingMail)
@@ -140,7 +142,8 @@ def send_due_mail(site: Site, linger: float = 0) -> None:
                 in_hand.clear()
                 _refused(site, mail_id, error)
                 sent = None
-            claimed = _next_letter(site, sent)
+            # Receipts take turns with other mail, so that none waits for a thousand reports.
+            claimed = _next_letter(site, sent, receipt_first=letter.kind != "receipt")
             if claimed is None and linger:
                 time.sleep(linger)
                 claimed = _next_letter(site, None)
@@ -183,14 +186,16 @@ def _renewing(site: Site) -> Iterator[list[int]]:
         done.set()
 
 
-def _next_letter(site: Site, sent: int | None) -> tuple[int, OutgoingMessage] | None:
+def _next_letter(
+    site: Site, sent: int | None, receipt_first: bool = False
+) -> tuple[int, OutgoingMessage] | None:
     """Notes that one mail has left and claims the next, in one commit."""
     give_up = time.monotonic() + _NOTING_SECONDS
     while True:
         try:
             with site.writing() as transaction:
                 called_late = _note_as_sent(transaction, sent) if sent else []
-                claimed = _claim(transaction)
+                claimed = _claim(transaction, receipt_first)
             break
         except OperationalError:
             # Giving up now would send that mail again.
@@ -214,7 +219,7 @@ def _note_as_sent(transaction: Transaction, mail_id: int) -> list[int]:
     return [seat.campaign_id for seat in active_seats(transaction, mail.person_id)]
 
 
-def _claim(transaction: Transaction) -> tuple[int, OutgoingMessage] | None:
+def _claim(transaction: Transaction, receipt_first: bool) -> tuple[int, OutgoingMessage] | None:
     site, connection = transaction.site, transaction.connection
     claims = [_CLAIM_ANY]
     if mail_setup(site).send_rates:
@@ -223,7 +228,7 @@ def _claim(transaction: Transaction) -> tuple[int, OutgoingMessage] | None:
             return None
         claims = [_CLAIM_GAME_MAIL, *(() if small_share_is_spent(transaction) else claims)]
     lease = {"now": transaction.now, "until": transaction.now + LEASE}
-    for claim in claims:
+    for claim in [_CLAIM_RECEIPT, *claims] if receipt_first else claims:
         if row := connection.execute(claim, lease).first():
             return row[0], OutgoingMessage(*row[1:])
     return None

@@ -13,7 +13,7 @@ from pbem.reports import abridging
 from pbem.reports.mail_blocks import is_marking
 from pbem.rulesets.thrust_parry import words
 from pbem.services.accounts.personal_data import erase_person
-from pbem.services.channels.mail import mailings
+from pbem.services.channels.mail import delivery, mailings
 from pbem.services.channels.mail.trouble import stuck_mail
 from pbem.services.core import pieces
 from pbem.services.core.channel import seats_not_yet_called
@@ -52,6 +52,22 @@ def publish_undrawn(table):
     before = len(table.mails())
     publish(table)
     return before
+
+
+def test_a_receipt_passes_other_peoples_mail_but_not_its_readers(table, monkeypatch):
+    earlier = {mail.to: mail for mail in table.mails()}
+    publish_undrawn(table)
+    run(table, "draw_mail")
+    with table.site.reading() as transaction:
+        unsent = select(OutgoingMail).where(OutgoingMail.due_at.is_not(None))
+        readers = [m.recipient for m in transaction.session.scalars(unsent.order_by("id"))]
+    third, sent = readers[2], []
+    monkeypatch.setattr(delivery, "send_letter", lambda _site, _way, mail, _name: sent.append(mail))
+    table.receive(earlier[third].reply("STATUS"))
+    run(table, "read_mail")
+    run(table, "send_mail")
+    assert [mail.recipient for mail in sent] == [*readers[:3], third, *readers[3:]]
+    assert sent[3].kind == "receipt"
 
 
 def test_what_is_erased_or_blanked_before_or_during_the_drawing_is_in_no_mail(table, monkeypatch):
