@@ -31,7 +31,8 @@ def packed(content: bytes) -> Packed:
     pieces = content.split(_SOFT_BREAK) if is_small else [content]
     lengths = b" ".join(b"%d" % len(piece) for piece in pieces)
     preset = _THOROUGH if is_small else _QUICK
-    filters = [{"id": lzma.FILTER_LZMA2, "preset": preset, "dict_size": _WINDOW}]
+    # Text is aligned to nothing, which `pb` says.
+    filters = [{"id": lzma.FILTER_LZMA2, "preset": preset, "dict_size": _WINDOW, "pb": 0}]
     return Packed(_MARK + lzma.compress(b"".join([lengths, b"\n", *pieces]), filters=filters))
 
 
