@@ -81,6 +81,8 @@ class World:
         # Or the minutes between samples would be an outage, with time to give back to everyone.
         with self.site.writing() as transaction:
             transaction.session.merge(Heartbeat(id=1, at=transaction.now))
+        # Earlier samples' mail is due to be packed.
+        self.table.work()
         if jobs := self._timed("an idle sweep", self._sweep):
             raise RuntimeError(f"the sweep was not idle: {jobs[:3]}")
 
@@ -114,7 +116,8 @@ class World:
 
     def _signed_in(self):
         client = self.table.app.test_client()
-        link = re.search(r"http://\S+/enter/(?!stop)\S+", self.story.latest(self.player).text)[0]
+        mail = self.story.delivered(self.story.latest(self.player))
+        link = re.search(r"http://\S+/enter/(?!stop)\S+", mail.text)[0]
         client.post(link, data=Page(None, link, 200, {}, client.get(link).text).fields())
         return client
 
