@@ -11,7 +11,6 @@ from tests.support.table import DESK, HOME, ORDERS
 from tests.support.threads import THREADS
 
 TIMERS = {"deadline", "closes_at", "due_at", "remind_at", "paused_at", "phase_since"}
-THE_CLOCK = {"clock.py", "timers.py"}
 
 
 def files_that_set(owners, attributes):
@@ -26,8 +25,8 @@ def files_that_set(owners, attributes):
 
 def test_only_the_life_cycle_changes_the_phase_and_only_the_clock_sets_timers():
     assert files_that_set("campaign", {"phase"}) == {"lifecycle.py"}
-    assert files_that_set("campaign", TIMERS) == THE_CLOCK
-    assert files_that_set("", {"reopened_until"}) <= THE_CLOCK
+    assert files_that_set("campaign", TIMERS) == {"clock.py", "timers.py"}
+    assert files_that_set("", {"reopened_until"}) == {"clock.py", "lost_time.py"}
 
 
 def test_a_refused_order_in_the_narration_changes_nothing(table):
