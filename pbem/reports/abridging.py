@@ -5,7 +5,6 @@ the last upwards. Then whole blocks go. The top of the mail, what its reader may
 print stay.
 """
 
-import re
 from binascii import b2a_qp
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,8 +13,16 @@ from typing import Any, NamedTuple
 
 from pbem.i18n import _
 from pbem.reports.mail_blocks import BODY, END, MARK, OR, REPEATED, is_marking, together
-from pbem.reports.rendering import Format, environment, inlined, render, render_mail, subject_of
-from pbem.resources import TEMPLATES
+from pbem.reports.rendering import (
+    Format,
+    environment,
+    inlined,
+    mail_styles,
+    render,
+    render_mail,
+    subject_of,
+    tidied,
+)
 
 # As it travels. Gmail clips a mail at 102 kB, and pictures add a little as it leaves.
 MAX_HTML_BYTES = 96_000
@@ -160,20 +167,15 @@ class _Mail:
             elif not in_gap:
                 kept.append(part)
         whole = _joined([self._head, *kept, self._foot], shortened)
-        return _tidied(whole) if self._style == "text" else whole
+        return tidied(whole) if self._style == "text" else whole
 
     def as_file(self) -> str:
         """Returns the whole as a file, less the line that tells where to answer."""
         if self._style == "text":
-            return _tidied(_joined([self.body, self._foot]))
+            return tidied(_joined([self.body, self._foot]))
         head = "".join(part for part in self._head.content if isinstance(part, str))
-        styles = (TEMPLATES / "mail" / "mail.css").read_text(encoding="utf-8")
-        head = head.replace("</head>", f"<style>{styles}</style></head>", 1)
+        head = head.replace("</head>", f"<style>{mail_styles()}</style></head>", 1)
         return head + _joined([self.body, self._foot])
-
-
-def _tidied(text: str) -> str:
-    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
 def _parsed(marked: str) -> tuple[_Block, _Block, _Block]:

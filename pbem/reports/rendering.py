@@ -43,9 +43,12 @@ def render(template: str, style: Format, context: Mapping[str, Any]) -> str:
     story = context.get("view") or context.get("story")
     with i18n.in_terms(story.ruleset.terms) if isinstance(story, Story) else nullcontext():
         rendered = environment(style).get_template(template).render(context)
-    if style == "text":
-        rendered = re.sub(r"\n{3,}", "\n\n", rendered)
-    return rendered.strip() + "\n"
+    return tidied(rendered) if style == "text" else rendered.strip() + "\n"
+
+
+def tidied(text: str) -> str:
+    """Returns plain text with one blank line between paragraphs, and one line end at its close."""
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
 def render_page(template: str, context: Mapping[str, Any]) -> str:
@@ -171,9 +174,14 @@ def signed(number: int) -> str:
 
 
 @cache
+def mail_styles() -> str:
+    """Returns the style sheet of mail."""
+    return (TEMPLATES / "mail" / "mail.css").read_text(encoding="utf-8")
+
+
+@cache
 def _inliner() -> css_inline.CSSInliner:
-    styles = (TEMPLATES / "mail" / "mail.css").read_text(encoding="utf-8")
-    return css_inline.CSSInliner(extra_css=styles, load_remote_stylesheets=False)
+    return css_inline.CSSInliner(extra_css=mail_styles(), load_remote_stylesheets=False)
 
 
 class _Environment(Environment):
