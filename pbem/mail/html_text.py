@@ -1,108 +1,118 @@
 """Turns an HTML mail into plain text, with its quotations and signatures marked."""
 
 import re
-from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
-from inscriptis.css_profiles import CSS_PROFILES  # type: ignore[import-untyped]
-from inscriptis.html_engine import Inscriptis  # type: ignore[import-untyped]
-from inscriptis.model.config import ParserConfig  # type: ignore[import-untyped]
 from lxml import etree
 
 from pbem.i18n import _
+from pbem.mail.html_lines import Lines
 from pbem.mail.html_roles import Role, role_of
-from pbem.mail.line_marks import SIGNATURE
 from pbem.mail.mime import Unreadable
-from pbem.orders.parser import OWN_QUOTE
 
 MAX_TAGS = 40_000
 MAX_NESTING = 200
 MAX_TEXT_LENGTH = 1_000_000
 
-# Noncharacters, which no text holds, carry the edges of a marked element through the layout.
-_OPENS, _CLOSES = "\ufdd0", "\ufdd1"
-# The layout would drop the space of "-- ", and the no-break space that is Outlook's blank line.
-_KEPT_SPACE = "\ufdd2"
-_DELIMITER = re.compile(r"(?<=>)-- (?=<)")
+_HIDDEN = {"head", "script", "style", "title"}
+_PARAGRAPHS = {"p", "figure", "h1", "h2", "h3", "h4", "h5", "h6"}
+_PREFORMATTED = {"pre", "xmp", "listing", "plaintext"}
+# Mail uses tables for layout, so cells are read one after another and not set side by side.
+_BLOCKS = {
+    *("div", "blockquote", "hr", "ul", "ol", "li", "table", "tr", "td", "th", "figcaption"),
+    *("address", "article", "aside", "footer", "header", "hgroup", "main", "nav", "section"),
+    *_PARAGRAPHS,
+    *_PREFORMATTED,
+}
+_EMPHASIS = {"b", "strong", "i", "em"}
 _KEEPS_LINES = re.compile(r"white-space: *pre")
 _NO_MARGIN = re.compile(r"margin(?:-bottom)?: *0(?![.0-9])")
-_CONTROL_CODE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0\ufdd1\ufdd3\ufdd4\ufffe\uffff]")
-# Mail uses tables for layout, so cells are read one after another and not set side by side.
-_BLOCKS = {"table", "tr", "td", "th", "blockquote", "hr"}
-_EMPHASIS = ("b", "strong", "i", "em")
-_STYLES = CSS_PROFILES["strict"]
-# Any other element, such as a link, adds nothing to its text.
-_LAID_OUT = {*_STYLES, *_EMPHASIS, "br"}
-_STARRED = re.compile(r"(?<=\*)(?=([^*\s][^*]{0,300})\*)")
-_LIST_ITEM = re.compile(r"( *)(?:[*+o-]|[0-9]+\.) ")
-_LIST_INDENT = 4
-# Word draws a list as paragraphs, with a run of no-break spaces after each number or dot.
-_WORD_LIST_ITEM = re.compile(rf"(?:([0-9]{{1,3}}[.)])|[·•-]){_KEPT_SPACE}{{2,}}+ ?")
+_STARRED = re.compile(r"\*(?=([^*\s][^*]{0,300})\*)")
 _RULE = "_" * 32
 
 
-class _SimplifiedTree:
+class _Element(NamedTuple):
+    """Holds what an open element does to its text."""
+
+    tag: str
+    role: Role | None
+    # Blank lines set it apart.
+    has_margins: bool
+    # These two hold for all that is inside it.
+    is_hidden: bool
+    keeps_lines: bool
+
+
+class _Layout:
     """A parser target that keeps the structure of the text and none of the sender's styling."""
 
-    def __init__(self) -> None:
-        self._builder = etree.TreeBuilder()
-        self._open: list[str | None] = []
+    def __init__(self, plain_twin: str) -> None:
+        self._plain_twin = plain_twin
+        self._lines = Lines()
+        self._open = [_Element("", None, has_margins=False, is_hidden=False, keeps_lines=False)]
         self._tags = self._length = 0
-        self._keeps_lines = [False]
-        self._roles: list[Role | None] = [None]
-        self._start("html", {})
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._tags += 1
         if self._tags > MAX_TAGS or len(self._open) > MAX_NESTING:
             raise _too_complex()
-        style = attributes.get("style", "")
-        tight = "Mso" in attributes.get("class", "") or _NO_MARGIN.search(style)
-        role = role_of(tag, attributes)
-        is_block = role or tag in _BLOCKS or (tag == "p" and tight)
-        name = "div" if is_block else tag if tag in _LAID_OUT else None
-        keeps_lines = self._keeps_lines[-1] or tag == "pre" or bool(_KEEPS_LINES.search(style))
-        self._keeps_lines.append(keeps_lines)
-        if keeps_lines:
-            self._start(name or "span", {"style": "white-space: pre"})
-        else:
-            self._start(name, {})
-        self._roles.append(role)
-        if role:
-            self._line(_OPENS + role)
+        element, lines = _element(tag, attributes, self._open[-1]), self._lines
+        self._open.append(element)
+        if element.is_hidden:
+            return
+        if element.role or tag in _BLOCKS:
+            lines.end_block(element.has_margins)
+        if element.role:
+            lines.enter(element.role)
+        if tag == "br":
+            lines.break_line()
+        elif tag in _EMPHASIS:
+            lines.start_emphasis()
+        elif tag in ("ul", "ol"):
+            lines.start_list(_number_in(attributes.get("start", "")) if tag == "ol" else None)
+        elif tag == "li":
+            lines.start_item()
+        elif tag == "q":
+            lines.write('"')
         elif tag == "hr":
-            self._builder.data(_RULE)
+            lines.write(_RULE)
         elif tag == "img" and _is_emoji(picture := attributes.get("alt", "")):
             self.data(picture)
 
-    def end(self, tag: str) -> None:
-        self._keeps_lines.pop()
-        if role := self._roles.pop():
-            self._line(_CLOSES + role)
-        if name := self._open.pop():
-            self._builder.end(name)
+    def end(self, _tag: str) -> None:
+        element, lines = self._open.pop(), self._lines
+        if element.is_hidden:
+            return
+        if element.role or element.tag in _BLOCKS:
+            lines.end_block(element.has_margins)
+        if element.role:
+            lines.leave(element.role)
+        if element.tag in _EMPHASIS:
+            lines.end_emphasis(self._starred)
+        elif element.tag in ("ul", "ol"):
+            lines.end_list()
+        elif element.tag == "li":
+            lines.end_item()
+        elif element.tag == "q":
+            lines.write('"')
 
     def data(self, text: str) -> None:
         self._length += len(text)
         if self._length > MAX_TEXT_LENGTH:
             raise _too_complex()
-        text = _CONTROL_CODE.sub("", text).replace("\xa0", _KEPT_SPACE)
-        self._builder.data(text.replace(" ", _KEPT_SPACE) if self._keeps_lines[-1] else text)
+        element = self._open[-1]
+        if not element.is_hidden:
+            (self._lines.write_as_it_is if element.keeps_lines else self._lines.write)(text)
 
-    def close(self) -> object:
-        while self._open:
-            self.end("")
-        return self._builder.close()
+    def close(self) -> str:
+        return self._lines.whole()
 
-    def _start(self, name: str | None, attributes: dict[str, str]) -> None:
-        self._open.append(name)
-        if name:
-            self._builder.start(name, attributes)
-
-    def _line(self, text: str) -> None:
-        self._builder.start("div", {})
-        self._builder.data(text)
-        self._builder.end("div")
+    @cached_property
+    def _starred(self) -> set[str]:
+        found = islice(_STARRED.finditer(self._plain_twin), MAX_TAGS)
+        return {" ".join(match[1].split()) for match in found}
 
 
 def html_to_text(html: str, plain_twin: str = "") -> str:
@@ -112,49 +122,28 @@ def html_to_text(html: str, plain_twin: str = "") -> str:
     """
     if html.count("<") > 2 * MAX_TAGS or html.count("&") > 5 * MAX_TAGS:
         raise _too_complex()
-    parser = etree.HTMLParser(target=_SimplifiedTree(), encoding="utf-8", huge_tree=True)
-    source = _DELIMITER.sub("--" + _KEPT_SPACE, html).encode(errors="replace")
-    tree = etree.fromstring(source or b" ", parser)
-    _star_emphasis(tree, plain_twin)
-    laid_out = Inscriptis(tree, ParserConfig(css=_STYLES)).get_text()
-    return "\n".join(_marked_lines(laid_out))
+    parser = etree.HTMLParser(target=_Layout(plain_twin), encoding="utf-8", huge_tree=True)
+    text: str = etree.fromstring(html.encode(errors="replace") or b" ", parser)
+    return text
 
 
-def _star_emphasis(tree: etree._Element, plain_twin: str) -> None:
-    found = islice(_STARRED.finditer(plain_twin), MAX_TAGS)
-    starred = {" ".join(match[1].split()) for match in found}
-    for element in tree.iter(*_EMPHASIS):
-        words = (element.text or "").strip(" \n" + _KEPT_SPACE)
-        if not len(element) and " ".join(words.replace(_KEPT_SPACE, " ").split()) in starred:
-            element.text = element.text.replace(words, f"*{words}*")
+def _element(tag: str, attributes: dict[str, str], parent: _Element) -> _Element:
+    # lxml stands something slow in for the attributes of a tag that has none.
+    attributes = attributes or {}
+    style, role = attributes.get("style", ""), role_of(tag, attributes)
+    is_tight = tag == "p" and ("Mso" in attributes.get("class", "") or _NO_MARGIN.search(style))
+    return _Element(
+        tag,
+        role,
+        tag in _PARAGRAPHS and not (is_tight or role),
+        parent.is_hidden or tag in _HIDDEN,
+        parent.keeps_lines or tag in _PREFORMATTED or bool(_KEEPS_LINES.search(style)),
+    )
 
 
-def _marked_lines(laid_out: str) -> Iterator[str]:
-    depths = {"citation": 0, "quotation": 0, "signature": 0}
-    last_blank = None
-    for line in laid_out.split("\n"):
-        _before, edge, role = line.partition(_OPENS if _OPENS in line else _CLOSES)
-        if edge:
-            depths[role.strip()] += 1 if edge == _OPENS else -1
-            continue
-        if depths["citation"]:
-            mark = "> "
-        else:
-            mark = SIGNATURE if depths["signature"] else OWN_QUOTE if depths["quotation"] else ""
-        text = _unindented(line).replace(_KEPT_SPACE, " ")
-        text = text if text == "-- " else text.rstrip()
-        if text or mark != last_blank:
-            yield mark + text
-        last_blank = None if text else mark
-
-
-def _unindented(line: str) -> str:
-    """Of the layout's indentation, only that of a list within a list is the writer's."""
-    if drawn := _WORD_LIST_ITEM.match(line):
-        return f"{drawn[1] or '*'} {line[drawn.end() :]}"
-    item = _LIST_ITEM.match(line)
-    nesting = len(item[1]) // _LIST_INDENT if item else 0
-    return " " * (_LIST_INDENT * nesting) + line.lstrip(" ")
+def _number_in(start: str) -> int:
+    """Returns the number of a list's first item."""
+    return int(start) if start.isdecimal() and len(start) < 10 else 1
 
 
 def _is_emoji(text: str) -> bool:

@@ -134,6 +134,20 @@ def test_a_list_from_word():
     assert html_lines(item.format("1.") + item.format("·")) == ["1. Llueve", "* Llueve"]
 
 
+def test_a_list_keeps_the_number_that_it_starts_with():
+    lines = html_lines("<ol start=3><li>Llueve<li><li><ul><li>mucho</ul></ol><ol start=x><li>Fin")
+    assert lines == ["3. Llueve", "4.", "5.", "    + mucho", "1. Fin"]
+
+
+@pytest.mark.parametrize("tag", ["div", "pre"])
+def test_what_looks_like_an_entity_stays_as_it_was_typed(tag):
+    assert html_lines(f"<{tag}>pan&amp;notas, &amp;lt;3</{tag}>") == ["pan&notas, &lt;3"]
+
+
+def test_a_quoted_phrase_has_one_pair_of_marks():
+    assert html_lines("Dijo <q>ven <b>ya</b> mismo</q>.") == ['Dijo "ven ya mismo".']
+
+
 def test_outlooks_empty_paragraph_is_a_blank_line():
     lines = html_lines("<p class=MsoNormal>a<p class=MsoNormal>&nbsp;<p class=MsoNormal>b")
     assert lines == ["a", "", "b"]
