@@ -1,7 +1,8 @@
 """Appending to a campaign's private journal and public record, and the texts beside them."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import cached_property
 from itertools import islice
 
 from sqlalchemy import bindparam, insert, select, update
@@ -100,3 +101,23 @@ def load_texts(session: Session, campaign: Campaign, ids: Iterable[TextId]) -> d
         asked = {"campaign": campaign.id, "ids": batch}
         texts.update(session.connection().execute(_TEXTS, asked).all())
     return texts
+
+
+class TextsOnUse(Mapping[TextId, str]):
+    """Stands for what `load_texts` returns, and loads it at first use, in the same session."""
+
+    def __init__(self, session: Session, campaign: Campaign, ids: Iterable[TextId]) -> None:
+        self._session, self._campaign, self._ids = session, campaign, ids
+
+    @cached_property
+    def _loaded(self) -> dict[TextId, str]:
+        return load_texts(self._session, self._campaign, self._ids)
+
+    def __getitem__(self, identifier: TextId) -> str:
+        return self._loaded[identifier]
+
+    def __iter__(self) -> Iterator[TextId]:
+        return iter(self._loaded)
+
+    def __len__(self) -> int:
+        return len(self._loaded)

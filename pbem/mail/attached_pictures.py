@@ -22,7 +22,8 @@ from pbem.marks import BOTTOM_MARK, TOP_MARK
 Place = Literal["attached", "pasted", "quoted", "decoration"]
 
 _EXTENSION = re.compile(r"\.(?:jpe?g|png|webp|gif|heic|heif)$", re.I)
-_MAY_HAVE_PICTURES = re.compile(rb"image/|application/octet-stream", re.I)
+# It starts with the slash, since a search for letters of either case is slow.
+_MAY_HAVE_PICTURES = re.compile(rb"/(?:(?<=image/)|octet-stream)", re.I)
 # A picture in the text that is narrower or lower than this is a logo, an icon or a banner.
 _SMALLEST_SIDE = 160
 # A logo tells its size this early. What else a file holds can cost much to pass over.

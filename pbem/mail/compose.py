@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from email.headerregistry import Address
-from email.message import MIMEPart
 from email.policy import SMTP
 from email.utils import format_datetime
+from functools import lru_cache
 from urllib.parse import quote
 
 from pbem.mail.addresses import GameAddress
 
-_POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
+_POLICY = SMTP.clone(linesep="\n")
 # No quoted-printable text holds "=_".
 _BOUNDARY = "=_pbem"
 # Neither boundary starts with the other, which some programs would not tell apart.
@@ -64,9 +64,6 @@ def compose(
 
     `pictures` are the JPEGs that the HTML shows, by their digests.
     """
-    message = MIMEPart(policy=_POLICY)
-    message["From"] = Address(_inert(letter.sender_name), addr_spec=game.address)
-    message["Subject"] = _inert(letter.subject)
     # Raw, since folding would turn a long one into encoded words.
     plain = {
         "To": letter.recipient,
@@ -94,15 +91,26 @@ def compose(
         # RFC 8058 allows one click over HTTPS only.
         if letter.unsubscribe_url.lower().startswith("https://"):
             plain["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    head = _from_line(letter.sender_name, game.address) + _folded("Subject", _inert(letter.subject))
     for name, value in plain.items():
         if not (value.isascii() and value.replace("\n ", "").isprintable()):
             raise ValueError(f"{name} cannot be sent as it is")
-        message.set_raw(name, value)
-    head = b"".join(_POLICY.fold_binary(name, value) for name, value in message.raw_items())
+        head += f"{name}: {value}\n"
     html = _related(letter.html, pictures) if pictures else _part("html", letter.html)
     parts = f"{_part('plain', letter.text)}{html}--{_BOUNDARY}--\n"
     body = _mixed(parts, enclosures) if enclosures else parts
-    return head + f"\n{body}".replace("\n", "\r\n").encode("ascii")
+    return f"{head}\n{body}".replace("\n", "\r\n").encode("ascii")
+
+
+# The library parses the address again each time, and all of a campaign's mails have the same.
+@lru_cache(maxsize=256)
+def _from_line(name: str, address: str) -> str:
+    return _folded("From", Address(_inert(name), addr_spec=address))
+
+
+def _folded(name: str, value: str | Address) -> str:
+    """Returns a header's lines, with what is not ASCII in encoded words."""
+    return str(_POLICY.fold(*_POLICY.header_store_parse(name, value)))
 
 
 def _mixed(alternatives: str, enclosures: Sequence[Enclosure]) -> str:

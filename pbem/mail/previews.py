@@ -38,6 +38,25 @@ def without_preview(reply: str, previews: Sequence[str]) -> str:
     mark = reply.find(TOP_MARK)
     if mark < 0:
         return reply
+    marked = _found_by_mark(reply, mark)
+    # Most programs leave it as it was, and then there is nothing to search for.
+    is_intact = marked is not None and reply[marked[0] : marked[1] + 1] in previews
+    found = marked if is_intact else _found_by_words(reply, previews, mark) or marked
+    return _cut_out(reply, *found, mark) if found else reply
+
+
+def _found_by_mark(reply: str, mark: int) -> tuple[int, int] | None:
+    """Returns where the first and last characters stand of a preview that has its own mark."""
+    start = reply.rfind(PREVIEW_MARK, max(0, mark - _LONGEST), mark)
+    if start < 0:
+        return None
+    gap = _BLANK_LINE.search(reply, start, mark)
+    words = reply[start : gap.start() if gap else mark].rstrip("> \t\n")
+    return start, start + len(words) - 1
+
+
+def _found_by_words(reply: str, previews: Sequence[str], mark: int) -> tuple[int, int] | None:
+    """Returns where the first and last letters stand of one of these previews."""
     reach = max(0, mark - _REACH) if any(previews) else mark
     lines = reply[reach:mark].splitlines(keepends=True)
     by_line = [_letters(line) for line in lines]
@@ -45,13 +64,8 @@ def without_preview(reply: str, previews: Sequence[str]) -> str:
     for wanted in map(_letters, previews):
         if len(wanted) >= _TELLING_LENGTH and (found := above.rfind(wanted)) >= 0:
             first, last = (_place(lines, by_line, n) for n in (found, found + len(wanted) - 1))
-            return _cut_out(reply, reach + first, reach + last, mark)
-    start = reply.rfind(PREVIEW_MARK, max(0, mark - _LONGEST), mark)
-    if start < 0:
-        return reply
-    gap = _BLANK_LINE.search(reply, start, mark)
-    words = reply[start : gap.start() if gap else mark].rstrip("> \t\n")
-    return _cut_out(reply, start, start + len(words) - 1, mark)
+            return reach + first, reach + last
+    return None
 
 
 def _letters(text: str) -> str:

@@ -17,7 +17,8 @@ _NARROWEST_WRAP, _WIDEST_WRAP = 40, 100
 
 _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000"
 # One character for one, so that a place in the plain line is the same place in the written one.
-_PLAIN = str.maketrans(
+# Latin-1 is listed whole, since `translate` is slow at each character that its table lacks.
+_PLAIN = {code: code for code in range(256)} | str.maketrans(
     "áéíóúàèìòùÁÉÍÓÚÀÈÌÒÙ：＃ıİſ’*" + _SPACES,
     "aeiouaeiouAEIOUAEIOU:#iIs' " + " " * len(_SPACES),
 )

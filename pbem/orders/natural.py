@@ -64,7 +64,6 @@ class NaturalReader:
         self._by_phrase = {phrase: keyword for keyword in usable for phrase in keyword.phrases}
         self._by_phrase |= {fold(k.short): k for k in usable if k.short}
         phrases = any_phrase(self._by_phrase)
-        self._any_wording = re.compile(rf"(?<![^\W_]){phrases}(?![^\W_])", re.I)
         self._opening = re.compile(
             rf" *(?P<lead>(?:(?:{_LEAD_IN}|{_TURN})[ ,]+){{0,8}}?)(?P<word>{phrases})(?![^\W_])",
             re.I,
@@ -98,8 +97,6 @@ class NaturalReader:
     def read(self, line: str, setting: Setting) -> Heading | None:
         """Returns the heading that starts this line, perhaps after a name or a greeting."""
         head = _DECORATION.sub(" ", plain(line))
-        if not self._any_wording.search(head):
-            return None
         listed = _LIST_MARK.match(head)
         if setting.mid_sentence and not (listed or setting.ended_by_hand or setting.in_remark):
             return None

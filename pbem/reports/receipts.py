@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pbem.engine.orders import Order
+from pbem.engine.texts import TextId, text_id
 from pbem.reports.story import Picture
 from pbem.reports.views import Proposed
 
@@ -95,9 +96,9 @@ class Receipt:
         """Says whether anything was faulty, refused or in doubt."""
         return bool(self.faults or self.refusals or self.doubts)
 
-    def shows_all_of(self, texts: Sequence[str]) -> bool:
+    def shows_all_of(self, texts: Sequence[TextId]) -> bool:
         """Says whether each of these texts is the text of an order that it answers."""
-        return set(texts) <= {answer.order.text for answer in self.answers}
+        return set(texts) <= {text_id(answer.order.text) for answer in self.answers}
 
     def asks_for(self, kind: str) -> bool:
         """Says whether the submission held an order of that kind, accepted or not."""

@@ -13,6 +13,7 @@ from babel.dates import format_date, format_timedelta, get_day_names
 from babel.numbers import format_decimal
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
 from jinja2.ext import Extension
+from markupsafe import Markup
 
 from pbem import i18n
 from pbem.engine.texts import MAX_TEXT_LENGTH
@@ -48,7 +49,7 @@ def render(template: str, style: Format, context: Mapping[str, Any]) -> str:
 
 def tidied(text: str) -> str:
     """Returns plain text with one blank line between paragraphs, and one line end at its close."""
-    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+    return re.sub(r"\n\n\n+", "\n\n", text).strip() + "\n"
 
 
 def render_page(template: str, context: Mapping[str, Any]) -> str:
@@ -86,8 +87,8 @@ def environment(style: Format) -> Environment:
         extensions=["jinja2.ext.i18n", "jinja2.ext.do", _Unindent],
     )
     jinja.install_gettext_callables(i18n._, i18n.ngettext, newstyle=True)  # type: ignore[attr-defined]
-    # Jinja's own `_` looks `gettext` up at each call.
-    jinja.globals["_"] = jinja.globals["gettext"]
+    # Jinja's own copies the template's context at each call.
+    jinja.globals["_"] = partial(_translated, str if style == "text" else Markup)
     jinja.filters.update(
         moment=moment,
         short_moment=short_moment,
@@ -112,6 +113,11 @@ def environment(style: Format) -> Environment:
     jinja.globals.update(once=once, repeated=repeated, ready=Ready, body_mark=partial(mark, BODY))
     jinja.globals["f"] = Blocks(jinja.get_template(f"reports/formats/{style}.j2").module)
     return jinja
+
+
+def _translated(kind: type[str], message: str, /, **values: object) -> str:
+    """Returns a message translated and filled in. As `Markup`, it escapes what it is given."""
+    return kind(i18n._(message)) % values
 
 
 def moment(instant: datetime, zone: str) -> str:

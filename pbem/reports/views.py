@@ -160,8 +160,8 @@ class SeatView(Story):
     # What a form was drawn from.
     version: str
     record_length: int
-    # The texts of the player's own standing orders.
-    texts_at_stake: Sequence[str]
+    # The hashes of the texts of the player's own standing orders.
+    texts_at_stake: Sequence[TextId]
     # The questions of a secret ballot that is open to this seat, and their choices.
     ballot: Mapping[str, Sequence[str]]
     # The turn is a secret ballot, so every other voter shows as awaited until it closes.

@@ -92,6 +92,5 @@ def is_stock_line(text: str) -> bool:
     if _WHOLE_LINE.fullmatch(folded) or (_SCANNED.match(folded) and _SCANNER.search(folded)):
         return True
     words = _LINK.sub(" ", folded)
-    return bool(_HAS_PRODUCT.search(words) and _HAS_SENT.search(words)) and all(
-        _WORD.fullmatch(word) for word in _PIECE.findall(words)
-    )
+    is_all_stock = all(_WORD.fullmatch(word[0]) for word in _PIECE.finditer(words))
+    return bool(is_all_stock and _HAS_PRODUCT.search(words) and _HAS_SENT.search(words))

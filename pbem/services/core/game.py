@@ -199,15 +199,18 @@ class Game:
             if decision.texts:
                 self._store_signed(command, decision.texts, before)
             if not isinstance(command, Publish):
-                self._keep_dropped_rulings(stored, list(decision.texts.values()))
+                dropped = set(text_ids_in(stored)) - set(text_ids_in(self.campaign.position))
+                if isinstance(command, Give) and command.seat != ARBITER:
+                    stood = self.ruleset.standing(before)
+                    dropped -= {p.text for p in stood if p.author == command.seat}
+                self._keep_dropped_rulings(dropped, list(decision.texts.values()))
         return decision
 
-    def _keep_dropped_rulings(self, before: Json, written: list[str]) -> None:
+    def _keep_dropped_rulings(self, dropped: set[TextId], written: list[str]) -> None:
         """Keeps an arbiter's prose that has left the position, unless it was only added to.
 
         A player's is kept by whoever displaces it, who must also tell them.
         """
-        dropped = set(text_ids_in(before)) - set(text_ids_in(self.campaign.position))
         if not dropped:
             return
         players = [seat.person_id for seat in self.players if seat.occupant]

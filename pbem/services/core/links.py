@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
@@ -45,8 +46,7 @@ class Links:
 
     def signing_in(self, path: str) -> str:
         """Returns a link that signs the person in and leads to the path."""
-        key = self._key("sign-in")
-        return f"{self.site.base_url}{SIGN_IN_PATH}{key}?next={quote(path)}"
+        return f"{self.site.base_url}{SIGN_IN_PATH}{self._sign_in_key}?next={quote(path)}"
 
     # These share the sign-in path, so that they too are taken out of quoted mail.
     def stopping(self, switch: str) -> str:
@@ -68,6 +68,10 @@ class Links:
         """Returns a link by which the person agrees to orders from another address."""
         key = self._key("other-address", address)
         return self.plain(f"{SIGN_IN_PATH}also/{key}")
+
+    @cached_property
+    def _sign_in_key(self) -> str:
+        return self._key("sign-in")
 
     def _key(self, purpose: str, *more: str) -> str:
         content = [self.person.id, self.person.nonce, *more]

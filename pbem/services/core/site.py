@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from sqlalchemy import Connection
@@ -80,7 +81,7 @@ class Transaction:
     writes: bool
     jobs: set[Job] = field(default_factory=set)
 
-    @property
+    @cached_property
     def connection(self) -> Connection:
         """Returns the bare connection, which is quicker but blind to what is not yet flushed."""
         return self.session.connection()

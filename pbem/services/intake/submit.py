@@ -73,7 +73,12 @@ def submit(
 
 def read(game: Game, text: str, arbiter: bool = False) -> Reading:
     """Returns how `submit` would divide a text, and changes nothing."""
-    return parse(scrub(text), arbiter, game.ruleset.name, names_at(game))
+    return read_scrubbed(game, scrub(text), arbiter)
+
+
+def read_scrubbed(game: Game, text: str, arbiter: bool) -> Reading:
+    """Returns the same for a text that has been scrubbed already, as a screened mail's has."""
+    return parse(text, arbiter, game.ruleset.name, names_at(game))
 
 
 def _reading_of(intake: Intake) -> Reading:

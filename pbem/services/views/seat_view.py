@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import contains_eager
 
-from pbem.db.chains import load_texts
+from pbem.db.chains import TextsOnUse, load_texts
 from pbem.db.tables import Campaign, Phase, Seat
 from pbem.dice import commitment
 from pbem.engine.schedule import StoryCalendar
@@ -46,11 +46,13 @@ def view_for(
     until: int | None = None,
     scribe: Seat | None = None,
     entry: Entry | None = None,
+    drawn_at_once: bool = False,
 ) -> SeatView:
     """Returns all that a seat may see, with the last `reports` published turns up to `until`.
 
     No seat is a spectator. A `scribe` writes for the seat: they get its options, not its secrets.
-    An `entry` of the record brings its texts along.
+    An `entry` of the record brings its texts along. A view that is `drawn_at_once`, within this
+    transaction, loads no texts unless it shows one.
     """
     campaign, status, viewer = game.campaign, game.status, scribe or seat
     seen = game.ruleset.view(game.position, seat.role if seat else SPECTATOR)
@@ -81,7 +83,7 @@ def view_for(
     shown = set(text_ids_in(mentioned))
     # Every name is in a recast, or else is that of someone who has never left their seat.
     shown |= {name for each in game.seats.values() for name in _own_texts(each)}
-    texts = load_texts(game.session, campaign, shown)
+    texts = (TextsOnUse if drawn_at_once else load_texts)(game.session, campaign, shown)
     # A turn answers the arguments of the one before.
     turns = {*range(first - 1, last + 1), status.turn - 1, status.turn}
     signatures = history.signatures(game, turns) if recasts else []
@@ -132,9 +134,7 @@ def view_for(
         ending=_ending(game, [*notices, *verdicts], texts),
         version=version_for(game, seat) if seat else "",
         record_length=campaign.record_length,
-        texts_at_stake=[
-            texts.get(p.text, "") for p in game.standing if seat and p.author == seat.key
-        ],
+        texts_at_stake=[p.text for p in game.standing if seat and p.author == seat.key],
         ballot=status.ballot.get(seat.key, {}) if seat and campaign.phase == Phase.ORDERS else {},
         is_secret_vote=bool(status.ballot),
         has_voted=bool(seat and not scribe and status.ballot and has_voted(game, seat)),
@@ -238,7 +238,7 @@ def _members(game: Game, viewer: Seat | None) -> dict[SeatId, Member]:
     return members
 
 
-def _ending(game: Game, last_entries: Sequence[Entry], texts: dict[str, str]) -> Ending | None:
+def _ending(game: Game, last_entries: Sequence[Entry], texts: Mapping[str, str]) -> Ending | None:
     if game.campaign.phase != Phase.ENDED:
         return None
     concession = game.ruleset.amendment_to("concede")

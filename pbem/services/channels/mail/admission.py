@@ -98,7 +98,8 @@ def _outstayed(transaction: Transaction) -> Sequence[int]:
     old = select(IncomingMail.id).where(
         IncomingMail.status.in_(("stranger", "bounce", "auto-reply")),
         IncomingMail.received_at < transaction.now - NOBODYS_MAIL_STAYS,
-        IncomingMail.person_id.is_(None),
+        # Asked for NULL, SQLite would go through all unread mail, which is nobody's yet either.
+        func.coalesce(IncomingMail.person_id, 0) == 0,
         # SQLite would give the newest id out again, and the mail test looks for higher ones.
         IncomingMail.id < select(func.max(IncomingMail.id)).scalar_subquery(),
     )

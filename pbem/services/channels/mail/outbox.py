@@ -180,8 +180,9 @@ def new_mail_for(game: Game, seat: Seat, kind: str) -> OutgoingMail:
 
 def draw_for_seat(game: Game, seat: Seat, mail: OutgoingMail, context: dict[str, Any]) -> Drawn:
     """Returns a mail drawn from the seat's view, and sets the headers that follow from it."""
+    reports, entry = context.get("reports", 0), context.get("entry")
     with speaking(mail.language):
-        view = view_for(game, seat, context.get("reports", 0), entry=context.get("entry"))
+        view = view_for(game, seat, reports, entry=entry, drawn_at_once=True)
     context |= {"view": view, "zone": zone_of(seat)}
     if mail.kind == "call":
         context["likeliest"] = partial(likeliest_order, game, seat)

@@ -35,7 +35,7 @@ from pbem.services.core.rate_limits import RateLimit
 from pbem.services.core.site import Transaction
 from pbem.services.intake.player_orders import why_closed
 from pbem.services.intake.settling import note_absence
-from pbem.services.intake.submit import read
+from pbem.services.intake.submit import read_scrubbed
 from pbem.services.notices.announcements import Announcement
 from pbem.services.texts.proposals import proposals_of
 from pbem.services.texts.readings import is_secret_step
@@ -85,9 +85,8 @@ def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> 
         return "read"
     if screened.counts and take_choice_of_campaign(transaction, screened):
         return "read"
-    reading = (
-        read(game, screened.words, seat.arbitrates) if game and seat else parse(screened.words)
-    )
+    words = screened.words
+    reading = read_scrubbed(game, words, seat.arbitrates) if game and seat else parse(words)
     has_heading = bool(reading.orders or any(problem.meant for problem in reading.problems))
     if screened.envelope.marked and not (has_heading or reply):
         return screened.envelope.kind
