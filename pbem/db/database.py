@@ -77,42 +77,34 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
+    def writing(self, lightly: bool = False) -> Iterator[Session]:
         """Yields a session that commits when the block ends, or rolls back if it raises."""
         with (
-            self._one_writer,
-            Session(self.engine, expire_on_commit=False) as session,
-            session.begin(),
+            self.writing_rows(lightly) as connection,
+            Session(connection, expire_on_commit=False) as session,
         ):
-            self._become_the_writer(session.connection())
             yield session
+            session.flush()
 
     @contextmanager
-    def writing_rows(self) -> Iterator[Connection]:
-        """Yields a bare connection in a transaction, for writes too busy for the ORM."""
-        with self._one_writer, self.engine.begin() as connection:
-            self._become_the_writer(connection)
-            yield connection
+    def writing_rows(self, lightly: bool = False) -> Iterator[Connection]:
+        """Yields a bare connection in a transaction, for writes too busy for the ORM.
 
-    @contextmanager
-    def writing_lightly(self) -> Iterator[Connection]:
-        """Yields the same, for writes that must outlive this process but not a power cut.
-
-        On SQLite its commit does not wait for the disk.
+        `lightly` is for work that can be done again after a power cut. On SQLite its commit does
+        not wait for the disk, and is made safe by the next one that does.
         """
         with self._one_writer, self.engine.connect() as connection:
-            self._set_syncing(connection, "NORMAL")
+            if lightly:
+                self._set_syncing(connection, "NORMAL")
             try:
                 with connection.begin():
-                    self._become_the_writer(connection)
+                    # Not by SQLAlchemy's event "begin", since any listener slows every statement.
+                    if self._sqlite:
+                        connection.exec_driver_sql("BEGIN IMMEDIATE")
                     yield connection
             finally:
-                self._set_syncing(connection, "FULL")
-
-    def _become_the_writer(self, connection: Connection) -> None:
-        # Not by SQLAlchemy's event "begin", since any listener slows every statement.
-        if self._sqlite:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+                if lightly:
+                    self._set_syncing(connection, "FULL")
 
     def _set_syncing(self, connection: Connection, level: str) -> None:
         if self._sqlite and not connection.invalidated:

@@ -61,12 +61,16 @@ def hex_digest(identifier: TextId) -> str:
 
 def text_ids_in(document: Any) -> Iterator[TextId]:
     """Yields every text that a JSON value refers to."""
-    if isinstance(document, str):
-        if document.startswith(_PREFIX):
-            yield document
-    elif isinstance(document, dict | list):
-        for value in document.values() if isinstance(document, dict) else document:
-            yield from text_ids_in(value)
+    unread = [document]
+    while unread:
+        value = unread.pop()
+        if isinstance(value, str):
+            if value.startswith(_PREFIX):
+                yield value
+        elif isinstance(value, dict):
+            unread += reversed(value.values())
+        elif isinstance(value, list):
+            unread += reversed(value)
 
 
 class Texts(dict[TextId, str]):

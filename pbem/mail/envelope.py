@@ -69,11 +69,12 @@ def read_envelope(raw: bytes, envelope_sender: str | None = None) -> Envelope:
     It never raises, so that a mail whose body is unreadable can still be routed.
     """
     headers = parse_headers(raw)
-    senders = _addresses(headers, "From")
+    mailboxes = _mailboxes(headers, "From")
+    name, sender = mailboxes[0] if len(mailboxes) == 1 else ("", "")
     recipients = _addresses(headers, "To", "Cc", "Delivered-To", "X-Original-To")
     references = _ids(headers, "In-Reply-To") + _ids(headers, "References")[::-1]
     subject = header_text(headers.get("Subject", ""))
-    kind = _kind(headers, subject, envelope_sender)
+    kind = _kind(headers, subject, envelope_sender, [address for _name, address in mailboxes])
     may_be_personal = kind == "auto-reply" and not (
         _is_response(headers, subject)
         or _ABSENCE_SUBJECT.match(subject)
@@ -82,13 +83,13 @@ def read_envelope(raw: bytes, envelope_sender: str | None = None) -> Envelope:
     )
     return Envelope(
         kind=kind,
-        sender=senders[0] if len(senders) == 1 else "",
+        sender=sender.lower(),
         recipients=tuple(dict.fromkeys(recipients))[:MAX_RECIPIENTS],
         message_id=next(iter(_ids(headers, "Message-ID")), None),
         references=tuple(dict.fromkeys(references))[:MAX_REFERENCES],
         subject=subject,
         date=_date(headers),
-        sender_name=header_text(_mailboxes(headers, "From")[0][0]) if len(senders) == 1 else "",
+        sender_name=header_text(name),
         marked=_mark(headers) if may_be_personal else None,
     )
 
@@ -121,11 +122,11 @@ def _ids(headers: Message, name: str) -> list[str]:
     return [found for found in _MESSAGE_ID.findall(headers.get(name, "")) if "=?" not in found]
 
 
-def _kind(headers: Message, subject: str, envelope_sender: str | None) -> Kind:
+def _kind(headers: Message, subject: str, envelope_sender: str | None, senders: list[str]) -> Kind:
     if headers.get_content_type() == "multipart/report":
         read_receipt = "disposition-notification" in _value(headers, "Content-Type")
         return "auto-reply" if read_receipt else "bounce"
-    if "X-Failed-Recipients" in headers or _from_mail_system(headers):
+    if "X-Failed-Recipients" in headers or _from_mail_system(headers, senders):
         return "bounce"
     if _is_response(headers, subject) or _mark(headers):
         return "auto-reply"
@@ -170,7 +171,7 @@ def _value(headers: Message, name: str) -> str:
     return str(headers.get(name, "")).strip().lower()
 
 
-def _from_mail_system(headers: Message) -> bool:
+def _from_mail_system(headers: Message, senders: list[str]) -> bool:
     # With no whole address, it is "MAILER-DAEMON <>" or "Mail System <MAILER-DAEMON>".
-    senders = _addresses(headers, "From") or _value(headers, "From").split("<")
+    senders = senders or _value(headers, "From").split("<")
     return any(_MAIL_SYSTEM.match(sender) for sender in senders)

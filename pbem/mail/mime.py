@@ -77,6 +77,14 @@ class Part(Message):
         """Returns the first header of that name, without going through them all."""
         return self._first.get(name.lower(), failobj)
 
+    def get_content_type(self) -> str:
+        """Returns the part's type, such as "text/plain", and works it out only once."""
+        return self._content_type
+
+    @cached_property
+    def _content_type(self) -> str:
+        return super().get_content_type()
+
     @cached_property
     def content(self) -> bytes | None:
         """Returns the body without its transfer encoding, or None if that is broken or unknown."""

@@ -112,6 +112,8 @@ def _best_text(plain: list[Part], rich: list[Part]) -> str:
 
 def _opens_otherwise(html_text: str, plain_text: str) -> bool:
     """Whether the HTML lacks the first words of a plain part that is more than a stand-in."""
+    if plain_text and html_text.startswith(plain_text[:60]):
+        return False
     html_lines, plain_lines = (
         list(islice(filter(None, (letters(line[:200]) for line in text[:5_000].split("\n"))), 4))
         for text in (html_text, plain_text)

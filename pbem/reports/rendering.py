@@ -22,6 +22,7 @@ from pbem.orders.purposes import keywords_explained
 from pbem.reports.game_templates import GameLoader, GameMacros
 from pbem.reports.guides import help_path
 from pbem.reports.mail_blocks import BODY, Blocks, Ready, mark, once, repeated
+from pbem.reports.order_names import fixed_order_name
 from pbem.reports.prose import as_lines, as_markdown
 from pbem.reports.reach import mail_only, opens
 from pbem.reports.story import Story
@@ -104,12 +105,14 @@ def environment(style: Format) -> Environment:
         markdown=as_markdown,
     )
 
+    game_macros = cache(partial(GameMacros, jinja))
+
     def blocks(story: Story, name: str) -> GameMacros:
-        return GameMacros(jinja, story.ruleset.name, name)
+        return game_macros(story.ruleset.name, name)
 
     jinja.globals.update(style=style, language=i18n.language.get, blocks=blocks, weekdays=weekdays)
     jinja.globals.update(help_path=help_path, keywords_explained=keywords_explained)
-    jinja.globals.update(mail_only=mail_only, opens=opens)
+    jinja.globals.update(mail_only=mail_only, opens=opens, fixed_order_name=fixed_order_name)
     jinja.globals.update(once=once, repeated=repeated, ready=Ready, body_mark=partial(mark, BODY))
     jinja.globals["f"] = Blocks(jinja.get_template(f"reports/formats/{style}.j2").module)
     return jinja

@@ -25,7 +25,7 @@ def test_the_migrations_build_exactly_the_models(either_database, tmp_path):
 
 
 def test_sqlite_commits_durably(empty_table):
-    with suppress(ZeroDivisionError), empty_table.site.database.writing_lightly():
+    with suppress(ZeroDivisionError), empty_table.site.database.writing(lightly=True):
         raise ZeroDivisionError
     with empty_table.site.database.engine.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"

@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import bindparam, select
-from sqlalchemy.orm.attributes import set_committed_value
 
 from pbem.db.bylines import name_id, sign
 from pbem.db.chains import add_to_journal, add_to_record, authored_texts, store_texts
@@ -52,7 +51,9 @@ def is_playable(ruleset: str) -> bool:
 class Game:
     """Holds a campaign that a transaction has loaded, with its ruleset and position at hand."""
 
-    def __init__(self, transaction: Transaction, campaign: Campaign) -> None:
+    def __init__(
+        self, transaction: Transaction, campaign: Campaign, seats: Sequence[Seat] | None = None
+    ) -> None:
         self.transaction = transaction
         self.site, self.session, self.now = transaction.site, transaction.session, transaction.now
         self.campaign = campaign
@@ -61,7 +62,7 @@ class Game:
         except RulesetUnavailableError as error:
             raise CampaignStoppedError from error
         self.position: Frozen = self.ruleset.load_position(campaign.position)
-        self.seats = {seat.key: seat for seat in campaign.seats}
+        self.seats = {seat.key: seat for seat in seats or campaign.seats}
         # Whoever this transaction acts for, if anyone.
         self.actor: Seat | None = None
         # The arbiter whose mail is being answered, and who needs no notice of what it did.
@@ -81,8 +82,7 @@ class Game:
             raise NotFoundError
         # Read after the lock, and afresh: whatever was read before it may be out of date.
         seats = transaction.session.scalars(_SEATS, {"campaign": campaign.id}).all()
-        set_committed_value(campaign, "seats", seats)
-        return cls(transaction, campaign)
+        return cls(transaction, campaign, seats)
 
     @property
     def status(self) -> Status:

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from sqlalchemy import Connection
 from sqlalchemy.orm import Session
@@ -53,9 +52,9 @@ class Site:
             yield Transaction(self, session, datetime.now(UTC), writes=False)
 
     @contextmanager
-    def writing(self) -> Iterator["Transaction"]:
+    def writing(self, lightly: bool = False) -> Iterator["Transaction"]:
         """Opens a transaction that commits unless it raises, and then starts its jobs."""
-        with self.database.writing() as session:
+        with self.database.writing(lightly) as session:
             # The lock is taken by now, so instants are in the order of their commits.
             transaction = Transaction(self, session, datetime.now(UTC), writes=True)
             yield transaction
@@ -81,7 +80,7 @@ class Transaction:
     writes: bool
     jobs: set[Job] = field(default_factory=set)
 
-    @cached_property
+    @property
     def connection(self) -> Connection:
         """Returns the bare connection, which is quicker but blind to what is not yet flushed."""
-        return self.session.connection()
+        return cast(Connection, self.session.bind)

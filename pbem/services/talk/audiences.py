@@ -25,7 +25,7 @@ IS_OPEN = or_(Note.audience == EVERYONE, Note.audience.startswith("report "))
 READABLE = or_(
     IS_OPEN,
     and_(
-        Seat.key.in_([ARBITER, ASSISTANT]),
+        or_(Seat.key == ARBITER, Seat.key == ASSISTANT),
         or_(
             Note.audience == ARBITERS,
             Note.audience.startswith("table "),

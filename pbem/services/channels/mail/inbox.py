@@ -95,7 +95,7 @@ class _Reader:
         """Takes a mail with no lane in hand, and wakes another reader if there is more."""
         self._locks.release_all()
         database = self._site.database
-        with database.writing_lightly() as connection:
+        with database.writing_rows(lightly=True) as connection:
             mail = self._rota.take(connection)
             has_more = (
                 mail and database.has_many_writers and self._rota.has_work_for_another(connection)
@@ -106,7 +106,7 @@ class _Reader:
 
     def _read_or_set_aside(self, mail: IncomingMail) -> IncomingMail | None:
         """Deals with a mail, whatever goes wrong with it, and returns the next."""
-        # A rollback takes these from the object.
+        # A failed try may have changed these in the object.
         site, mail_id, lane, attempts = self._site, mail.id, mail.lane, mail.attempts
         try:
             try:
@@ -140,13 +140,14 @@ class _Reader:
         mail_id, in_hand = mail.id, [mail]
 
         def settle() -> IncomingMail | None:
-            with self._site.writing() as transaction:
-                # A rollback empties the object, so a second try loads its own.
+            # The mail is safe on the disk, and no answer to it leaves until this is too.
+            with self._site.writing(lightly=True) as transaction:
+                # A first try has changed the object, so a second try loads its own.
                 own = in_hand.pop() if in_hand else transaction.session.get(IncomingMail, mail_id)
                 if own:
                     _settle(transaction, own, screened, moves_to)
                 transaction.session.flush()
-                # In the same commit, since each one waits for the disk.
+                # In the same commit, since each one is costly.
                 return self._rota.take(transaction.connection)
 
         following = with_pictures_ready(settle)

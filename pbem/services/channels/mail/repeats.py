@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, or_, select
 
 from pbem.db.mail_tables import IncomingMail
 from pbem.services.core.site import Transaction
@@ -27,7 +27,7 @@ _OUR_ANSWERS = ("receipt", "folded_receipt", "uncounted", "which_campaign")
 _EARLIER = (
     select(IncomingMail.status, IncomingMail.ending, IncomingMail.gist, IncomingMail.idle_run)
     .filter_by(person_id=bindparam("person"))
-    .where(IncomingMail.status.in_(("read", "held", "uncounted", UNANSWERED)))
+    .where(or_(*(IncomingMail.status == s for s in ("read", "held", "uncounted", UNANSWERED))))
     .order_by(IncomingMail.id.desc())
     .limit(_REMEMBERED)
 )

@@ -3,12 +3,14 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from sqlalchemy import CompoundSelect, bindparam, func, select, union_all
+from sqlalchemy import JSON, CompoundSelect, Text, bindparam, cast, func, null, select, union_all
 
 from pbem.db.mail_tables import IncomingMail, OutgoingMail
 from pbem.db.tables import Campaign, Person, Seat
 from pbem.db.talk_tables import Note
+from pbem.engine.values import Json
 from pbem.i18n import speaking
 from pbem.mail.addresses import reply_tokens
 from pbem.mail.erased_mail import restored
@@ -57,10 +59,10 @@ _SENT_LATELY: CompoundSelect[str, str, str | None, bytes] = union_all(
     _THEIRS.order_by(OutgoingMail.written_at.desc()).limit(MAX_SENT).subquery().select(),
 )
 _OWN_SEATS = Seat.person_id == bindparam("person")
-_OWN_TEAMS = select(Seat.team, Campaign.team_objectives).join(Campaign).where(_OWN_SEATS)
-_PRIVATE: CompoundSelect[str] = union_all(
-    select(Seat.objectives).where(_OWN_SEATS),
-    select(Note.text)
+# Each row has a text, and a seat's also has its team and the objectives of all teams.
+_PRIVATE: CompoundSelect[str, str | None, Json | None] = union_all(
+    select(Seat.objectives, Seat.team, Campaign.team_objectives).join(Campaign).where(_OWN_SEATS),
+    select(Note.text, cast(null(), Text), cast(null(), JSON))
     .join(Seat, Seat.campaign_id == Note.campaign_id)
     .where(_OWN_SEATS, READABLE, ~IS_OPEN, Note.person_id != Seat.person_id)
     .order_by(Note.id.desc())
@@ -133,7 +135,7 @@ class Screened:
         marked = self.envelope.marked is not None and self.addressee_id is not None
         return self.envelope.kind == "message" or marked
 
-    @property
+    @cached_property
     def fingerprint(self) -> str | None:
         """Returns a hash that copies of this mail share, or None if it has no Message-ID.
 
@@ -260,11 +262,9 @@ def _sent_lately(
 
 
 def _private_passages(transaction: Transaction, person_id: int) -> list[str]:
-    connection, whose = transaction.connection, {"person": person_id}
-    shared = [
-        each.get(team) for team, each in connection.execute(_OWN_TEAMS, whose) if team and each
-    ]
-    texts = (*connection.scalars(_PRIVATE, whose), *shared)
+    rows = transaction.connection.execute(_PRIVATE, {"person": person_id}).all()
+    texts: list[str | None] = [text for text, _team, _shared in rows]
+    texts += [shared.get(team) for _text, team, shared in rows if team and shared]
     # Someone else's "Sí" or "Gracias" must not cost a player their own.
     return [text for text in texts if text and not _is_commonplace(text)]
 
