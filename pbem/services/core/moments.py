@@ -75,7 +75,7 @@ def game_at(reading: Transaction, campaign_id: int, stored: Json) -> Game:
     _overlay(present.campaign, moment.turn._asdict())
     for key, readiness in moment.seats.items():
         _overlay(present.seats[key], readiness._asdict())
-    return Game(replace(reading, now=moment.at), present.campaign)
+    return Game(replace(reading, now=moment.at), present.campaign, [*present.seats.values()])
 
 
 def _overlay(row: object, columns: dict[str, Any]) -> None:

@@ -2,12 +2,22 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from pbem.db.tables import Campaign, Phase
 from pbem.services.core.channel import channels_of
 from pbem.services.core.site import Job, Site
 from pbem.services.turn.tasks import TASKS
+
+_RUNNING = select(Campaign.id).where(Campaign.stopped_at.is_(None))
+_RESTORED = _RUNNING.where(Campaign.restored)
+_DUE = (
+    _RUNNING.add_columns(Campaign.phase)
+    .where(Campaign.due_at <= bindparam("now"))
+    .order_by(Campaign.due_at)
+)
+_LATE = _RUNNING.where(Campaign.late_at <= bindparam("now"))
+_TO_REMIND = _RUNNING.where(Campaign.remind_at <= bindparam("now"))
 
 
 def tasks_of(site: Site) -> dict[str, Callable[..., object]]:
@@ -21,15 +31,11 @@ def tasks_of(site: Site) -> dict[str, Callable[..., object]]:
 def due_jobs(site: Site) -> list[Job]:
     """Returns every job that is waiting, in any campaign or channel."""
     with site.reading() as transaction:
-        session, now = transaction.session, transaction.now
+        connection, now = transaction.connection, {"now": transaction.now}
         jobs = [job for channel in channels_of(site) for job in channel.due_jobs(transaction)]
-        running = Campaign.stopped_at.is_(None)
-        restored = select(Campaign.id).where(Campaign.restored, running)
-        jobs += [Job("redraw", campaign_id) for campaign_id in session.scalars(restored)]
-        due = select(Campaign.id, Campaign.phase).where(Campaign.due_at <= now, running)
-        for campaign_id, phase in session.execute(due.order_by(Campaign.due_at)):
+        jobs += [Job("redraw", campaign_id) for campaign_id in connection.scalars(_RESTORED)]
+        for campaign_id, phase in connection.execute(_DUE, now):
             jobs.append(Job("roll" if phase == Phase.ROLLING else "close_orders", campaign_id))
-        late = select(Campaign.id).where(Campaign.late_at <= now, running)
-        jobs += [Job("tell_of_late_arbiter", campaign_id) for campaign_id in session.scalars(late)]
-        to_remind = select(Campaign.id).where(Campaign.remind_at <= now, running)
-        return jobs + [Job("remind", campaign_id) for campaign_id in session.scalars(to_remind)]
+        for task, query in (("tell_of_late_arbiter", _LATE), ("remind", _TO_REMIND)):
+            jobs += [Job(task, campaign_id) for campaign_id in connection.scalars(query, now)]
+        return jobs

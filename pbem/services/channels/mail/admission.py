@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 
 from pbem.db.mail_tables import IncomingMail
 from pbem.mail.bounce import MAX_BOUNCE_BYTES
@@ -29,6 +29,19 @@ STRANGERS = RateLimit("strangers' mail", 200, _DAY)
 # By then a bounce that a mailbox shows again has no effect, and a host has seen that mail comes in.
 NOBODYS_MAIL_STAYS = timedelta(days=7)
 _FORGOTTEN_AT_ONCE = 20
+
+_OUTSTAYED = (
+    select(IncomingMail.id)
+    .where(
+        IncomingMail.status.in_(("stranger", "bounce", "auto-reply")),
+        IncomingMail.received_at < bindparam("before"),
+        # Asked for NULL, SQLite would go through all unread mail, which is nobody's yet either.
+        func.coalesce(IncomingMail.person_id, 0) == 0,
+        # SQLite would give the newest id out again, and the mail test looks for higher ones.
+        IncomingMail.id < select(func.max(IncomingMail.id)).scalar_subquery(),
+    )
+    .limit(_FORGOTTEN_AT_ONCE)
+)
 
 
 class Share(NamedTuple):
@@ -95,12 +108,5 @@ def forget_nobodys_mail(site: Site) -> None:
 
 
 def _outstayed(transaction: Transaction) -> Sequence[int]:
-    old = select(IncomingMail.id).where(
-        IncomingMail.status.in_(("stranger", "bounce", "auto-reply")),
-        IncomingMail.received_at < transaction.now - NOBODYS_MAIL_STAYS,
-        # Asked for NULL, SQLite would go through all unread mail, which is nobody's yet either.
-        func.coalesce(IncomingMail.person_id, 0) == 0,
-        # SQLite would give the newest id out again, and the mail test looks for higher ones.
-        IncomingMail.id < select(func.max(IncomingMail.id)).scalar_subquery(),
-    )
-    return transaction.connection.scalars(old.limit(_FORGOTTEN_AT_ONCE)).all()
+    asked = {"before": transaction.now - NOBODYS_MAIL_STAYS}
+    return transaction.connection.scalars(_OUTSTAYED, asked).all()

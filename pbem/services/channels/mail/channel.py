@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, delete, exists, select, update
+from sqlalchemy import bindparam, delete, exists, select, update
 
 from pbem.db.mail_tables import HeldMail, IncomingMail, OutgoingMail
 from pbem.db.mailing_tables import Mailing
@@ -34,6 +34,11 @@ from pbem.services.core.game import Game
 from pbem.services.core.site import Job, Site, Transaction
 
 _HELD_LISTED = 20
+_IS_WAITING = select(
+    exists().where(IncomingMail.status == "new"),
+    exists().where(Mailing.draw_at <= bindparam("now")),
+    exists().where(UnreadNote.mail_at <= bindparam("now")),
+)
 
 
 class MailChannel(Channel):
@@ -52,12 +57,15 @@ class MailChannel(Channel):
         }
 
     def due_jobs(self, transaction: Transaction) -> list[Job]:
+        unread, owed, talk = transaction.connection.execute(
+            _IS_WAITING, {"now": transaction.now}
+        ).one()
         is_due = {
             "poll_mail": polling.poll_is_due(transaction),
-            "read_mail": _there_is(transaction, IncomingMail.status == "new"),
-            "draw_mail": _there_is(transaction, Mailing.draw_at <= transaction.now),
+            "read_mail": unread,
+            "draw_mail": owed,
             "send_digests": digests.digest_is_due(transaction),
-            "send_talk": _there_is(transaction, UnreadNote.mail_at <= transaction.now),
+            "send_talk": talk,
             "send_mail": delivery.sending_is_due(transaction),
             "pack_mail": packing.packing_is_due(transaction),
             "forget_mail": admission.has_mail_to_forget(transaction),
@@ -113,7 +121,3 @@ class MailChannel(Channel):
 
     def vitals(self, transaction: Transaction) -> Mapping[str, float]:
         return mail_vitals(transaction)
-
-
-def _there_is(transaction: Transaction, condition: ColumnElement[bool]) -> bool:
-    return bool(transaction.session.scalar(select(exists().where(condition))))

@@ -77,6 +77,8 @@ _ANY_EARLIER = exists().where(
 _AWAITS_EARLIER = _ANY_EARLIER.where(is_owed(_EARLIER))
 _DUE = (OutgoingMail.due_at <= bindparam("now")) & _IS_DRAWN & ~_AWAITS_EARLIER
 _IS_GAME_MAIL = OutgoingMail.kind.not_in(CAUSED_BY_ANYONE)
+_ANY_IS_DUE = select(exists().select_from(OutgoingMail).where(_DUE))
+_GAME_MAIL_IS_DUE = select(exists().select_from(OutgoingMail).where(_DUE, _IS_GAME_MAIL))
 
 
 def _claim_of(*conditions: ColumnElement[bool]) -> Executable:
@@ -112,10 +114,8 @@ _SENT = (
 
 def sending_is_due(transaction: Transaction) -> bool:
     """Says whether a mail is waiting that the quota lets leave."""
-    due = exists().select_from(OutgoingMail).where(_DUE)
-    if small_share_is_spent(transaction):
-        due = due.where(_IS_GAME_MAIL)
-    is_waiting = transaction.session.scalar(select(due), {"now": transaction.now})
+    due = _GAME_MAIL_IS_DUE if small_share_is_spent(transaction) else _ANY_IS_DUE
+    is_waiting = transaction.connection.scalar(due, {"now": transaction.now})
     return bool(is_waiting) and not quota_is_spent(transaction)
 
 
