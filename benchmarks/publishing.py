@@ -113,9 +113,9 @@ def write_locks(table, timer=time.perf_counter):
     writing = database.writing
 
     @contextmanager
-    def timed():
+    def timed(lightly=False):
         start = timer()
-        with writing() as session:
+        with writing(lightly) as session:
             yield session
         held.append(timer() - start)
 

@@ -1,8 +1,9 @@
 """Connections, transactions, locks between processes, and migrations."""
 
+import json
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
@@ -43,16 +44,17 @@ class Database:
             url,
             # Parameters would put players' text and tokens into tracebacks.
             hide_parameters=True,
+            json_serializer=json.JSONEncoder(separators=(",", ":")).encode,
             max_overflow=50,
-            # The connection that wrote last still has its pages, which any other must read anew.
+            # The connection that was used last may still have its pages.
             pool_use_lifo=True,
             pool_pre_ping=not self._sqlite,
             connect_args={} if self._sqlite else {"connect_timeout": _CONNECT_SECONDS},
         )
-        self._one_writer: AbstractContextManager[Any] = nullcontext()
+        # Threads queue here at once; SQLite's own lock would have them sleep and retry.
+        self._one_writer = threading.Lock()
+        self._writers_connection: Connection | None = None
         if self._sqlite:
-            # Threads queue here at once; SQLite's own lock would have them sleep and retry.
-            self._one_writer = threading.Lock()
             event.listen(self.engine, "connect", _configure_sqlite)
 
     @property
@@ -93,7 +95,7 @@ class Database:
         `lightly` is for work that can be done again after a power cut. On SQLite its commit does
         not wait for the disk, and is made safe by the next one that does.
         """
-        with self._one_writer, self.engine.connect() as connection:
+        with self._turn_to_write() if self._sqlite else self.engine.connect() as connection:
             if lightly:
                 self._set_syncing(connection, "NORMAL")
             try:
@@ -105,6 +107,13 @@ class Database:
             finally:
                 if lightly:
                     self._set_syncing(connection, "FULL")
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[Connection]:
+        """Yields SQLite's one writing connection, whose cache any other's write would empty."""
+        with self._one_writer:
+            self._writers_connection = self._writers_connection or self.engine.connect()
+            yield self._writers_connection
 
     def _set_syncing(self, connection: Connection, level: str) -> None:
         if self._sqlite and not connection.invalidated:
@@ -165,6 +174,10 @@ class Database:
 
     def close(self) -> None:
         """Closes the pooled connections."""
+        with self._one_writer:
+            if self._writers_connection:
+                self._writers_connection.close()
+            self._writers_connection = None
         self.engine.dispose()
 
 

@@ -62,7 +62,7 @@ class IncomingMail(Base):
     person_id: Mapped[int | None] = mapped_column(ForeignKey("people.id"), index=True)
     # The same for every copy of one message.
     fingerprint: Mapped[str | None] = mapped_column(unique=True)
-    # Its last lines, by which the sender's signature is known when it comes again.
+    # Its last short lines, by which the sender's signature is known when it comes again.
     ending: Mapped[str | None]
     # If it held no order: its first words, and how many such mails had then come in a row,
     # each answering our answer to the one before.

@@ -23,6 +23,7 @@ _SMALL_WORD = re.compile(r" +[a-zñ]+\b")
 # "EQUIPO A avanza" tells what a side does; "EQUIPO A ver qué os parece" speaks to one's own.
 _SIDE = re.compile(r" +[A-D](?:[,;.]|$| +(?!ver\b)[a-zñ]|'s)")
 _FIRST_WORDS = re.compile(r" *([^\W\d_]{2,20}(?: [^\W\d_]{2,20}){0,2})\b")
+_SET_APART = re.compile(r" *(?:[0-9]+ *)?(?:$|:|[-–—] )")
 _BLANKS = re.compile(r"(?:#?[0-9]+|[A-Z])?(?: *\?)+ *:?|[^:?]{1,250} \?:")
 # In "SCENE ?: Dawn", the text was written after the ready-made blank instead of over it.
 _BLANK_LEFT_IN = re.compile(r" *\? *(?=:)")
@@ -169,9 +170,7 @@ class HeadingReader:
             end = first.start(1) + len(written)
             numbered = _SIGNED_NUMBER.match(head, end)
             set_apart = bool(
-                numbered
-                or re.match(r" *(?:[0-9]+ *)?(?:$|:|[-–—] )", head[end:])
-                or self._short_form.match(head, end)
+                numbered or _SET_APART.match(head, end) or self._short_form.match(head, end)
             )
             capitals = written.isupper()
             if not capitals and (not set_apart or (setting.mid_sentence and not numbered)):

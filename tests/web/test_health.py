@@ -20,7 +20,7 @@ def test_it_is_unwell_while_every_write_fails(empty_table, clock):
 
     def break_or_mend(change):
         change(engine, "connect", read_only)
-        engine.dispose()
+        site.database.close()
 
     note_alive(site)
     assert statuses() == {200} and len(writes) == 1

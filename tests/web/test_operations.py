@@ -124,7 +124,7 @@ def test_a_full_database_gives_back_what_was_typed(table):
     form = table.browser("ana").get(ORDERS)
     box = form.soup.select_one("textarea")["name"]
     engine = table.site.database.engine
-    engine.dispose()
+    table.site.database.close()
     no_room = "VACUUM; PRAGMA max_page_count=1"
     event.listen(engine, "connect", lambda sqlite, _record: sqlite.executescript(no_room))
     text = " ".join([PLAN] * 200)

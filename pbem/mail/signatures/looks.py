@@ -122,6 +122,11 @@ def fits_signature(line: str) -> bool:
     return len(line) <= LONGEST_LINE and not line.startswith(OWN_QUOTE)
 
 
+def without_prose(ending: str) -> str:
+    """Returns those lines of a mail's ending by which a later signature could be known."""
+    return "\n".join(filter(fits_signature, ending.split("\n"))).strip()
+
+
 def is_rule(line: str) -> bool:
     """Returns whether a line is only a row of dashes or similar signs."""
     return fits_signature(line) and bool(_RULE.fullmatch(line))

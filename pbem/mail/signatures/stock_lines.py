@@ -1,6 +1,7 @@
 """Leaves out the lines that mail programs and virus scanners add of their own accord."""
 
 import re
+from functools import lru_cache
 
 from pbem.engine.texts import fold
 from pbem.mail.signatures.section import Section
@@ -86,8 +87,12 @@ def _wrapped_over(section: Section, indexes: list[int]) -> int:
 
 def is_stock_line(text: str) -> bool:
     """Returns whether all the text is like "Sent from my iPhone", and not "from my tower"."""
-    if len(text) > _LONGEST or OWN_QUOTE in text:
-        return False
+    return len(text) <= _LONGEST and OWN_QUOTE not in text and _has_stock_wording(text)
+
+
+# Each of a section's lines is tried twice.
+@lru_cache(maxsize=32)
+def _has_stock_wording(text: str) -> bool:
     folded = fold(text)
     if _WHOLE_LINE.fullmatch(folded) or (_SCANNED.match(folded) and _SCANNER.search(folded)):
         return True

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
+from functools import partial
 
 from sqlalchemy import select
 from sqlalchemy.orm import contains_eager
@@ -12,7 +13,7 @@ from pbem.db.chains import TextsOnUse, load_texts
 from pbem.db.tables import Campaign, Phase, Seat
 from pbem.dice import commitment
 from pbem.engine.schedule import StoryCalendar
-from pbem.engine.texts import Texts, text_ids_in
+from pbem.engine.texts import TextId, Texts, text_ids_in
 from pbem.engine.values import Frozen, SeatId
 from pbem.i18n import _
 from pbem.record.entries import Amended, Entry, Intervention, Verdict
@@ -78,15 +79,12 @@ def view_for(
     ]
     for turn in published:
         visible += [turn.report, *turn.notices, *(version.report for version in turn.earlier)]
-    mentioned = [*(part.as_json() for part in visible), *(fact.source for fact in facts)]
-    mentioned += [part.arbiter for part in visible if isinstance(part, Intervention)]
-    shown = set(text_ids_in(mentioned))
-    # Every name is in a recast, or else is that of someone who has never left their seat.
-    shown |= {name for each in game.seats.values() for name in _own_texts(each)}
-    texts = (TextsOnUse if drawn_at_once else load_texts)(game.session, campaign, shown)
+    shown = partial(_texts_shown, game, visible, [fact.source for fact in facts])
+    texts = (TextsOnUse if drawn_at_once else load_texts)(game.session, campaign, shown())
     # A turn answers the arguments of the one before.
     turns = {*range(first - 1, last + 1), status.turn - 1, status.turn}
     signatures = history.signatures(game, turns) if recasts else []
+    signed = set(shown()) if signatures else set()
     members = _members(game, viewer)
     ordering = campaign.phase == Phase.ORDERS and not campaign.paused_at
     is_due = ordering and campaign.due_at is not None and campaign.due_at <= game.now
@@ -103,7 +101,7 @@ def view_for(
         calendar=StoryCalendar.model_validate(campaign.calendar),
         recasts=list(recasts.values()),
         recast_places=list(recasts),
-        signatures=[signature for signature in signatures if signature.text in shown],
+        signatures=[signature for signature in signatures if signature.text in signed],
         me=members[seat.key] if seat else Member(SPECTATOR, ""),
         briefing=campaign.briefing,
         pictures=history.pictures(game, 0, 0).get(0, []) if storied else [],
@@ -193,11 +191,21 @@ def stopped_titles(site: Site, person_id: int) -> list[str]:
         return [title for title, ruleset in found if not is_playable(ruleset)]
 
 
-def _own_texts(seat: Seat) -> Texts:
-    texts = Texts()
-    for text in (seat.name, seat.character or ""):
-        texts.add_optional(text)
-    return texts
+def _texts_shown(
+    game: Game, visible: Sequence[Frozen], sources: Sequence[TextId | None]
+) -> Iterator[TextId]:
+    """Yields the hashes of the texts that a view may show."""
+    yield from filter(None, sources)
+    for part in visible:
+        yield from text_ids_in(part.as_json())
+        if isinstance(part, Intervention) and part.arbiter:
+            yield part.arbiter
+    # Every name is in a recast, or else is that of someone who has never left their seat.
+    names = Texts()
+    for seat in game.seats.values():
+        names.add_optional(seat.name)
+        names.add_optional(seat.character or "")
+    yield from names
 
 
 def _members(game: Game, viewer: Seat | None) -> dict[SeatId, Member]:

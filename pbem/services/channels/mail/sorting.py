@@ -9,6 +9,7 @@ from pbem.db.mail_tables import HeldMail, IncomingMail
 from pbem.db.order_tables import ProposalState
 from pbem.db.tables import Person, Seat
 from pbem.i18n import _
+from pbem.mail.signatures.looks import without_prose
 from pbem.orders.names import NO_NAMES
 from pbem.orders.parser import Reading, parse
 from pbem.orders.replies import Reply, read_reply
@@ -93,7 +94,7 @@ def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> 
     if _is_only_emoji(screened) and not reply:
         return "reaction"
 
-    mail.ending = screened.ending if screened.genuine else None
+    mail.ending = without_prose(screened.ending) if screened.genuine and screened.ending else None
     repeated = None
     is_bare_keyword = any(problem.meant and not problem.text for problem in reading.problems)
     if not (reading.orders or reply or is_bare_keyword):

@@ -60,11 +60,11 @@ def test_a_full_database_refuses_mail_for_now_and_takes_it_later(table):
         try:
             with smtplib.SMTP(*listening.getsockname(), "localhost", timeout=30) as client:
                 event.listen(engine, "connect", fill)
-                engine.dispose()
+                table.site.database.close()
                 with pytest.raises(smtplib.SMTPDataError) as refusal:
                     client.send_message(order)
                 event.remove(engine, "connect", fill)
-                engine.dispose()
+                table.site.database.close()
                 client.send_message(order)
         finally:
             listener.stop()
