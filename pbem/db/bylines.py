@@ -6,11 +6,11 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from pbem.db.chain_tables import Byline
+from pbem.db.inserting import insert_if_new
 from pbem.db.tables import Campaign, Person, Seat
 from pbem.engine.protocol import Passage
 from pbem.engine.texts import TextId, Texts
 
-_SIGN = insert(Byline)
 _OF_TEXT = select(Byline.person_id, Byline.name, Byline.character, Byline.scribe).filter_by(
     **{column: bindparam(column) for column in ("campaign_id", "seat", "number", "text")}
 )
@@ -30,19 +30,17 @@ def sign(
     connection = session.connection()
     for passage in passages:
         key = _key(author.campaign, turn, passage)
-        earlier = connection.execute(_ONE, key).first()
         signed = {
             "person_id": author.person_id,
             "name": name_id(author),
             "character": Texts().add_optional(author.character or ""),
             "scribe": name_id(scribe) if scribe else None,
         }
-        if earlier is None:
-            connection.execute(_SIGN, key | signed)
+        if insert_if_new(connection, Byline, key | signed):
             continue
         if turn <= author.campaign.turns_published:
             # A report may show these very words already, and its bylines do not change.
-            signed = {"scribe": earlier.scribe or signed["scribe"]}
+            signed = {"scribe": connection.execute(_ONE, key).one().scribe or signed["scribe"]}
         connection.execute(update(Byline).filter_by(**key).values(signed))
 
 
@@ -54,7 +52,7 @@ def copy_byline(
     connection, new = session.connection(), key | {"text": text}
     if old := connection.execute(_ONE, key).mappings().first():
         connection.execute(delete(Byline).filter_by(**new))
-        connection.execute(_SIGN, new | dict(old))
+        connection.execute(insert(Byline), new | dict(old))
 
 
 def writer_of(session: Session, seat: Seat, passage: Passage) -> Person | None:

@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
 from pbem.db.chain_tables import JournalEntry, RecordEntry, StoredText
+from pbem.db.inserting import insert_if_new
 from pbem.db.tables import Campaign
 from pbem.engine.texts import TextId
 from pbem.engine.values import Json
@@ -17,10 +18,13 @@ from pbem.record.entries import Entry, Recast, Reported
 
 _IDS_PER_QUERY = 500
 # Every order runs these, and the ORM would double their cost.
-_JOURNAL, _STORE = insert(JournalEntry), insert(StoredText)
-_THE_TEXT = (StoredText.campaign_id == bindparam("campaign")) & (StoredText.id == bindparam("key"))
-_AUTHOR = select(StoredText.author_id).where(_THE_TEXT)
-_DISOWN = update(StoredText).where(_THE_TEXT).values(author_id=None)
+_JOURNAL = insert(JournalEntry)
+_DISOWN = (
+    update(StoredText)
+    .filter_by(campaign_id=bindparam("campaign"), id=bindparam("key"))
+    .where(StoredText.author_id.is_distinct_from(bindparam("author")))
+    .values(author_id=None)
+)
 _TEXTS = select(StoredText.id, StoredText.text).where(
     StoredText.campaign_id == bindparam("campaign"), StoredText.id.in_(bindparam("ids"))
 )
@@ -76,12 +80,10 @@ def store_texts(
     """
     connection = session.connection()
     for identifier, text in texts.items():
-        which = {"campaign": campaign.id, "key": identifier}
-        stored = connection.execute(_AUTHOR, which).first()
-        if stored is None:
-            row = {"campaign_id": campaign.id, "id": identifier, "text": text}
-            connection.execute(_STORE, {**row, "author_id": author_id, "is_name": is_name})
-        elif stored.author_id != author_id and identifier not in inherited:
+        row: dict[str, object] = {"campaign_id": campaign.id, "id": identifier, "text": text}
+        row |= {"author_id": author_id, "is_name": is_name}
+        if not insert_if_new(connection, StoredText, row) and identifier not in inherited:
+            which = {"campaign": campaign.id, "key": identifier, "author": author_id}
             connection.execute(_DISOWN, which)
 
 

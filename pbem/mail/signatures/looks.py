@@ -1,7 +1,7 @@
 """Says what one line near the end of a mail looks like: a name, a contact, prose or an order."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -90,8 +90,8 @@ class Sender:
     addresses: Sequence[str] = ()
     # Real names: From's display name, and the name at the table.
     names: Sequence[str] = ()
-    # The `OwnWords.ending` of each of their last few mails.
-    endings: Sequence[str] = ()
+    # The `OwnWords.ending` of each of their last few mails. They are read once, and only if needed.
+    endings: Iterable[str] = ()
 
     @cached_property
     def _name_words(self) -> set[str]:

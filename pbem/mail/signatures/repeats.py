@@ -13,19 +13,14 @@ def leave_out_repeated(section: Section) -> None:
 
     It is cut only from where it starts as a signature does, since an argument may be sent twice.
     """
-    if not section.sender.endings:
-        return
     upwards = section.remaining()[-CARD_LINES:][::-1]
-    block = list(takewhile(lambda index: _was_sent(section, index), upwards))[::-1]
+    block = list(takewhile(lambda index: looks.fits_signature(section.lines[index]), upwards))[::-1]
     for place, index in enumerate(block):
-        if _opens_signature(section, index, block[place + 1 :]):
+        if _opens_signature(section, index, block[place + 1 :]) and all(
+            fold(section.lines[each]) in section.sender.earlier_lines for each in block[place:]
+        ):
             section.leave_out(index, block[-1] + 1, "repeated")
             return
-
-
-def _was_sent(section: Section, index: int) -> bool:
-    line = section.lines[index]
-    return looks.fits_signature(line) and fold(line) in section.sender.earlier_lines
 
 
 def _opens_signature(section: Section, index: int, below: list[int]) -> bool:

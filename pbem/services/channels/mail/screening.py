@@ -1,7 +1,7 @@
 """Working out whose a stored mail is, and what they wrote. Nothing here changes anything."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -25,7 +25,7 @@ from pbem.orders.talk import is_courtesy
 from pbem.services.accounts.registry import person_registered_at
 from pbem.services.channels.mail.bundles import WITH_TEXT, texts_by_token
 from pbem.services.channels.mail.other_addresses import sends_from
-from pbem.services.channels.mail.repeats import EarlierMail, earlier_mail
+from pbem.services.channels.mail.repeats import earlier_mail
 from pbem.services.core.access import active_seats
 from pbem.services.core.preferences import usual_language
 from pbem.services.core.site import Transaction
@@ -97,8 +97,6 @@ class Screened:
     attachments: tuple[str, ...] = ()
     unreadable: str | None = None
     is_reaction: bool = False
-    # The same person's latest mails, newest first.
-    earlier: Sequence[EarlierMail] = ()
 
     @property
     def person_id(self) -> int | None:
@@ -190,7 +188,6 @@ def screen(transaction: Transaction, mail: IncomingMail) -> Screened:
     person_id = routed.addressee_id or routed.sender_id
     if not routed.may_be_personal or person_id is None:
         return routed
-    routed = replace(routed, earlier=earlier_mail(transaction, routed.person_id or person_id))
     try:
         with speaking(routed.language):
             message = read_body(mail.raw, routed.envelope)
@@ -198,12 +195,12 @@ def screen(transaction: Transaction, mail: IncomingMail) -> Screened:
         return replace(routed, unreadable=str(reason))
     envelope = routed.envelope
     addresses = [address for address in (envelope.sender, routed.registered_address) if address]
-    endings = [earlier.ending for earlier in routed.earlier if earlier.ending]
+    endings = _endings(transaction, routed.person_id or person_id)
     names = [name for name in (envelope.sender_name, routed.seat_name) if name]
     own = own_words(
         message.body,
         restored(_sent_lately(transaction, person_id, mail, envelope), message.body),
-        Sender(addresses, names, endings[:_ENDINGS_COMPARED]),
+        Sender(addresses, names, endings),
     )
     clean = scrub(own.text, _private_passages(transaction, person_id), addresses)
     return replace(
@@ -259,6 +256,12 @@ def _sent_lately(
     rows = transaction.connection.execute(_SENT_LATELY, {"person": person_id, "tokens": tokens})
     texts = texts_by_token(rows)
     return [texts[token] for token in dict.fromkeys([*tokens, *texts]) if token in texts]
+
+
+def _endings(transaction: Transaction, person_id: int) -> Iterator[str]:
+    """Yields how the person's last few mails closed."""
+    endings = [mail.ending for mail in earlier_mail(transaction, person_id) if mail.ending]
+    yield from endings[:_ENDINGS_COMPARED]
 
 
 def _private_passages(transaction: Transaction, person_id: int) -> list[str]:

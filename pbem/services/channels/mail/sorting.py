@@ -22,7 +22,13 @@ from pbem.services.channels.mail.giving_back import as_written, give_back
 from pbem.services.channels.mail.handovers import take_confirmation
 from pbem.services.channels.mail.mailed_orders import answer_about_address, mail_times, take_mail
 from pbem.services.channels.mail.outbox import write_to_person, write_to_seat
-from pbem.services.channels.mail.repeats import UNANSWERED, Repetition, letters_of, repetition
+from pbem.services.channels.mail.repeats import (
+    UNANSWERED,
+    Repetition,
+    earlier_mail,
+    letters_of,
+    repetition,
+)
 from pbem.services.channels.mail.screening import Screened
 from pbem.services.channels.mail.team_copies import is_among_team, kept_in_team, writing_teammate
 from pbem.services.channels.mail.which_campaign import ask_which_campaign, take_choice_of_campaign
@@ -98,7 +104,8 @@ def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> 
     repeated = None
     is_bare_keyword = any(problem.meant and not problem.text for problem in reading.problems)
     if not (reading.orders or reply or is_bare_keyword):
-        repeated = repetition(screened.words, screened.answered, screened.earlier)
+        earlier = earlier_mail(transaction, screened.person_id)
+        repeated = repetition(screened.words, screened.answered, earlier)
         mail.gist, mail.idle_run = repeated.gist, repeated.run
     if repeated and repeated.answers_left < 0:
         if game and seat and screened.counts and not repeated.says_nothing_new:
