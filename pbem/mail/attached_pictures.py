@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
@@ -53,7 +53,7 @@ def pictures_in(raw: bytes) -> list[MailedPicture]:
         return []
 
 
-def meant(pictures: list[MailedPicture]) -> list[MailedPicture]:
+def meant(pictures: Sequence[MailedPicture]) -> list[MailedPicture]:
     """Returns those that the writer attached or, if there are none, pasted into their own text."""
     attached = [picture for picture in pictures if picture.place == "attached"]
     return attached or [picture for picture in pictures if picture.place == "pasted"]

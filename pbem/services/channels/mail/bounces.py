@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from pbem.db.mail_tables import IncomingMail, OutgoingMail
+from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Person
-from pbem.mail.bounce import read_bounce
+from pbem.mail.bounce import Bounce
 from pbem.services.channels.mail.outbox import write_to_seat
 from pbem.services.core.access import active_seats
 from pbem.services.core.game import Game
@@ -16,9 +16,9 @@ from pbem.services.core.site import Transaction
 _BOUNCE_WINDOW = timedelta(days=7)
 
 
-def note_bounce(transaction: Transaction, incoming: IncomingMail) -> None:
+def note_bounce(transaction: Transaction, bounce: Bounce) -> None:
     """Marks as undeliverable the recent mails whose token or address a bounce names."""
-    bounce, since = read_bounce(incoming.raw), transaction.now - _BOUNCE_WINDOW
+    since = transaction.now - _BOUNCE_WINDOW
     failed = select(OutgoingMail).where(
         # A mail that its server never confirmed may have left all the same.
         (OutgoingMail.sent_at > since)

@@ -20,6 +20,7 @@ from pbem.services.channels.mail.rota import MAX_ATTEMPTS, Rota, put_back
 from pbem.services.channels.mail.screening import Screened, route, screen
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.channels.mail.sorting import act_on
+from pbem.services.channels.mail.taken_mail import TakenMail
 from pbem.services.channels.mail.which_campaign import campaign_meant
 from pbem.services.core.errors import CampaignStoppedError
 from pbem.services.core.game import Game
@@ -91,7 +92,7 @@ class _Reader:
             _let_arrivals_pass(self._site)
             mail = self._read_or_set_aside(mail)
 
-    def _take_afresh(self) -> IncomingMail | None:
+    def _take_afresh(self) -> TakenMail | None:
         """Takes a mail with no lane in hand, and wakes another reader if there is more."""
         self._locks.release_all()
         database = self._site.database
@@ -104,9 +105,8 @@ class _Reader:
             self._site.start(Job("read_mail"))
         return mail
 
-    def _read_or_set_aside(self, mail: IncomingMail) -> IncomingMail | None:
+    def _read_or_set_aside(self, mail: TakenMail) -> TakenMail | None:
         """Deals with a mail, whatever goes wrong with it, and returns the next."""
-        # A failed try may have changed these in the object.
         site, mail_id, lane, attempts = self._site, mail.id, mail.lane, mail.attempts
         try:
             try:
@@ -130,22 +130,20 @@ class _Reader:
             _put_back(site, mail_id, attempts - 1, _REST_AFTER_GIVING_WAY)
         return self._take_afresh()
 
-    def _read(self, mail: IncomingMail) -> IncomingMail | None:
+    def _read(self, mail: TakenMail) -> TakenMail | None:
         if mail.attempts > MAX_ATTEMPTS:
             raise RuntimeError("its readers keep dying")
         with self._site.reading() as transaction:
             screened = screen(transaction, mail)
             is_unplaced = lanes.is_of_a_person(mail.lane)
             moves_to = campaign_meant(transaction, screened) if is_unplaced else None
-        mail_id, in_hand = mail.id, [mail]
+        # Redrawing its pictures needs the room.
+        mail.raw = b""
 
-        def settle() -> IncomingMail | None:
+        def settle() -> TakenMail | None:
             # The mail is safe on the disk, and no answer to it leaves until this is too.
             with self._site.writing(lightly=True) as transaction:
-                # A first try has changed the object, so a second try loads its own.
-                own = in_hand.pop() if in_hand else transaction.session.get(IncomingMail, mail_id)
-                if own:
-                    _settle(transaction, own, screened, moves_to)
+                _settle(transaction, mail, screened, moves_to)
                 transaction.session.flush()
                 # In the same commit, since each one is costly.
                 return self._rota.take(transaction.connection)
@@ -166,29 +164,28 @@ def _let_arrivals_pass(site: Site) -> None:
 
 
 def _settle(
-    transaction: Transaction, mail: IncomingMail, screened: Screened, moves_to: int | None = None
+    transaction: Transaction, mail: TakenMail, screened: Screened, moves_to: int | None = None
 ) -> None:
     """Acts on a mail that is still unread, or moves it to the lane of its campaign."""
-    transaction.site.database.limit_waits(transaction.connection)
+    connection = transaction.connection
+    transaction.site.database.limit_waits(connection)
     asked = {"id": mail.id, "fingerprint": screened.fingerprint}
-    found = transaction.connection.execute(_LOCK_UNREAD, asked).first()
+    found = connection.execute(_LOCK_UNREAD, asked).first()
     if found is None:
         return
-    transaction.session.add(mail)
     if moves_to:
-        mail.lane, mail.attempts, mail.rests_until = moves_to, 0, None
+        mail.store(connection, lane=moves_to, attempts=0, rests_until=None)
     elif found.follows_waiting_mail:
         game = Game.load(transaction, mail.lane)
-        mail.status, mail.rests_until = AWAITS_ITS_RULESET, None
-        transaction.session.flush()
+        mail.store(connection, status=AWAITS_ITS_RULESET, rests_until=None)
         lanes.resume_waiting_mail(game)
     elif found.is_copy:
-        mail.status, mail.person_id = "copy", screened.person_id
+        mail.store(connection, status="copy", person_id=screened.person_id)
     else:
         with speaking(screened.language):
             status = act_on(transaction, mail, screened)
-        mail.status, mail.person_id = status, screened.person_id
-        mail.fingerprint = screened.fingerprint
+        whose, fingerprint = screened.person_id, screened.fingerprint
+        mail.store(connection, status=status, person_id=whose, fingerprint=fingerprint)
 
 
 def _quarantine(site: Site, mail_id: int, tell: bool) -> None:
@@ -199,7 +196,7 @@ def _quarantine(site: Site, mail_id: int, tell: bool) -> None:
     try:
         if tell:
             with site.reading() as transaction:
-                mail = transaction.session.get_one(IncomingMail, mail_id)
+                mail = TakenMail.load(transaction.connection, mail_id)
                 routed = route(transaction, mail)
             with speaking(routed.language):
                 reason = _("The server failed while reading it. The host has a copy.")

@@ -1,6 +1,5 @@
 """A seat's own mail, and a held one once it is let through, as a submission to the intake."""
 
-from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy import select
@@ -8,7 +7,7 @@ from sqlalchemy import select
 from pbem.db.mail_tables import HeldMail, IncomingMail
 from pbem.db.tables import Person, Seat
 from pbem.i18n import _, speaking
-from pbem.mail.attached_pictures import meant, pictures_in
+from pbem.mail.attached_pictures import meant
 from pbem.mailbox_names import mailbox_of
 from pbem.orders.parser import Reading
 from pbem.orders.scrubbing import OMISSION
@@ -16,7 +15,7 @@ from pbem.reports.receipts import Receipt
 from pbem.services.accounts.registry import person_registered_at
 from pbem.services.channels.mail.other_addresses import add_other_address, may_be_added
 from pbem.services.channels.mail.repeats import Repetition
-from pbem.services.channels.mail.screening import Screened, route
+from pbem.services.channels.mail.screening import Screened, screen_again
 from pbem.services.channels.mail.team_copies import kept_in_team
 from pbem.services.core.access import load_as_arbiter
 from pbem.services.core.errors import NotFoundError, RefusedError
@@ -31,7 +30,7 @@ from pbem.services.intake.submit import read, submit
 def take_mail(
     game: Game,
     seat: Seat,
-    mail: IncomingMail,
+    arrived_at: datetime,
     screened: Screened,
     reading: Reading,
     repeated: Repetition | None = None,
@@ -39,10 +38,7 @@ def take_mail(
 ) -> None:
     """Submits what a seat has mailed. The reader's language must be set."""
     screened = kept_in_team(game, seat, screened)
-    if pictures := pictures_in(mail.raw):
-        # Redrawing them needs the room.
-        game.session.expire(mail, ["raw"])
-    quoted = {picture.name for picture in pictures if picture.place == "quoted"}
+    quoted = {picture.name for picture in screened.pictures if picture.place == "quoted"}
     receipt = Receipt(attachments=[name for name in screened.attachments if name not in quoted])
     if screened.scrubbed and any(OMISSION in order.text for order in reading.orders):
         receipt.doubts.append(
@@ -62,7 +58,7 @@ def take_mail(
         )
     if held and could_be_theirs(game.transaction, seat.person, held.sender):
         receipt.new_address = held.sender
-    received_at, written_at = mail_times(mail, screened, game.now)
+    received_at, written_at = mail_times(arrived_at, screened, game.now)
     submission = Submission(
         text=screened.words,
         reading=reading,
@@ -72,7 +68,7 @@ def take_mail(
         answered=screened.answered,
         reply_to=screened.envelope,
         cuts=screened.cuts,
-        pictures=[(picture.name, picture.content) for picture in meant(pictures)],
+        pictures=[(picture.name, picture.content) for picture in meant(screened.pictures)],
     )
     policy = Policy(
         prose="understand",
@@ -84,12 +80,14 @@ def take_mail(
     submit(game, seat, submission, policy, receipt)
 
 
-def mail_times(mail: IncomingMail, screened: Screened, now: datetime) -> tuple[datetime, datetime]:
+def mail_times(
+    arrived_at: datetime, screened: Screened, now: datetime
+) -> tuple[datetime, datetime]:
     """Returns when it arrived and when it was written, neither before what it answers."""
-    earliest = screened.answered.written_at if screened.answered else mail.received_at
+    earliest = screened.answered.written_at if screened.answered else arrived_at
     # Our own mail was stamped by a clock that has since gone back.
-    earliest = earliest if earliest <= now else mail.received_at
-    received_at = max(mail.received_at, earliest)
+    earliest = earliest if earliest <= now else arrived_at
+    received_at = max(arrived_at, earliest)
     return received_at, min(max(screened.envelope.date or received_at, earliest), received_at)
 
 
@@ -160,8 +158,8 @@ def _settle_held(game: Game, which: int | Seat, accept: bool) -> bool:
     game.add_to_journal("held_mail", number=held.number, accepted=accept)
     if accept:
         mail = session.get_one(IncomingMail, held.inbox_id)
-        screened = replace(route(game.transaction, mail), words=held.words)
+        screened = screen_again(game.transaction, mail, held.words)
         with speaking(language_of(held.seat)):
             reading = read(game, held.words, held.seat.arbitrates)
-            take_mail(game, held.seat, mail, screened, reading, held=held)
+            take_mail(game, held.seat, mail.received_at, screened, reading, held=held)
     return True

@@ -17,12 +17,13 @@ from sqlalchemy import (
     tuple_,
     update,
 )
-from sqlalchemy.orm import aliased, make_transient_to_detached
+from sqlalchemy.orm import aliased
 
 from pbem.db.lasting_locks import LastingLocks
 from pbem.db.mail_tables import LARGE_MAIL_BYTES, TOKENLESS, IncomingMail
 from pbem.db.tables import Campaign, Seat
 from pbem.services.channels.mail.lanes import is_of_a_campaign
+from pbem.services.channels.mail.taken_mail import COLUMNS, TakenMail
 
 # A mail that has seen this many readers die is taken to be what killed them.
 MAX_ATTEMPTS = 5
@@ -86,11 +87,10 @@ _ATTEMPT = (
     )
     .values(attempts=IncomingMail.attempts + 1, rests_until=bindparam("until"))
     .returning(
-        *(column for column in IncomingMail.__table__.c if column.name != "raw"),
+        *COLUMNS,
         case((func.length(IncomingMail.raw) < LARGE_MAIL_BYTES, IncomingMail.raw)).label("raw"),
     )
 )
-_RAW = select(IncomingMail.raw).where(IncomingMail.id == bindparam("mail"))
 _PUT_BACK = (
     update(IncomingMail)
     .where(_IS_UNREAD_AND_FREE)
@@ -110,7 +110,7 @@ class Rota:
         self._lane = _BEFORE_ALL_LANES
         self._safe_until = time.monotonic() + _SAFE_SECONDS
 
-    def take(self, connection: Connection) -> IncomingMail | None:
+    def take(self, connection: Connection) -> TakenMail | None:
         """Locks the next lane that can be read, counts an attempt at its mail, and returns that.
 
         Commit the count before the reading, which may be the last thing that this process does.
@@ -140,7 +140,7 @@ class Rota:
             if not (has_moved and connection.scalar(_FOLLOWS_AN_ANSWER, {"mail": head.id})):
                 yield head
 
-    def _attempt(self, connection: Connection, head: _Head) -> IncomingMail | None:
+    def _attempt(self, connection: Connection, head: _Head) -> TakenMail | None:
         was_ours = self._locks.holds(head.lane)
         if not self._locks.try_take(head.lane):
             return None
@@ -152,12 +152,7 @@ class Rota:
                 self._locks.release(head.lane)
             return None
         self._lane = head.lane
-        mail = IncomingMail(**row._asdict())
-        if row.raw is None:
-            mail.raw = connection.execute(_RAW, asked).scalar_one()
-        # As if a session had loaded it, so that none has to again.
-        make_transient_to_detached(mail)
-        return mail
+        return TakenMail.load(connection, head.id) if row.raw is None else TakenMail(*row)
 
 
 def put_back(connection: Connection, mail_id: int, attempts: int, rest: timedelta) -> None:

@@ -13,6 +13,8 @@ from pbem.db.talk_tables import Note
 from pbem.engine.values import Json
 from pbem.i18n import speaking
 from pbem.mail.addresses import reply_tokens
+from pbem.mail.attached_pictures import MailedPicture, pictures_in
+from pbem.mail.bounce import Bounce, read_bounce
 from pbem.mail.erased_mail import restored
 from pbem.mail.own_words import Sender, own_words
 from pbem.mail.quoting import MAX_SENT
@@ -26,6 +28,7 @@ from pbem.services.accounts.registry import person_registered_at
 from pbem.services.channels.mail.bundles import WITH_TEXT, texts_by_token
 from pbem.services.channels.mail.other_addresses import sends_from
 from pbem.services.channels.mail.repeats import earlier_mail
+from pbem.services.channels.mail.taken_mail import TakenMail
 from pbem.services.core.access import active_seats
 from pbem.services.core.preferences import usual_language
 from pbem.services.core.site import Transaction
@@ -96,7 +99,10 @@ class Screened:
     scrubbed: bool = False
     attachments: tuple[str, ...] = ()
     unreadable: str | None = None
+    # Only of a mail that counts.
+    pictures: Sequence[MailedPicture] = ()
     is_reaction: bool = False
+    bounce: Bounce | None = None
 
     @property
     def person_id(self) -> int | None:
@@ -148,7 +154,7 @@ class Screened:
         return hashlib.sha256(content.encode(errors="replace")).hexdigest()
 
 
-def route(transaction: Transaction, mail: IncomingMail) -> Screened:
+def route(transaction: Transaction, mail: IncomingMail | TakenMail) -> Screened:
     """Finds whose a mail is and what it answers, from its headers alone."""
     envelope = read_envelope(mail.raw, mail.envelope_sender)
     tokens = _tokens(mail, envelope)
@@ -182,9 +188,11 @@ def route(transaction: Transaction, mail: IncomingMail) -> Screened:
     )
 
 
-def screen(transaction: Transaction, mail: IncomingMail) -> Screened:
+def screen(transaction: Transaction, mail: TakenMail) -> Screened:
     """Routes a mail, and finds its sender's own words."""
     routed = route(transaction, mail)
+    if routed.envelope.kind == "bounce":
+        routed = replace(routed, bounce=read_bounce(mail.raw))
     person_id = routed.addressee_id or routed.sender_id
     if not routed.may_be_personal or person_id is None:
         return routed
@@ -213,8 +221,17 @@ def screen(transaction: Transaction, mail: IncomingMail) -> Screened:
         ending=scrub(own.ending),
         scrubbed=clean != own.text,
         attachments=message.attachments,
+        pictures=pictures_in(mail.raw) if routed.counts else (),
         is_reaction=message.is_reaction,
     )
+
+
+def screen_again(transaction: Transaction, mail: IncomingMail, words: str) -> Screened:
+    """Returns what is needed to take a mail that has waited, given the words that were kept."""
+    screened = replace(route(transaction, mail), words=words, pictures=pictures_in(mail.raw))
+    # Redrawing the pictures needs the room.
+    transaction.session.expire(mail, ["raw"])
+    return screened
 
 
 def _only_seat(transaction: Transaction, person_id: int) -> tuple[int, int] | tuple[None, None]:
@@ -243,13 +260,13 @@ def _sender_id(
     return person.id if person else None
 
 
-def _tokens(mail: IncomingMail, envelope: Envelope) -> list[str]:
+def _tokens(mail: IncomingMail | TakenMail, envelope: Envelope) -> list[str]:
     recipients = [*mail.envelope_recipients, *envelope.recipients]
     return reply_tokens(recipients, envelope.references, envelope.subject)
 
 
 def _sent_lately(
-    transaction: Transaction, person_id: int, mail: IncomingMail, envelope: Envelope
+    transaction: Transaction, person_id: int, mail: TakenMail, envelope: Envelope
 ) -> list[str]:
     """Returns what the reply may quote: the mails that it names, then the latest."""
     tokens = _tokens(mail, envelope)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 
-from pbem.db.mail_tables import HeldMail, IncomingMail
+from pbem.db.mail_tables import HeldMail
 from pbem.db.order_tables import ProposalState
 from pbem.db.tables import Person, Seat
 from pbem.i18n import _
@@ -30,6 +30,7 @@ from pbem.services.channels.mail.repeats import (
     repetition,
 )
 from pbem.services.channels.mail.screening import Screened
+from pbem.services.channels.mail.taken_mail import TakenMail
 from pbem.services.channels.mail.team_copies import is_among_team, kept_in_team, writing_teammate
 from pbem.services.channels.mail.which_campaign import ask_which_campaign, take_choice_of_campaign
 from pbem.services.core.access import active_seats
@@ -70,10 +71,10 @@ class ResponderNoticed(Announcement):
         )
 
 
-def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> str:
+def act_on(transaction: Transaction, mail: TakenMail, screened: Screened) -> str:
     """Does with a mail what its screening calls for, and returns its new status."""
-    if screened.envelope.kind == "bounce":
-        note_bounce(transaction, mail)
+    if screened.bounce:
+        note_bounce(transaction, screened.bounce)
     if not screened.may_be_personal:
         return screened.envelope.kind
     if screened.is_reaction:
@@ -109,20 +110,20 @@ def act_on(transaction: Transaction, mail: IncomingMail, screened: Screened) -> 
         mail.gist, mail.idle_run = repeated.gist, repeated.run
     if repeated and repeated.answers_left < 0:
         if game and seat and screened.counts and not repeated.says_nothing_new:
-            take_mail(game, seat, mail, screened, reading, repeated)
+            take_mail(game, seat, mail.received_at, screened, reading, repeated)
         _leave_unanswered(transaction, game, seat, screened, repeated)
         return UNANSWERED
     if game is None or seat is None:
         return _sort_without_seat(transaction, mail, screened, reading)
     if screened.counts:
         _note_that_mail_arrives(seat.person, screened)
-        take_mail(game, seat, mail, screened, reading, repeated)
+        take_mail(game, seat, mail.received_at, screened, reading, repeated)
         return "read"
     return _sort_doubtful(game, seat, mail, screened, reading)
 
 
 def _sort_without_seat(
-    transaction: Transaction, mail: IncomingMail, screened: Screened, reading: Reading
+    transaction: Transaction, mail: TakenMail, screened: Screened, reading: Reading
 ) -> str:
     """Answers, asks about or gives back a mail that is for no seat. Returns its status."""
     asked = reading.orders[0] if len(reading.orders) == 1 and not reading.problems else None
@@ -148,7 +149,7 @@ def _sort_without_seat(
 
 
 def _sort_doubtful(
-    game: Game, seat: Seat, mail: IncomingMail, screened: Screened, reading: Reading
+    game: Game, seat: Seat, mail: TakenMail, screened: Screened, reading: Reading
 ) -> str:
     """Holds a mail that does not count as it is, unless it is team talk. Returns its status."""
     transaction = game.transaction
@@ -256,10 +257,10 @@ def _cause(screened: Screened) -> str:
     return "unreadable" if screened.unreadable else "forwarded"
 
 
-def _hold(game: Game, seat: Seat, mail: IncomingMail, screened: Screened, reading: Reading) -> None:
+def _hold(game: Game, seat: Seat, mail: TakenMail, screened: Screened, reading: Reading) -> None:
     transaction = game.transaction
     highest = select(func.max(HeldMail.number)).filter_by(campaign_id=game.campaign.id)
-    arrived, _written = mail_times(mail, screened, game.now)
+    arrived, _written = mail_times(mail.received_at, screened, game.now)
     held = HeldMail(
         campaign_id=game.campaign.id,
         number=(transaction.session.scalar(highest) or 0) + 1,

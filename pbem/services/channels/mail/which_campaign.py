@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from sqlalchemy import select
 
@@ -16,7 +17,8 @@ from pbem.reports.receipts import UnusedText
 from pbem.services.channels.mail.giving_back import UNCOUNTED_NOTICES, as_written
 from pbem.services.channels.mail.mailed_orders import take_mail
 from pbem.services.channels.mail.outbox import write_to_person
-from pbem.services.channels.mail.screening import Screened, route
+from pbem.services.channels.mail.screening import Screened, screen_again
+from pbem.services.channels.mail.taken_mail import TakenMail
 from pbem.services.core.access import active_seats
 from pbem.services.core.game import Game
 from pbem.services.core.keeping import keep
@@ -37,18 +39,18 @@ def campaign_meant(transaction: Transaction, screened: Screened) -> int | None:
     return seats[0].campaign_id if seats and _only_sets_digest(parse(screened.words)) else None
 
 
-def ask_which_campaign(transaction: Transaction, mail: IncomingMail, screened: Screened) -> str:
+def ask_which_campaign(transaction: Transaction, mail: TakenMail, screened: Screened) -> str:
     """Keeps a genuine mail's words, asks where they should go, and returns its new status."""
     person = transaction.session.get_one(Person, screened.person_id)
     seats, reading = active_seats(transaction, person.id), parse(screened.words)
     has_heading = bool(reading.orders or reading.problems)
     if _only_sets_digest(reading):
         # How mail is delivered is the same in every campaign.
-        _take(transaction, seats[0], mail, screened)
+        _take(transaction, seats[0], mail.received_at, screened)
         return "read"
     for cut in screened.cuts:
         keep(transaction, person, None, "loose", "" if cut.is_stock else cut.text)
-    waiting, _campaigns = _asked_about(transaction, screened)
+    waiting: IncomingMail | TakenMail | None = _asked_about(transaction, screened)[0]
     if has_heading or not (waiting and waiting.unplaced_words):
         waiting, mail.unplaced_words = mail, screened.words
     else:
@@ -81,14 +83,14 @@ def take_choice_of_campaign(transaction: Transaction, screened: Screened) -> boo
         if UNCOUNTED_NOTICES.take(transaction, person.id):
             _write(transaction, person, screened, titles=[], aside=None)
         return True
-    original, answer = route(transaction, waiting), screened.envelope
+    original, answer = screen_again(transaction, waiting, words), screened.envelope
     # The receipt answers the choice, but the words count as of when they were written.
     envelope = replace(
         original.envelope, message_id=answer.message_id, references=answer.references
     )
     # With no line to have stood after, it is shown and kept, and joins no argument.
     cuts = [Cut(rest.strip(), -1, is_stock=False)] if rest.strip() else []
-    _take(transaction, seat, waiting, replace(original, envelope=envelope, words=words, cuts=cuts))
+    _take(transaction, seat, waiting.received_at, replace(original, envelope=envelope, cuts=cuts))
     waiting.status = "read"
     return True
 
@@ -136,7 +138,7 @@ def _plain(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.casefold()))
 
 
-def _take(transaction: Transaction, seat: Seat, mail: IncomingMail, screened: Screened) -> None:
+def _take(transaction: Transaction, seat: Seat, arrived_at: datetime, screened: Screened) -> None:
     """Submits the words as of where that campaign stood when our mail was written."""
     if answered := screened.answered:
         earlier = select(OutgoingMail).filter_by(seat_id=seat.id, person_id=seat.person_id)
@@ -146,4 +148,4 @@ def _take(transaction: Transaction, seat: Seat, mail: IncomingMail, screened: Sc
         screened = replace(screened, answered=replace(answered, question=None))
     game = Game.load(transaction, seat.campaign_id)
     with speaking(language_of(seat)):
-        take_mail(game, seat, mail, screened, read(game, screened.words, seat.arbitrates))
+        take_mail(game, seat, arrived_at, screened, read(game, screened.words, seat.arbitrates))
