@@ -162,7 +162,7 @@ class OutgoingMail(Base):
     html_lines: Mapped[str | None]
     whole_lines: Mapped[str | None]
     # It has been bundled with its campaign's other mail of those days, for good.
-    is_packed: Mapped[bool] = mapped_column(default=False, server_default=false())
+    is_packed: Mapped[bool] = mapped_column(server_default=false())
     # How many erasures have yet to reach its body.
     erasures: Mapped[int] = mapped_column(default=0, server_default="0")
     # The mails that it answers, oldest first; or the token of ours that started its thread.

@@ -10,6 +10,7 @@ from pbem.db.mail_tables import IncomingMail
 from pbem.mail.bounce import MAX_BOUNCE_BYTES
 from pbem.mail.conversation import TooMuchMailError
 from pbem.mail.mime import parse_headers
+from pbem.services.channels.mail.in_hand import RawMail
 from pbem.services.channels.mail.inbox import store_mail
 from pbem.services.channels.mail.screening import route
 from pbem.services.channels.mail.setup import mail_setup
@@ -77,9 +78,7 @@ def share_of(
 
     It is a player's if it has their token or their address, even if it looks automatic.
     """
-    routed = route(
-        transaction, IncomingMail(envelope_sender=sender, envelope_recipients=recipients, raw=raw)
-    )
+    routed = route(transaction, RawMail(raw, sender, recipients))
     if routed.addressee_id:
         return Share(raw, LARGE_ANSWERS, routed.addressee_id, len(raw) // _MEGABYTE)
     if routed.sender_id:

@@ -16,11 +16,11 @@ from pbem.db.mail_tables import AWAITS_ITS_RULESET, TOKENLESS, IncomingMail
 from pbem.i18n import _, speaking
 from pbem.services.channels.mail import lanes
 from pbem.services.channels.mail.arrivals import Arriving
+from pbem.services.channels.mail.in_hand import TakenMail
 from pbem.services.channels.mail.rota import MAX_ATTEMPTS, Rota, put_back
 from pbem.services.channels.mail.screening import Screened, route, screen
 from pbem.services.channels.mail.setup import mail_setup
 from pbem.services.channels.mail.sorting import act_on
-from pbem.services.channels.mail.taken_mail import TakenMail
 from pbem.services.channels.mail.which_campaign import campaign_meant
 from pbem.services.core.errors import CampaignStoppedError
 from pbem.services.core.game import Game

@@ -8,7 +8,8 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, insert, select
+from sqlalchemy.orm import Session, make_transient_to_detached
 
 from pbem.db.mail_tables import HAS_BODY, OutgoingMail
 from pbem.db.mailing_tables import Mailing
@@ -44,6 +45,7 @@ _FROM_A_PAGE = ("sign_in", "new_address", "address_changed")
 CONFIRMATION = "confirmation"
 _MAX_REFERENCES = 10
 
+_INSERT = insert(OutgoingMail).returning(OutgoingMail.id)
 _FIRST_OF_TURN = (
     select(OutgoingMail.token)
     .filter_by(seat_id=bindparam("seat"), turn=bindparam("turn"), person_id=bindparam("person"))
@@ -123,7 +125,7 @@ def write_to_seat(
     mail = new_mail_for(game, seat, kind)
     mail.audience = context.get("audience")
     drawn = draw_for_seat(game, seat, mail, context | _answer(mail, answering))
-    return post(game.transaction, mail, drawn)
+    return _post(game.transaction, mail, drawn)
 
 
 def write_to_person(
@@ -139,7 +141,7 @@ def write_to_person(
     """Puts in the outbox a mail that belongs to no one campaign."""
     mail = new_mail(transaction, person, kind, language or usual_language(transaction, person))
     drawn = draw(transaction.site, person, mail, context | _answer(mail, answering))
-    return post(transaction, mail, drawn)
+    return _post(transaction, mail, drawn)
 
 
 def reply_slot(game: Game, seat: Seat, kind: str) -> OutgoingMail:
@@ -221,7 +223,7 @@ def draw(site: Site, person: Person, mail: OutgoingMail, context: dict[str, Any]
     return drawn
 
 
-def post(transaction: Transaction, mail: OutgoingMail, drawn: Drawn) -> OutgoingMail:
+def _post(transaction: Transaction, mail: OutgoingMail, drawn: Drawn) -> OutgoingMail:
     """Puts a mail that has been drawn in the outbox, to leave now."""
     if drawn.whole:
         bundling = Bundling()
@@ -230,9 +232,20 @@ def post(transaction: Transaction, mail: OutgoingMail, drawn: Drawn) -> Outgoing
     else:
         mail.text, mail.html = drawn.text, drawn.html
     mail.due_at = transaction.now
-    transaction.session.add(mail)
+    _insert(transaction.session, mail)
     transaction.jobs.add(Job("send_mail"))
     return mail
+
+
+def _insert(session: Session, mail: OutgoingMail) -> None:
+    """Does what `session.add` and a flush would, in half the time. The mail can still change."""
+    if session.new:
+        # A person's mails leave in the order of their ids.
+        session.flush()
+    columns = {name: value for name, value in vars(mail).items() if not name.startswith("_")}
+    mail.id = session.connection().execute(_INSERT, columns).scalar_one()
+    make_transient_to_detached(mail)
+    session.add(mail)
 
 
 def _answer(mail: OutgoingMail, answering: Envelope | None) -> dict[str, Any]:

@@ -2,11 +2,12 @@
 
 from sqlalchemy import exists, select
 
-from pbem.db.mail_tables import IncomingMail, OutgoingMail
+from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Campaign, Seat
 from pbem.engine.values import ARBITER
 from pbem.mail.bounce import read_bounce
 from pbem.orders.parser import parse
+from pbem.services.channels.mail.in_hand import RawMail
 from pbem.services.channels.mail.screening import route, screen
 from pbem.services.core.game import is_playable
 from pbem.services.core.site import Transaction
@@ -14,7 +15,7 @@ from pbem.services.core.site import Transaction
 
 def worth_fetching(transaction: Transaction, headers: bytes, answers_only: bool) -> bool:
     """Says from its headers whether a mail in a polled mailbox may be the game's."""
-    routed = route(transaction, _unstored(transaction, headers))
+    routed = route(transaction, RawMail(headers))
     if not routed.may_be_personal:
         # This leaves out absence notices, and our own mail to a host who also plays.
         return routed.envelope.kind == "bounce"
@@ -23,7 +24,7 @@ def worth_fetching(transaction: Transaction, headers: bytes, answers_only: bool)
 
 def is_for_the_game(transaction: Transaction, raw: bytes) -> bool:
     """Says whether a mail answers one of ours, is the bounce of one, or holds orders."""
-    mail = _unstored(transaction, raw)
+    mail = RawMail(raw)
     routed = route(transaction, mail)
     if routed.addressee_id:
         return True
@@ -44,9 +45,3 @@ def is_for_the_game(transaction: Transaction, raw: bytes) -> bool:
         if is_playable(name)
     )
     return any(r.orders or any(problem.text for problem in r.problems) for r in readings)
-
-
-def _unstored(transaction: Transaction, raw: bytes) -> IncomingMail:
-    return IncomingMail(
-        received_at=transaction.now, envelope_sender=None, envelope_recipients=[], raw=raw
-    )

@@ -22,8 +22,8 @@ from sqlalchemy.orm import aliased
 from pbem.db.lasting_locks import LastingLocks
 from pbem.db.mail_tables import LARGE_MAIL_BYTES, TOKENLESS, IncomingMail
 from pbem.db.tables import Campaign, Seat
+from pbem.services.channels.mail.in_hand import COLUMNS, TakenMail
 from pbem.services.channels.mail.lanes import is_of_a_campaign
-from pbem.services.channels.mail.taken_mail import COLUMNS, TakenMail
 
 # A mail that has seen this many readers die is taken to be what killed them.
 MAX_ATTEMPTS = 5
@@ -152,7 +152,9 @@ class Rota:
                 self._locks.release(head.lane)
             return None
         self._lane = head.lane
-        return TakenMail.load(connection, head.id) if row.raw is None else TakenMail(*row)
+        if row.raw is None:
+            return TakenMail.load(connection, head.id)
+        return TakenMail(**row._asdict())
 
 
 def put_back(connection: Connection, mail_id: int, attempts: int, rest: timedelta) -> None:

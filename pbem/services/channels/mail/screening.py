@@ -26,9 +26,9 @@ from pbem.orders.scrubbing import SHORT_PASSAGE, scrub
 from pbem.orders.talk import is_courtesy
 from pbem.services.accounts.registry import person_registered_at
 from pbem.services.channels.mail.bundles import WITH_TEXT, texts_by_token
+from pbem.services.channels.mail.in_hand import RawMail
 from pbem.services.channels.mail.other_addresses import sends_from
 from pbem.services.channels.mail.repeats import earlier_mail
-from pbem.services.channels.mail.taken_mail import TakenMail
 from pbem.services.core.access import active_seats
 from pbem.services.core.preferences import usual_language
 from pbem.services.core.site import Transaction
@@ -154,7 +154,7 @@ class Screened:
         return hashlib.sha256(content.encode(errors="replace")).hexdigest()
 
 
-def route(transaction: Transaction, mail: IncomingMail | TakenMail) -> Screened:
+def route(transaction: Transaction, mail: RawMail | IncomingMail) -> Screened:
     """Finds whose a mail is and what it answers, from its headers alone."""
     envelope = read_envelope(mail.raw, mail.envelope_sender)
     tokens = _tokens(mail, envelope)
@@ -188,7 +188,7 @@ def route(transaction: Transaction, mail: IncomingMail | TakenMail) -> Screened:
     )
 
 
-def screen(transaction: Transaction, mail: TakenMail) -> Screened:
+def screen(transaction: Transaction, mail: RawMail) -> Screened:
     """Routes a mail, and finds its sender's own words."""
     routed = route(transaction, mail)
     if routed.envelope.kind == "bounce":
@@ -260,13 +260,13 @@ def _sender_id(
     return person.id if person else None
 
 
-def _tokens(mail: IncomingMail | TakenMail, envelope: Envelope) -> list[str]:
+def _tokens(mail: RawMail | IncomingMail, envelope: Envelope) -> list[str]:
     recipients = [*mail.envelope_recipients, *envelope.recipients]
     return reply_tokens(recipients, envelope.references, envelope.subject)
 
 
 def _sent_lately(
-    transaction: Transaction, person_id: int, mail: TakenMail, envelope: Envelope
+    transaction: Transaction, person_id: int, mail: RawMail, envelope: Envelope
 ) -> list[str]:
     """Returns what the reply may quote: the mails that it names, then the latest."""
     tokens = _tokens(mail, envelope)

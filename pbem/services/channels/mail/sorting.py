@@ -20,6 +20,7 @@ from pbem.services.channels.mail.bounces import note_bounce
 from pbem.services.channels.mail.copies import send_texts_without_seat
 from pbem.services.channels.mail.giving_back import as_written, give_back
 from pbem.services.channels.mail.handovers import take_confirmation
+from pbem.services.channels.mail.in_hand import TakenMail
 from pbem.services.channels.mail.mailed_orders import answer_about_address, mail_times, take_mail
 from pbem.services.channels.mail.outbox import write_to_person, write_to_seat
 from pbem.services.channels.mail.repeats import (
@@ -30,7 +31,6 @@ from pbem.services.channels.mail.repeats import (
     repetition,
 )
 from pbem.services.channels.mail.screening import Screened
-from pbem.services.channels.mail.taken_mail import TakenMail
 from pbem.services.channels.mail.team_copies import is_among_team, kept_in_team, writing_teammate
 from pbem.services.channels.mail.which_campaign import ask_which_campaign, take_choice_of_campaign
 from pbem.services.core.access import active_seats

@@ -15,10 +15,10 @@ from pbem.orders.parser import Reading, parse
 from pbem.orders.replies import read_reply
 from pbem.reports.receipts import UnusedText
 from pbem.services.channels.mail.giving_back import UNCOUNTED_NOTICES, as_written
+from pbem.services.channels.mail.in_hand import TakenMail
 from pbem.services.channels.mail.mailed_orders import take_mail
 from pbem.services.channels.mail.outbox import write_to_person
 from pbem.services.channels.mail.screening import Screened, screen_again
-from pbem.services.channels.mail.taken_mail import TakenMail
 from pbem.services.core.access import active_seats
 from pbem.services.core.game import Game
 from pbem.services.core.keeping import keep

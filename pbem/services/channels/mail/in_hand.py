@@ -1,5 +1,6 @@
-"""A mail of the inbox while a reader has it in hand. It is no ORM object, which would be slow."""
+"""An incoming mail while it is being read. It is no ORM object, since that would be slow."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -7,7 +8,7 @@ from sqlalchemy import Connection, bindparam, select, update
 
 from pbem.db.mail_tables import IncomingMail
 
-# Those of `TakenMail` that come before `raw`.
+# What a `TakenMail` is made of, besides `raw`.
 COLUMNS = (
     *(IncomingMail.id, IncomingMail.lane, IncomingMail.attempts, IncomingMail.received_at),
     *(IncomingMail.envelope_sender, IncomingMail.envelope_recipients),
@@ -18,16 +19,22 @@ _CHANGE = update(IncomingMail).where(_THE_MAIL)
 
 
 @dataclass
-class TakenMail:
-    """Holds some columns of an `IncomingMail`."""
+class RawMail:
+    """Holds a mail as it came, whether or not it is stored."""
+
+    raw: bytes = field(repr=False)
+    envelope_sender: str | None = None
+    envelope_recipients: Sequence[str] = ()
+
+
+@dataclass(kw_only=True)
+class TakenMail(RawMail):
+    """Holds a mail of the inbox that a reader has in hand. `IncomingMail` explains its fields."""
 
     id: int
     lane: int
     attempts: int
     received_at: datetime
-    envelope_sender: str | None
-    envelope_recipients: list[str]
-    raw: bytes = field(repr=False)
     # What acting on it notes, to be stored with its new status.
     ending: str | None = None
     gist: str | None = None
@@ -37,7 +44,7 @@ class TakenMail:
     @classmethod
     def load(cls, connection: Connection, mail_id: int) -> "TakenMail":
         """Returns the mail with that id."""
-        return cls(*connection.execute(_WHOLE, {"mail": mail_id}).one())
+        return cls(**connection.execute(_WHOLE, {"mail": mail_id}).one()._asdict())
 
     def store(self, connection: Connection, **columns: object) -> None:
         """Sets these columns of its row, and those of what was noted."""
