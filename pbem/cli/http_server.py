@@ -14,7 +14,7 @@ from waitress.server import TcpWSGIServer
 from waitress.utilities import BadRequest
 
 from pbem.cli.memory import give_back_spare_memory
-from pbem.cli.system import allow_open_files
+from pbem.open_files import allow_open_files
 
 MAX_CONNECTIONS = 200
 IDLE_SECONDS = 60

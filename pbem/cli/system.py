@@ -7,7 +7,6 @@ import os
 import plistlib
 import ssl
 import sys
-from importlib import import_module
 from pathlib import Path
 
 from pbem import i18n
@@ -69,17 +68,3 @@ def find_certificates() -> None:
         import certifi
 
         os.environ[paths.openssl_cafile_env] = certifi.where()
-
-
-def allow_open_files(wanted: int) -> int:
-    """Raises the process's limit of open files if need be. Returns how many of those it has."""
-    try:
-        resource = import_module("resource")
-    except ImportError:
-        return wanted
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < wanted:
-        # macOS begins with 256.
-        soft = min(wanted, hard) if hard >= 0 else wanted
-        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
-    return min(soft, wanted) if soft >= 0 else wanted

@@ -2,9 +2,7 @@
 
 import asyncio
 import logging
-import os
 import socket
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -14,11 +12,14 @@ from typing import Literal
 from pbem.mail.addresses import GameAddress
 from pbem.mail.conversation import BUSY, Door, LmtpConversation, SmtpConversation, Store
 from pbem.mail.places import Places, Visitor, origin_of
+from pbem.open_files import allow_open_files
 
 log = logging.getLogger(__name__)
 
 MAX_CONNECTIONS = 100
 MAX_LARGE_MAILS = 20
+# Far more than it uses, so that most are left to pages and the database.
+_FILES_FOR_A_CONNECTION = 8
 _ROUND_SECONDS = 5
 
 
@@ -36,7 +37,8 @@ class Listener:
         self._loop = self._runner.get_loop()
         self._listening = listening
         self._conversation = LmtpConversation if protocol == "lmtp" else SmtpConversation
-        places = Places(_most_connections()), Places(MAX_LARGE_MAILS)
+        files = allow_open_files(MAX_CONNECTIONS * _FILES_FOR_A_CONNECTION)
+        places = Places(files // _FILES_FOR_A_CONNECTION), Places(MAX_LARGE_MAILS)
         self._door = Door(game, store, *places, ThreadPoolExecutor(1, "large mail"))
         listening.setblocking(False)
         self._tasks = [self._loop.create_task(task) for task in (self._accept(), self._patrol())]
@@ -86,11 +88,3 @@ class Listener:
         while True:
             await asyncio.sleep(_ROUND_SECONDS)
             self._door.connections.turn_out_the_idle()
-
-
-def _most_connections() -> int:
-    """Returns a number that leaves most of the process's descriptors to pages and the database."""
-    if sys.platform == "win32":
-        return MAX_CONNECTIONS
-    descriptors = os.sysconf("SC_OPEN_MAX")
-    return min(MAX_CONNECTIONS, descriptors // 8) if descriptors > 0 else MAX_CONNECTIONS

@@ -57,6 +57,20 @@ def test_queries_grow_with_neither_turns_nor_campaigns(empty_table):
     assert query_counts(table, 12) == early
 
 
+def test_a_receipt_loads_no_teammates_text_unless_it_shows_it(table):
+    table.say("abel", "THRUST\nWe hire the ferry.")
+    queries = []
+    event.listen(
+        table.site.database.engine,
+        "before_cursor_execute",
+        lambda _connection, _cursor, statement, *_rest: queries.append(statement),
+    )
+    assert "[Recorded]" in table.say("ana", "THRUST\nWe build a raft.")
+    assert not any("FROM texts" in query for query in queries)
+    assert "We build a raft." in table.say("ana", "STATUS")
+    assert any("FROM texts" in query for query in queries)
+
+
 def of_strangers(number):
     def person(name):
         return {"name": name, "email": f"{name}.{number}@example.org"}

@@ -73,3 +73,26 @@ def test_one_persons_endless_small_answers_stay_with_their_sender(table, monkeyp
     table.receive(table.last("abel").reply("THRUST\nWe set out."))
     with time_machine.travel(datetime.now(UTC) + timedelta(hours=25)):
         table.receive(to_our_address)
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_the_search_for_nobodys_mail_passes_over_what_is_unread(table):
+    def sqlites_steps():
+        steps = []
+        with table.site.reading() as transaction:
+            admission.has_mail_to_forget(transaction)
+            sqlite = transaction.connection.connection.driver_connection
+            sqlite.set_progress_handler(lambda: steps.append(1), 1)
+            admission.has_mail_to_forget(transaction)
+            sqlite.set_progress_handler(None, 1)
+        return len(steps)
+
+    def receive(count):
+        for number in range(count):
+            table.receive(call.reply(f"THRUST\nPlan {number}."))
+
+    call = table.last("ana")
+    receive(2)
+    with_few = sqlites_steps()
+    receive(30)
+    assert 0 < sqlites_steps() == with_few

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import event
 
 from pbem.mail.listener import Listener
-from pbem.services.channels.mail import inbox, screening
+from pbem.services.channels.mail import delivery, inbox, screening
 from pbem.services.channels.mail.setup import mail_setup
 
 
@@ -42,6 +42,26 @@ def test_a_mail_that_kills_its_readers_is_set_aside_and_its_neighbours_count(
         clock.shift(timedelta(minutes=1))
     assert "The server failed while reading it" in table.last("ana")
     assert all("[Recorded]" in table.last(name) for name in ("abel", "alba"))
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_sqlite_waits_for_the_disk_before_a_mail_is_accepted_and_before_its_answer_leaves(
+    table, monkeypatch
+):
+    order, steps = table.last("ana").reply("THRUST\nWe hire the ferry."), []
+
+    def note_commit(connection):
+        (level,) = connection.connection.cursor().execute("PRAGMA synchronous").fetchone()
+        steps.append("synced" if level == 2 else "not synced")
+
+    event.listen(table.site.database.engine, "commit", note_commit)
+    monkeypatch.setattr(delivery, "send_letter", lambda *_: steps.append("left"))
+    table.receive(order)
+    assert steps == ["synced"]
+    inbox.read_new_mail(table.site)
+    assert steps[-1] == "not synced"
+    delivery.send_due_mail(table.site)
+    assert steps[-3:] == ["synced", "left", "synced"]
 
 
 @pytest.mark.parametrize("database_url", [None])
