@@ -206,6 +206,15 @@ def is_owed(mail: type[OutgoingMail]) -> ColumnElement[bool]:
     return func.coalesce(mail.mailing_id, literal_column("0")) > literal_column("0")
 
 
+def goes_alone(mail: type[OutgoingMail]) -> ColumnElement[bool]:
+    """Returns the condition for a mail that is no part of a digest, in a form that no index has.
+
+    Until it has statistics, as after a restore, PostgreSQL takes `digest_at IS NULL` for rare, and
+    goes through the whole outbox by that index.
+    """
+    return mail.digest_at.is_not(None).is_(false())
+
+
 def _index_some(name: str, column: QueryableAttribute[Any], rows: ColumnElement[bool]) -> None:
     Index(f"ix_{name}", column, sqlite_where=rows, postgresql_where=rows)
 

@@ -21,7 +21,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import aliased
 
 from pbem.db.database import Lock
-from pbem.db.mail_tables import IS_UNSENT_RECEIPT, OutgoingMail, is_owed
+from pbem.db.mail_tables import IS_UNSENT_RECEIPT, OutgoingMail, goes_alone, is_owed
 from pbem.mail.compose import OutgoingMessage, compose
 from pbem.mail.refusals import SmtpRefusedError, UnconfirmedError
 from pbem.mail.transport import Transport, UnreachableError
@@ -71,7 +71,7 @@ _EARLIER = aliased(OutgoingMail)
 _ANY_EARLIER = exists().where(
     _EARLIER.person_id == OutgoingMail.person_id,
     _EARLIER.id < OutgoingMail.id,
-    _EARLIER.digest_at.is_(None),
+    goes_alone(_EARLIER),
     _EARLIER.error.is_(None),
 )
 _AWAITS_EARLIER = _ANY_EARLIER.where(is_owed(_EARLIER))

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session, make_transient_to_detached
 
-from pbem.db.mail_tables import HAS_BODY, OutgoingMail
+from pbem.db.mail_tables import HAS_BODY, OutgoingMail, goes_alone
 from pbem.db.mailing_tables import Mailing
 from pbem.db.tables import Delivery, Person, Seat
 from pbem.i18n import in_terms, speaking
@@ -49,7 +49,7 @@ _INSERT = insert(OutgoingMail).returning(OutgoingMail.id)
 _FIRST_OF_TURN = (
     select(OutgoingMail.token)
     .filter_by(seat_id=bindparam("seat"), turn=bindparam("turn"), person_id=bindparam("person"))
-    .where(HAS_BODY, OutgoingMail.digest_at.is_(None))
+    .where(HAS_BODY, goes_alone(OutgoingMail))
     .where(OutgoingMail.kind != CONFIRMATION)
     .order_by(OutgoingMail.id)
     .limit(1)

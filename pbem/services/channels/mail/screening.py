@@ -7,7 +7,7 @@ from functools import cached_property
 
 from sqlalchemy import JSON, CompoundSelect, Text, bindparam, cast, func, null, select, union_all
 
-from pbem.db.mail_tables import IncomingMail, OutgoingMail
+from pbem.db.mail_tables import IncomingMail, OutgoingMail, goes_alone
 from pbem.db.tables import Campaign, Person, Seat
 from pbem.db.talk_tables import Note
 from pbem.engine.values import Json
@@ -55,7 +55,7 @@ _ANSWERED = (
 )
 _THEIRS = WITH_TEXT.where(
     OutgoingMail.person_id == bindparam("person"),
-    OutgoingMail.digest_at.is_(None),
+    goes_alone(OutgoingMail),
 )
 _SENT_LATELY: CompoundSelect[str, str, str | None, bytes] = union_all(
     _THEIRS.where(OutgoingMail.token.in_(bindparam("tokens"))),

@@ -4,8 +4,9 @@ from collections import Counter
 from datetime import timedelta
 
 import dkim
+import pytest
 import trustme
-from sqlalchemy import select, update
+from sqlalchemy import event, select, update
 
 from pbem.db.mail_tables import OutgoingMail
 from pbem.db.tables import Campaign, Person, Seat
@@ -262,3 +263,20 @@ def test_a_signature_verifies_and_covers_unsubscribing(make_table, clock, tmp_pa
     assert verifies(re.sub(rb"(?m)^(Message-ID|Date): .*\r", rb"\1: other\r", sink.mails[0].raw))
     for original in (b"example.org/stop", b"=One-Click", b"Reply-To: game"):
         assert not verifies(sink.mails[0].raw.replace(original, original + b"x"))
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_postgresql_finds_the_next_mail_of_a_backlog_before_it_has_statistics(table):
+    with table.site.writing() as transaction:
+        game = Game.load(transaction, "last-ferry")
+        for seat in game.players * 25:
+            write_to_seat(game, seat, "folded_receipt", limit=1)
+    plans = []
+
+    def explain(_connection, cursor, statement, parameters, *_rest):
+        if statement.startswith("UPDATE outbox SET due_at"):
+            plans.append(str(cursor.execute(f"EXPLAIN {statement}", parameters).fetchall()))
+
+    event.listen(table.site.database.engine, "before_cursor_execute", explain)
+    table.work()
+    assert plans and not any("ix_outbox_digest_at" in plan for plan in plans)
