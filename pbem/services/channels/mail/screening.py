@@ -65,7 +65,7 @@ _OWN_SEATS = Seat.person_id == bindparam("person")
 # Each row has a text, and a seat's also has its team and the objectives of all teams.
 _PRIVATE: CompoundSelect[str, str | None, Json | None] = union_all(
     select(Seat.objectives, Seat.team, Campaign.team_objectives).join(Campaign).where(_OWN_SEATS),
-    select(Note.text, cast(null(), Text), cast(null(), JSON))
+    select(Note.text, cast(null(), Text).label("team"), cast(null(), JSON).label("shared"))
     .join(Seat, Seat.campaign_id == Note.campaign_id)
     .where(_OWN_SEATS, READABLE, ~IS_OPEN, Note.person_id != Seat.person_id)
     .order_by(Note.id.desc())
