@@ -104,6 +104,11 @@ class Database:
                     if self._sqlite:
                         connection.exec_driver_sql("BEGIN IMMEDIATE")
                     yield connection
+            except DBAPIError:
+                # SQLAlchemy leaves a failed commit to the pool, which never gets this connection.
+                if self._sqlite and not connection.invalidated:
+                    connection.connection.rollback()
+                raise
             finally:
                 if lightly:
                     self._set_syncing(connection, "FULL")
