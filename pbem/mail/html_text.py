@@ -23,6 +23,7 @@ _PREFORMATTED = {"pre", "xmp", "listing", "plaintext"}
 _BLOCKS = {
     *("div", "blockquote", "hr", "ul", "ol", "li", "table", "tr", "td", "th", "figcaption"),
     *("address", "article", "aside", "footer", "header", "hgroup", "main", "nav", "section"),
+    *("center", "dl", "dt", "dd", "details", "summary", "fieldset", "legend", "form"),
     *_PARAGRAPHS,
     *_PREFORMATTED,
 }

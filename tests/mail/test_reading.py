@@ -129,6 +129,20 @@ def test_html_quotations_are_marked_but_indented_text_is_not():
     assert lines == ["mío", "> a", "> b", "> c", "> d", "LISTO"]
 
 
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<center>EMPUJAR</center><center>Llueve</center>LISTO",
+        "<dl><dt>EMPUJAR<dd>Llueve</dl>LISTO",
+        "<details><summary>EMPUJAR</summary>Llueve</details>LISTO",
+        "<fieldset><legend>EMPUJAR</legend>Llueve</fieldset>LISTO",
+        "EMPUJAR<form>Llueve</form>LISTO",
+    ],
+)
+def test_words_in_rarer_blocks_are_not_run_together(html):
+    assert html_lines(html) == ["EMPUJAR", "Llueve", "LISTO"]
+
+
 def test_a_list_from_word():
     item = "<p class=MsoListParagraph>{}<span>&nbsp;&nbsp;&nbsp; </span>Llueve</p>"
     assert html_lines(item.format("1.") + item.format("·")) == ["1. Llueve", "* Llueve"]
