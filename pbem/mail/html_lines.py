@@ -15,6 +15,8 @@ _CONTROL_CODE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd3\ufdd4\ufffe\uffff]
 _MARKS: dict[Role, str] = {"citation": "> ", "signature": SIGNATURE, "quotation": OWN_QUOTE}
 _BULLETS = "*+o-"
 _LIST_INDENT = " " * 4
+# Or a short mail of nested lists could become many megabytes of spaces.
+_MOST_INDENTS = 8
 # Word draws a list as paragraphs, with a run of no-break spaces after each number or dot.
 _WORD_LIST_ITEM = re.compile(rf"(?:([0-9]{{1,3}}[.)])|[·•-]){_KEPT_SPACE}{{2,}}+ ?")
 
@@ -79,7 +81,7 @@ class Lines:
     def start_item(self) -> None:
         """Has the next line start with its bullet or number."""
         bullet = next(self._lists[-1]) if self._lists else _BULLETS[0]
-        self._bullet = f"{_LIST_INDENT * (len(self._lists) - 1)}{bullet} "
+        self._bullet = f"{_LIST_INDENT * min(len(self._lists) - 1, _MOST_INDENTS)}{bullet} "
 
     def end_item(self) -> None:
         """Gives a bullet that no words have followed a line of its own."""

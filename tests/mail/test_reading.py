@@ -158,6 +158,10 @@ def test_what_looks_like_an_entity_stays_as_it_was_typed(tag):
     assert html_lines(f"<{tag}>pan&amp;notas, &amp;lt;3</{tag}>") == ["pan&notas, &lt;3"]
 
 
+def test_the_deepest_lists_are_indented_no_further():
+    assert html_lines("<ol>" * 100 + "<li>Llueve") == [" " * 32 + "1. Llueve"]
+
+
 def test_a_quoted_phrase_has_one_pair_of_marks():
     assert html_lines("Dijo <q>ven <b>ya</b> mismo</q>.") == ['Dijo "ven ya mismo".']
 
