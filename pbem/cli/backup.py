@@ -15,6 +15,7 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import SQLAlchemyError
 
 from pbem.cli.files import Unusable
+from pbem.cli.moved_database import refuse_outdated_database
 from pbem.cli.opening import load_settings
 from pbem.config import SHORTEST_SECRET, Settings
 from pbem.db.backup import UnfitDatabaseError, save
@@ -30,6 +31,7 @@ def backup(file: Path) -> None:
     """Save everything to FILE, even while the server runs."""
     settings = load_settings()
     with explaining_storage_errors(settings), _tidying_if_terminated():
+        refuse_outdated_database(settings)
         url = database_url(settings)
         # Connecting would create it.
         if (path := sqlite_file(url)) and not path.exists():

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from sqlalchemy.exc import SQLAlchemyError
 
 from pbem.cli.files import Unusable
+from pbem.cli.moved_database import note_any_move, refuse_outdated_database
 from pbem.config import Settings
 from pbem.i18n import _
 from pbem.record.documents import describe_fault
@@ -36,12 +37,15 @@ def opened_site(
     """Yields the open site, and turns failures and refusals into the command's message."""
     settings = settings or load_settings()
     try:
+        refuse_outdated_database(settings)
         site = open_site(settings, serving, migrating)
+        if serving:
+            note_any_move(settings)
     except OSError as error:
         raise Unusable(f"PBEM_DATA_DIR: {with_its_path(error)}") from error
     except (SQLAlchemyError, ImportError) as error:
         place = "PBEM_DATABASE_URL" if settings.database_url else settings.data_dir
-        raise Unusable(f"{place}: {getattr(error, 'orig', error)}") from error
+        raise Unusable(f"{place}: {_in_words(getattr(error, 'orig', error))}") from error
     except Exception as error:
         # Imported here, because a server that has nothing to migrate need not hold Alembic.
         from alembic.util import CommandError
@@ -58,3 +62,15 @@ def opened_site(
             raise Unusable(_("There is no campaign with that slug.")) from error
         except RefusedError as error:
             raise Unusable(" ".join(error.args)) from error
+
+
+def _in_words(fault: object) -> str:
+    """Returns what the database's driver says, with what to do if SQLite's file is damaged."""
+    if getattr(fault, "sqlite_errorname", None) not in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+        return str(fault)
+    return _(
+        "the database is damaged (%(detail)s). Move pbem.sqlite, pbem.sqlite-wal and "
+        "pbem.sqlite-shm out of this folder, start pbem again, and restore a backup on the "
+        "host's page.",
+        detail=fault,
+    )

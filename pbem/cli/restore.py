@@ -15,6 +15,7 @@ from pbem.cli.backup import (
     sqlite_file,
 )
 from pbem.cli.files import Unusable
+from pbem.cli.moved_database import refuse_outdated_database
 from pbem.cli.opening import load_settings
 from pbem.config import Settings
 from pbem.db.backup_file import BackupError, BackupReader
@@ -43,6 +44,7 @@ def restore(file: Path) -> None:
 
 def _restore(settings: Settings, backup: BackupReader) -> None:
     with explaining_storage_errors(settings), ExitStack() as undo:
+        refuse_outdated_database(settings)
         url = database_url(settings)
         _make_folder(settings.data_dir, undo)
         if (path := sqlite_file(url)) and not path.exists():

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from pbem.cli.opening import opened_site
+from pbem.config import Settings
 from tests.support.table import EXAMPLE
 
 
@@ -44,6 +46,38 @@ def test_a_bad_setting_is_named_and_no_password_is_shown(pbem, name, value):
     assert result.exit_code == 2
     assert name in result.stderr
     assert "hunter2" not in result.stderr
+
+
+def test_the_file_left_behind_by_a_move_to_postgresql_is_not_opened(pbem, postgres, tmp_path):
+    moved = {"PBEM_DATABASE_URL": postgres.new_database()}
+    pbem("campaign", "create", EXAMPLE, "--start")
+    pbem("backup", tmp_path / "there")
+    pbem("restore", tmp_path / "there", env=moved)
+    export = ("campaign", "export", "last-ferry")
+    assert pbem(*export).exit_code == 0
+
+    with opened_site(Settings(database_url=moved["PBEM_DATABASE_URL"]), serving=True):
+        pass
+    for command in (export, ("backup", tmp_path / "stale")):
+        assert "these games have moved to PostgreSQL" in pbem(*command).stderr
+
+    pbem("backup", tmp_path / "back", env=moved)
+    (tmp_path / "data/pbem.sqlite").unlink()
+    assert pbem("restore", tmp_path / "back").exit_code == 0
+    assert pbem(*export).exit_code == 0
+
+
+@pytest.mark.parametrize("damage", [lambda whole: whole[:5000], lambda _whole: b"Hello" * 1000])
+def test_a_damaged_database_is_called_that(pbem, tmp_path, damage):
+    pbem("migrate")
+    file = tmp_path / "data/pbem.sqlite"
+    file.write_bytes(damage(file.read_bytes()))
+    assert "the database is damaged" in pbem("migrate").stderr
+
+
+def test_an_invitation_to_a_site_that_did_not_exist_says_so(pbem):
+    assert "This began a new site" in pbem("invite", "ana@example.org").stderr
+    assert not pbem("invite", "abel@example.org").stderr
 
 
 def test_the_terminals_language_is_spoken(pbem):
